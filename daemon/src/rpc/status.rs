@@ -53,7 +53,7 @@ pub(super) fn status(
 }
 
 fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
-    let mut notes = [snapshot.problems(), &coverage_notes(snapshot)].concat();
+    let mut notes = [snapshot.problems(), &snapshot.gaps(), &coverage_notes(snapshot)].concat();
     let watch = match snapshot.workspace().watch_mode() {
         WatchMode::Events => "events",
         WatchMode::Scan { reason } => {

@@ -123,6 +123,11 @@ impl Snapshot {
         &self.state.problems
     }
 
+    /// What the workspace lacks, so that uses may be missing from any answer. One sentence for each cause.
+    pub fn gaps(&self) -> Vec<String> {
+        self.state.gaps.clone()
+    }
+
     pub fn file(&self, path: &str) -> Option<&File> {
         self.state.files.by_path.get(path)
     }

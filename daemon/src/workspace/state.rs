@@ -28,6 +28,7 @@ pub(super) struct State {
     pub coverage: Coverage,
     pub work: Work,
     pub problems: Vec<String>,
+    pub gaps: Vec<String>,
     /// Replaced whenever a file changes.
     pub memo: Arc<TypeMap>,
 }
