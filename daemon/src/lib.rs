@@ -18,11 +18,11 @@ pub mod graph;
 pub mod index;
 pub mod lsp;
 pub mod memory;
-pub mod model;
 pub mod navigate;
 pub mod rpc;
 pub mod search;
 pub mod source;
 pub mod store;
-pub mod syntax;
 pub mod workspace;
+
+pub use ctxd_code::{model, syntax};

@@ -2,8 +2,9 @@
 //!
 //! Messages serialise with serde under their proto field names, which is the JSON that `ctx --json` prints.
 
-pub mod escape;
 pub mod home;
+
+pub use ctxd_escape as escape;
 
 /// The generated `ctxd.v1` package.
 #[allow(clippy::all)]

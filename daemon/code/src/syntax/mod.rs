@@ -31,8 +31,9 @@ pub use role::role_of;
 
 use crate::model::{FileFacts, Parse, Text};
 
-/// Part of the key under which facts are stored. Raise it whenever the same text would give other facts.
-pub const EXTRACTOR_VERSION: u32 = 6;
+/// Part of the key under which facts are stored. The build derives it from this crate's sources and the versions of
+/// its parsers, so it changes whenever the same text could give other facts.
+pub const EXTRACTOR_VERSION: u32 = include!(concat!(env!("OUT_DIR"), "/extractor_version.rs"));
 
 /// Everything that `text` says. Without a language, or past a limit of parsing, that is only its chunks.
 pub fn facts(language: Option<&'static Language>, text: &Text) -> FileFacts {

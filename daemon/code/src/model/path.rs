@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-pub use ctxd_proto::escape::{escape_path, unescape_path};
+pub use ctxd_escape::{escape_path, unescape_path};
 use serde::{Deserialize, Serialize};
 
 /// A path below a root, without `.` or `..`; the empty path is the root itself. It is held in escaped form.

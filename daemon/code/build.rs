@@ -1,0 +1,36 @@
+//! Derives `EXTRACTOR_VERSION`, so that nobody has to remember to raise it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+const LOCK_FILE: &str = "../../Cargo.lock";
+/// How the names of the packages begin whose version decides what a text's facts are.
+const PARSERS: [&str; 2] = ["tree-sitter", "pulldown-cmark"];
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed={LOCK_FILE}");
+    let mut hasher = DefaultHasher::new();
+    hash_sources(Path::new("src"), &mut hasher)?;
+    for package in fs::read_to_string(LOCK_FILE)?.split("[[package]]") {
+        if PARSERS.iter().any(|parser| package.contains(&format!("name = \"{parser}"))) {
+            package.hash(&mut hasher);
+        }
+    }
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    fs::write(out.join("extractor_version.rs"), (hasher.finish() as u32).to_string())
+}
+
+fn hash_sources(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths.iter().filter(|path| path.file_stem().is_none_or(|stem| stem != "tests")) {
+        if path.is_dir() {
+            hash_sources(path, hasher)?;
+        } else {
+            (path, fs::read(path)?).hash(hasher);
+        }
+    }
+    Ok(())
+}
