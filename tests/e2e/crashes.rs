@@ -2,10 +2,7 @@
 //! a partial index complete. Each check takes the first answer that claims to be complete.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
 
 use crate::support::{Json, Project, assert_contains, wait_until};
 
@@ -36,11 +33,6 @@ fn a_kill_at_any_point_loses_nothing() {
     }
 }
 
-fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
-}
-
 /// Damages one kind of file in the cache at a time, and then all of them.
 fn check_damage(damage: impl Fn(&mut Vec<u8>)) {
     let project = project();
@@ -48,7 +40,7 @@ fn check_damage(damage: impl Fn(&mut Vec<u8>)) {
     assert_eq!(expected[0], serde_json::json!([FILES, FILES, 0]));
     for kind in ["label", "manifest", "meta.json", ".idx", ".term", ".fast", "store/db", "store/conf", ""] {
         project.stop();
-        let mut files = files_below(&project.folders().cache);
+        let mut files = project.cache_files();
         files.retain(|file| file.to_str().unwrap().ends_with(kind));
         assert!(!files.is_empty(), "the cache has no {kind}");
         for file in files {
@@ -87,7 +79,7 @@ fn vectors_come_back_after_a_kill_and_after_damage() {
     project.kill();
     assert_eq!(embedded(), 21);
     project.stop();
-    let file = files_below(&project.folders().cache).into_iter().find(|file| file.ends_with("vectors")).unwrap();
+    let file = project.cache_files().into_iter().find(|file| file.ends_with("vectors")).unwrap();
     fs::write(&file, fs::read(&file).unwrap().iter().map(|byte| byte | 1).collect::<Vec<_>>()).unwrap();
     assert_eq!(embedded(), 21);
 }
@@ -104,13 +96,6 @@ fn the_cache_may_be_deleted_under_a_running_daemon() {
     assert_eq!(project.contents(WORDS), expected);
 }
 
-/// Makes the daemon's writes fail past this size of a file, as they do on a disk without room.
-fn limit_writes(project: &Project, bytes: Option<u64>) {
-    let maximum = getrlimit(Resource::Fsize).maximum;
-    let limit = Rlimit { current: bytes.or(maximum), maximum };
-    prlimit(Pid::from_raw(project.pid() as i32), Resource::Fsize, limit).unwrap();
-}
-
 #[test]
 fn a_full_disk_is_reported_and_outlived() {
     for (room, has_index) in [(0, false), (0, true), (1000, true)] {
@@ -119,15 +104,15 @@ fn a_full_disk_is_reported_and_outlived() {
             project.contents(WORDS);
         }
         let pid = project.pid();
-        limit_writes(&project, Some(room));
+        project.limit_writes(Some(room));
         project.write_many(30..FILES, "okapi");
         wait_until("the failure is reported", || {
             let answer = project.search("okapi");
             assert!(answer["total"] == FILES - 30 || answer["freshness"]["pending_files"] != 0, "{answer:#}");
-            answer["freshness"]["problems"].to_string().contains("free some space")
+            answer["freshness"]["problems"].to_string().contains(": File too large (os error 27); free some space")
         });
 
-        limit_writes(&project, None);
+        project.limit_writes(None);
         let expected = project.freshly_built(WORDS);
         assert_eq!(project.contents(WORDS), expected);
         wait_until("the failure is over", || !project.status()["notes"].to_string().contains("free some space"));
@@ -137,14 +122,9 @@ fn a_full_disk_is_reported_and_outlived() {
     }
 }
 
-fn with_failpoints(project: Project) -> Project {
-    let folder = project.scratch.to_str().unwrap().to_owned();
-    project.with_env("CTXD_FAILPOINTS", &folder)
-}
-
 #[test]
 fn a_panic_fails_one_request() {
-    let project = with_failpoints(project());
+    let project = project().with_failpoints();
     let (expected, pid) = (project.contents(WORDS), project.pid());
     fs::write(project.scratch.join("request"), "").unwrap();
     assert_contains(&project.error(&["search", "zebra"]), "which is a bug");
@@ -153,7 +133,7 @@ fn a_panic_fails_one_request() {
 
 #[test]
 fn a_writer_that_panics_is_replaced() {
-    let project = with_failpoints(project());
+    let project = project().with_failpoints();
     project.contents(WORDS);
     let (pid, failpoint) = (project.pid(), project.scratch.join("writer"));
     fs::write(&failpoint, "").unwrap();

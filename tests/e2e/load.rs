@@ -83,6 +83,26 @@ fn work_stops_when_its_client_leaves_or_cancels() {
 }
 
 #[test]
+fn a_slow_grep_holds_up_no_other() {
+    let (project, mut random) = (Project::start(), fastrand::Rng::with_seed(1));
+    let mut line = || (0..4000).map(|_| if random.bool() { 'a' } else { 'b' }).chain(['\n']).collect::<String>();
+    // Enough files for as many threads as a grep takes.
+    (0..1100).for_each(|number| project.write(format!("noise/{number}.txt"), line().repeat(4)));
+    let other = project.scratch.join("other");
+    fs::create_dir(&other).unwrap();
+    (0..200).for_each(|number| fs::write(other.join(format!("{number}.txt")), "zebra\n").unwrap());
+    let quick = ["-C", other.to_str().unwrap(), "grep", "zebra"];
+    project.complete(&["grep", "zebra"]);
+    project.complete(&quick);
+
+    let (pid, before) = (project.pid(), ticks(project.pid()));
+    let mut slow = Running::start(project.command(CTX).args(["grep", SLOW_PATTERN]));
+    wait_until("the daemon is at work", || ticks(pid) > before + 100);
+    assert_eq!(project.json(&quick)["total"], 200);
+    assert_eq!(slow.child.try_wait().unwrap(), None, "the slow one had to end first");
+}
+
+#[test]
 fn lines_keep_their_numbers_deep_in_a_large_file() {
     let project = Project::start();
     project.write("log.txt", (1..=20_000).map(|line| format!("line {line}\n")).collect::<String>());

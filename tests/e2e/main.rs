@@ -3,6 +3,7 @@
 mod support;
 
 mod answer;
+mod bounds;
 mod cite;
 mod cli;
 mod clients;
@@ -30,8 +31,10 @@ mod mcp_http;
 mod memory;
 mod memory_files;
 mod odd_files;
+mod races;
 mod ranking;
 mod reading;
+mod repairs;
 mod search;
 mod server_faults;
 mod setup;

@@ -7,18 +7,20 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{edges_in, importers_of, imports_of};
 use crate::model::{EdgeKind, RelPath, Role, Span, SymbolIndex, SymbolKind};
-use crate::navigate::{LookupError, Target, group_of, lookup};
+use crate::navigate::{LookupError, Target, lookup, primary_of};
 use crate::search::{Mode, Query, search};
 use crate::workspace::{Definition, File, Snapshot};
 
 /// How much source is resolved for one map, and for how long: C with deep includes takes far longer for its size.
 const MAX_RESOLVED_BYTES: u64 = 8 << 20;
-const MAX_TIME: Duration = Duration::from_secs(8);
+/// The time leaves one of the map's eight seconds for ranking and describing.
+const MAX_TIME: Duration = Duration::from_secs(7);
+/// So that one file cannot take the time of all the others.
+const MAX_TIME_PER_FILE: Duration = Duration::from_secs(3);
 const ROUNDS: usize = 25;
 /// The share of rank that follows an edge instead of returning to the start.
 const DAMPING: f64 = 0.8;
@@ -49,10 +51,7 @@ pub struct Map {
 }
 
 /// The symbols of other files that one file uses.
-type Uses = Arc<[(RelPath, SymbolIndex)]>;
-
-#[derive(Default)]
-struct Resolved(Mutex<FxHashMap<RelPath, Uses>>);
+struct Uses(Vec<(RelPath, SymbolIndex)>);
 
 impl Focus {
     /// Adds a file, a folder or a symbol; anything else is searched for.
@@ -85,15 +84,18 @@ impl Focus {
 }
 
 pub fn map(snapshot: &Snapshot, under: &RelPath, focus: &Focus) -> Map {
+    let deadline = Instant::now() + MAX_TIME;
     let files = files_to_rank(snapshot, under, focus);
     let slots: FxHashMap<&RelPath, usize> = files.iter().enumerate().map(|(slot, file)| (&file.path, slot)).collect();
-    let chosen = choose(snapshot, &files, &slots, under, focus);
+    let chosen = choose(&snapshot.until(Instant::now() + MAX_TIME_PER_FILE), &files, &slots, under, focus);
     // Each is a user, the file that it uses, and which symbols there.
     let mut links: Vec<(usize, usize, Vec<SymbolIndex>)> = Vec::new();
-    let (deadline, mut followed) = (Instant::now() + MAX_TIME, 0);
+    let mut followed = 0;
     for &user in chosen.iter().take_while(|_| !snapshot.is_cancelled() && Instant::now() < deadline) {
-        followed += 1;
-        for of_file in uses(snapshot, files[user]).chunk_by(|a, b| a.0 == b.0) {
+        let limited = snapshot.until(deadline.min(Instant::now() + MAX_TIME_PER_FILE));
+        let uses = uses(&limited, files[user]);
+        followed += usize::from(!limited.is_cancelled());
+        for of_file in uses.0.chunk_by(|a, b| a.0 == b.0) {
             let symbols = of_file.iter().map(|(_, symbol)| *symbol).collect();
             links.extend(slots.get(&of_file[0].0).map(|&used| (user, used, symbols)));
         }
@@ -161,19 +163,18 @@ fn choose(
     order
 }
 
-fn uses(snapshot: &Snapshot, file: &File) -> Uses {
-    let resolved = snapshot.memo::<Resolved>();
-    if let Some(known) = resolved.0.lock().get(&file.path) {
-        return known.clone();
-    }
+fn uses(snapshot: &Snapshot, file: &File) -> Arc<Uses> {
+    snapshot.memoize(&file.path, |uses: &Uses| size_of_val(&uses.0[..]), || find_uses(snapshot, file))
+}
+
+fn find_uses(snapshot: &Snapshot, file: &File) -> Uses {
+    crate::failpoint::pass("map");
     let edges = edges_in(snapshot, file, Span { start: 0, end: u32::MAX }).into_iter();
     // A re-export is no use, and any other import has its uses.
     let edges = edges.filter(|edge| !edge.evidence.is_lead() && edge.kind != EdgeKind::Import);
     let edges = edges.filter(|edge| edge.target.file.path != file.path && (file.role == Role::Test || !edge.is_test()));
     let used: BTreeSet<_> = edges.map(|edge| (edge.target.file.path.clone(), edge.target.index)).collect();
-    let used: Uses = used.into_iter().collect();
-    resolved.0.lock().insert(file.path.clone(), used.clone());
-    used
+    Uses(used.into_iter().collect())
 }
 
 fn page_rank(start: &[f64], links: &[(usize, usize, Vec<SymbolIndex>)], damping: f64) -> Vec<f64> {
@@ -232,7 +233,7 @@ impl MappedFile {
         };
         ranked.sort_by_key(|definition| std::cmp::Reverse(key(definition)));
         let mut groups = FxHashSet::default();
-        let distinct = ranked.into_iter().filter(|definition| groups.insert(group_of(snapshot, definition).handle()));
+        let distinct = ranked.into_iter().filter(|definition| groups.insert(primary_of(snapshot, definition)));
         let mut shown: Vec<_> = distinct.take(count).collect();
         shown.sort_by_key(|definition| definition.index);
         shown

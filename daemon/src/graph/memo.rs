@@ -1,19 +1,9 @@
 //! Keeps the uses of recently asked symbols until a file changes, for further pages and for searches that overlap.
 
-use std::sync::Arc;
-
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
-
 use super::edge::Edge;
-use crate::model::{EdgeKind, Evidence, RelPath, Span, SymbolIndex};
+use crate::model::{EdgeKind, Evidence, Span, SymbolIndex};
 use crate::navigate::Group;
 use crate::workspace::{Definition, File, Snapshot};
-
-/// About 4 MB. When there are more, all are forgotten.
-const MAX_EDGES: usize = 100_000;
-/// What a symbol without uses costs, in edges.
-const ENTRY_WEIGHT: usize = 4;
 
 /// An edge that holds no facts, so that it keeps none in memory.
 struct Kept {
@@ -24,32 +14,14 @@ struct Kept {
     evidence: Evidence,
 }
 
-type Fragments = Vec<(RelPath, SymbolIndex)>;
-
-#[derive(Default)]
-struct Uses {
-    by_group: FxHashMap<Fragments, Arc<[Kept]>>,
-    weight: usize,
-}
+struct Uses(Vec<Kept>);
 
 pub(super) fn uses_of(snapshot: &Snapshot, group: &Group, find: impl FnOnce() -> Vec<Edge>) -> Vec<Edge> {
-    let key: Fragments = group.fragments.iter().map(|it| (it.file.path.clone(), it.index)).collect();
-    let memo = snapshot.memo::<Mutex<Uses>>();
-    let known = memo.lock().by_group.get(&key).cloned();
-    if let Some(known) = known {
-        return known.iter().filter_map(|kept| restore(snapshot, kept, group)).collect();
-    }
-    let edges = find();
-    let is_whole = !snapshot.is_cancelled() && snapshot.changing_files().is_empty();
-    if is_whole && edges.len() < MAX_EDGES {
-        let mut uses = memo.lock();
-        if uses.weight + edges.len() > MAX_EDGES {
-            *uses = Uses::default();
-        }
-        uses.weight += edges.len() + ENTRY_WEIGHT;
-        uses.by_group.insert(key, edges.iter().map(keep).collect());
-    }
-    edges
+    let key: Vec<_> = group.fragments.iter().map(|it| (&it.file.path, it.file.content, it.index)).collect();
+    let mut found = None;
+    let find = || Uses(found.insert(find()).iter().map(keep).collect());
+    let known = snapshot.memoize(key, |uses: &Uses| size_of_val(&uses.0[..]), find);
+    found.unwrap_or_else(|| known.0.iter().filter_map(|kept| restore(snapshot, kept, group)).collect())
 }
 
 fn keep(edge: &Edge) -> Kept {

@@ -11,7 +11,7 @@ use super::modules::shared_folders;
 use super::resolve::{Resolver, SymbolId, Unit, UnitId, Value};
 use crate::model::uses::{BindingKind, Expr, NameId, Reference};
 use crate::model::{EdgeKind, Evidence, Span};
-use crate::navigate::{Group, group_of};
+use crate::navigate::{Group, primary_of};
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
 /// What a symbol uses, in the order of its text. A call that is not resolved is one lead, to its nearest candidate.
@@ -130,7 +130,7 @@ impl<'s> Reader<'s> {
         let mut targets = Vec::new();
         for symbol in meaning.symbols() {
             let find = || match self.resolver.definition(symbol) {
-                part if part.symbol().is_part => group_of(self.resolver.snapshot, &part).primary().clone(),
+                part if part.symbol().is_part => primary_of(self.resolver.snapshot, &part),
                 whole => whole,
             };
             let primary = self.primaries.entry(symbol).or_insert_with(find);

@@ -1,7 +1,6 @@
 //! The questions of `symbol_graph`, followed to a depth. Leads are listed and never followed.
 
 use std::str::FromStr;
-use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -245,11 +244,10 @@ impl Question {
 
 /// The files with scripts inside markup in which the text index has the name of a script's symbol.
 fn components_naming(snapshot: &Snapshot, definition: &Definition) -> Vec<File> {
-    #[derive(Default)]
-    struct HasComponents(OnceLock<bool>);
+    struct HasComponents(bool);
     let is_component = |file: &File| matches!(file.path.extension(), Some("vue" | "svelte" | "astro"));
     if Dialect::of(&definition.file) != Dialect::JavaScript
-        || !*snapshot.memo::<HasComponents>().0.get_or_init(|| snapshot.files().any(is_component))
+        || !snapshot.memoize((), |_| 0, || HasComponents(snapshot.files().any(is_component))).0
     {
         return Vec::new();
     }
@@ -260,11 +258,10 @@ fn components_naming(snapshot: &Snapshot, definition: &Definition) -> Vec<File> 
 }
 
 /// The files that the parser gave up on.
-fn unread(snapshot: &Snapshot) -> Arc<[File]> {
-    #[derive(Default)]
-    struct Unread(OnceLock<Arc<[File]>>);
-    let find = || snapshot.files().filter(|file| file.parse == Parse::GaveUp).cloned().collect();
-    snapshot.memo::<Unread>().0.get_or_init(find).clone()
+fn unread(snapshot: &Snapshot) -> Vec<File> {
+    struct Unread(Vec<File>);
+    let find = || Unread(snapshot.files().filter(|file| file.parse == Parse::GaveUp).cloned().collect());
+    snapshot.memoize((), |it: &Unread| size_of_val(&it.0[..]), find).0.clone()
 }
 
 /// A position at a use stands for what is used there.

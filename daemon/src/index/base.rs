@@ -1,5 +1,6 @@
 //! The committed part of the text index: tantivy's schema, and a read-only view of its segments.
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
@@ -9,6 +10,7 @@ use tantivy::schema::{self, FAST, INDEXED, IndexRecordOption, NumericOptions, Te
 use tantivy::{Index, InvertedIndexReader, SegmentReader, TantivyDocument, TantivyError, Term};
 
 use super::document::{Field, FileDocument, FileKey};
+use super::integrity::SegmentFiles;
 use super::passage::VectorKey;
 use super::text::Doc;
 
@@ -86,17 +88,21 @@ pub(super) struct Base {
     /// [`Base::DELETED`] for a document that no merge has dropped yet.
     pub run_of_doc: Vec<u32>,
     pub field_tokens: [u64; Field::ALL.len()],
+    pub files: SegmentFiles,
 }
 
 impl Base {
     pub const DELETED: u32 = u32::MAX;
 
-    pub fn load(index: &Index) -> tantivy::Result<Base> {
+    /// Fails if a file is damaged. Those that `earlier` has checked are not read again.
+    pub fn load(index: &Index, folder: &Path, earlier: &SegmentFiles) -> tantivy::Result<Base> {
         // A reader holds the lock that stops a merge from deleting segments while they are being opened.
         let reader: tantivy::IndexReader =
             index.reader_builder().reload_policy(tantivy::ReloadPolicy::Manual).try_into()?;
-        let mut base = Base::default();
-        reader.searcher().segment_readers().iter().try_for_each(|segment| base.add(segment))?;
+        let searcher = reader.searcher();
+        let files = SegmentFiles::check(index, folder, searcher.segment_readers(), earlier)?;
+        let mut base = Base { files, ..Base::default() };
+        searcher.segment_readers().iter().try_for_each(|segment| base.add(segment))?;
         Ok(base)
     }
 
@@ -179,7 +185,7 @@ impl Base {
 }
 
 /// Failing the request is better than an answer that silently lacks a segment.
-const VERIFIED: &str = "the text index is mapped, and passed its checksums when it was opened";
+const VERIFIED: &str = "the text index is mapped, and passed its checksums before the request";
 
 fn read_postings(index: &InvertedIndexReader, term: &Term, mut visit: impl FnMut(u32, u32)) {
     let Some(mut block) = index.read_block_postings(term, IndexRecordOption::WithFreqs).expect(VERIFIED) else {

@@ -3,6 +3,7 @@
 
 mod base;
 mod document;
+mod integrity;
 mod passage;
 pub mod terms;
 mod text;

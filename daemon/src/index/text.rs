@@ -33,6 +33,11 @@ pub struct TextIndex {
 }
 
 impl TextIndex {
+    /// Whether something else has written to the index's files, so that they must be checked before they are read.
+    pub fn was_touched(&self) -> bool {
+        self.base.files.were_touched()
+    }
+
     /// One more than the highest [`Doc`].
     pub fn doc_limit(&self) -> usize {
         self.base.run_of_doc.len() + self.overlay.iter().map(|file| file.documents.len()).sum::<usize>()

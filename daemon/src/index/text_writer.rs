@@ -1,14 +1,16 @@
 //! Changes the text index. A few files go to the overlay; more go straight to tantivy and show after a commit.
 
-use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use tantivy::indexer::{IndexWriterOptions, LogMergePolicy, UserOperation};
 use tantivy::{Index, IndexWriter, TantivyError};
 
 use super::base::{Base, SCHEMA};
 use super::document::{FileDocument, FileKey};
+use super::integrity::SegmentFiles;
 use super::text::TextIndex;
 
 const MAX_OVERLAY_FILES: usize = 64;
@@ -74,25 +76,41 @@ impl TextWriter {
 
     /// Makes everything durable and empties the overlay. After a failure the view is what the disk still holds plus
     /// the overlay, and the caller has to compare it with its files.
-    pub fn commit(&mut self) -> tantivy::Result<()> {
+    pub fn commit(&mut self) -> io::Result<()> {
         if !self.has_spilled && self.view.overlay.is_empty() && self.view.replaced.is_empty() {
             return Ok(());
         }
         let outcome = self.try_commit();
         self.has_spilled = false;
-        if outcome.is_err() {
+        outcome.map_err(|error| {
             self.writer = None;
-            let overlay = std::mem::take(&mut self.view.overlay);
-            let base = load_or_discard(&self.folder);
-            let replaced = overlay.iter().filter_map(|file| base.run_of_key.get(&file.key).copied()).collect();
-            self.view = TextIndex { base: Arc::new(base), replaced, overlay };
-        }
-        outcome
+            self.restart_from(load_or_discard(&self.folder));
+            system_error(&error)
+        })
+    }
+
+    /// Checks the committed files, and drops them all if one is damaged. Returns whether it did; the view is then only
+    /// the overlay, and the caller has to compare it with its files.
+    pub fn discard_if_damaged(&mut self) -> bool {
+        let Err(cause) = guarded(|| Ok(self.view.base.files.check_again()?)) else { return false };
+        tracing::warn!("rebuilding the text index in {}: {cause}", self.folder.display());
+        self.view.base.files.mark_damaged();
+        (self.writer, self.has_spilled, self.failure) = (None, false, None);
+        _ = fs::remove_dir_all(&self.folder);
+        self.restart_from(Base::default());
+        true
+    }
+
+    fn restart_from(&mut self, base: Base) {
+        let overlay = std::mem::take(&mut self.view.overlay);
+        let replaced = overlay.iter().filter_map(|file| base.run_of_key.get(&file.key).copied()).collect();
+        self.view = TextIndex { base: Arc::new(base), replaced, overlay };
     }
 
     fn try_commit(&mut self) -> tantivy::Result<()> {
         if let Some(failure) = self.failure.take() {
-            return Err(failure);
+            // A refused document only says that a worker has died. Joining the workers tells why.
+            return Err(self.writer.as_mut().and_then(|writer| writer.prepare_commit().err()).unwrap_or(failure));
         }
         self.spill()?;
         for file in self.view.overlay.clone() {
@@ -100,7 +118,9 @@ impl TextWriter {
         }
         let writer = self.writer()?;
         writer.commit()?;
-        self.view = TextIndex { base: Arc::new(Base::load(writer.index())?), ..TextIndex::default() };
+        let index = writer.index().clone();
+        let base = Base::load(&index, &self.folder, &self.view.base.files)?;
+        self.view = TextIndex { base: Arc::new(base), ..TextIndex::default() };
         Ok(())
     }
 
@@ -152,13 +172,26 @@ fn load_or_discard(folder: &Path) -> Base {
     let load = || {
         let index = Index::open_in_dir(folder)?;
         anyhow::ensure!(index.schema() == SCHEMA.tantivy, "it has another schema");
+        // Opening a segment trusts the lengths in its files, so this cannot wait for the check that loading makes.
         anyhow::ensure!(index.validate_checksum()?.is_empty(), "a file fails its checksum");
-        Ok(Base::load(&index)?)
+        Ok(Base::load(&index, folder, &SegmentFiles::default())?)
     };
-    // tantivy may panic on a garbled footer, which it has to read to find the checksum.
-    let loaded = std::panic::catch_unwind(load).unwrap_or_else(|_| Err(anyhow::anyhow!("it cannot be read")));
-    loaded.unwrap_or_else(|cause| {
+    guarded(load).unwrap_or_else(|cause| {
         tracing::warn!("rebuilding the text index in {}: {cause}", folder.display());
         Base::default()
     })
+}
+
+/// tantivy may panic on a garbled footer, which it has to read to find the checksum.
+fn guarded<T>(read: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(anyhow::anyhow!("it cannot be read")))
+}
+
+/// The cause of a failure in words for a user. tantivy often passes it on only as debug text inside another error.
+fn system_error(error: &TantivyError) -> io::Error {
+    let text = format!("{error:?}");
+    tracing::warn!("cannot commit the text index: {text}");
+    let number_after = |mark| text.split_once(mark)?.1.split([',', ')']).next()?.parse().ok();
+    let code = ["Os { code: ", "(os error "].into_iter().find_map(number_after);
+    code.map_or_else(|| io::Error::other("the daemon's log has the cause"), io::Error::from_raw_os_error)
 }

@@ -1,8 +1,6 @@
 //! What an answer prints beside a symbol: its handle, the cost of each view, and its signature on one line.
 
-use rustc_hash::FxHashMap;
-
-use super::group::{Group, group_of};
+use super::group::{fragments_of, group_of, primary_of};
 use super::issued;
 use super::view::{self, Excerpt, View};
 use crate::model::{Handle, Span, Symbol, SymbolKind, Text, clip};
@@ -10,6 +8,8 @@ use crate::syntax::Language;
 use crate::syntax::signature::{Signature, one_line, tokens};
 use crate::workspace::{Definition, File, Snapshot};
 
+/// The costs of a group of more fragments are worth remembering.
+const MAX_FRAGMENTS_RECOUNTED: usize = 8;
 const MAX_HEADER_BYTES: usize = 200;
 const MAX_ATTRIBUTE_BYTES: usize = 60;
 const BRIEF_DECORATOR_BYTES: usize = 28;
@@ -26,44 +26,33 @@ pub struct Description {
     pub fragments: u32,
 }
 
+/// The views of one group or file, which an answer may describe once for each of thousands of matches.
+struct GroupCosts(Vec<(View, u32)>);
+struct FileCosts(Vec<(View, u32)>);
+
 /// Remembers the handle as issued.
 pub fn describe(snapshot: &Snapshot, definition: &Definition) -> Description {
-    describe_group(snapshot, &group_of(snapshot, definition))
-}
-
-/// Finds each group once, however many of its fragments are listed: a script may assign one variable thousands of times.
-pub fn describe_each<'a>(snapshot: &Snapshot, definitions: impl Iterator<Item = &'a Definition>) -> Vec<Description> {
-    let (mut descriptions, mut first_of_group) = (Vec::<Description>::new(), FxHashMap::<Definition, usize>::default());
-    for definition in definitions {
-        let description =
-            first_of_group.get(definition).map(|&first| descriptions[first].clone()).unwrap_or_else(|| {
-                let group = group_of(snapshot, definition);
-                let description = describe_group(snapshot, &group);
-                let others = group.fragments.into_iter().filter(|fragment| fragment != definition);
-                first_of_group.extend(others.map(|fragment| (fragment, descriptions.len())));
-                description
-            });
-        descriptions.push(description);
-    }
-    descriptions
-}
-
-fn describe_group(snapshot: &Snapshot, group: &Group) -> Description {
-    Description {
-        handle: issued::issue(snapshot, group.primary()),
-        views: costs(&[View::Full, View::Code, View::Docs], |view| view::of_fragments(&group.fragments, view)),
-        fragments: group.fragments.len() as u32,
-    }
+    let count = || {
+        let group = group_of(snapshot, definition);
+        costs(&[View::Full, View::Code, View::Docs], |view| view::of_fragments(&group.fragments, view))
+    };
+    let (primary, fragments) = (primary_of(snapshot, definition), fragments_of(snapshot, definition));
+    let fragments = fragments.map_or(1, |all| all.len());
+    let views = if fragments > MAX_FRAGMENTS_RECOUNTED {
+        let key = (&primary.file.path, primary.file.content, primary.index, fragments);
+        snapshot.memoize(key, |it: &GroupCosts| size_of_val(&it.0[..]), || GroupCosts(count())).0.clone()
+    } else {
+        count()
+    };
+    Description { handle: issued::issue(snapshot, &primary), views, fragments: fragments as u32 }
 }
 
 /// Remembers the handle as issued.
 pub fn describe_file(snapshot: &Snapshot, file: &File) -> Description {
     let views = [View::Full, View::Imports, View::ModuleDocs];
-    Description {
-        handle: issued::issue_for_file(snapshot, file),
-        views: costs(&views, |view| view::of_file(snapshot, file, view).unwrap_or_default()),
-        fragments: 1,
-    }
+    let count = || FileCosts(costs(&views, |view| view::of_file(snapshot, file, view).unwrap_or_default()));
+    let views = snapshot.memoize((&file.path, file.content), |it: &FileCosts| size_of_val(&it.0[..]), count).0.clone();
+    Description { handle: issued::issue_for_file(snapshot, file), views, fragments: 1 }
 }
 
 fn costs(views: &[View], excerpts: impl Fn(View) -> Vec<Excerpt>) -> Vec<(View, u32)> {

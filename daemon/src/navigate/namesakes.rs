@@ -1,12 +1,11 @@
 //! Finds the definitions among which the fragments of one thing must be, without reading more than it has to.
 
-use std::hash::BuildHasher;
-use std::sync::{Arc, OnceLock};
+use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
 
-use quick_cache::sync::Cache;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::model::{ContentId, FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
+use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
 use crate::syntax::Language;
 use crate::syntax::signature::is_word;
 use crate::workspace::{Definition, File, Origin, Snapshot};
@@ -15,27 +14,52 @@ use crate::workspace::{Definition, File, Origin, Snapshot};
 const MAX_FILES: usize = 64;
 /// A file with more symbols is indexed by name, or its outline would take quadratic time.
 const MAX_SYMBOLS_SCANNED: usize = 256;
-const MAX_INDEXES: usize = 2 * MAX_FILES;
 
-/// The definitions of the same name that are within reach, `definition` among them, by path and position. None if it
-/// is of a kind that has no fragments.
-pub fn namesakes(snapshot: &Snapshot, definition: &Definition) -> Vec<Definition> {
-    let Some(language) = definition.file.language.filter(|language| can_have_fragments(language, definition)) else {
-        return Vec::new();
-    };
-    let (own, key) = (&definition.file, key_of(language, &definition.facts, definition.symbol()));
-    let mut all = with_key(snapshot, own, language, &definition.facts, key);
-    if crosses_files(definition) {
-        for file in files_in_reach(snapshot, own, language, key.0).iter().filter(|file| file.path != own.path) {
-            let Ok(facts) = snapshot.facts(file) else { continue };
-            all.extend(with_key(snapshot, file, language, &facts, key).into_iter().filter(crosses_files));
-        }
-        all.sort_by(|a, b| a.file.path.cmp(&b.file.path));
-    }
-    all
+/// The definitions that have the name of one definition and are within its reach.
+pub(super) struct Namesakes<'a> {
+    own: &'a Definition,
+    pub language: &'static Language,
+    name: Key<'a>,
+    crosses_files: bool,
 }
 
-pub fn can_have_fragments(language: &Language, definition: &Definition) -> bool {
+impl<'a> Namesakes<'a> {
+    /// None if it is plain that the definition has no other fragment.
+    pub fn of(snapshot: &Snapshot, own: &'a Definition) -> Option<Namesakes<'a>> {
+        let language = own.file.language.filter(|language| can_have_fragments(language, own))?;
+        let (name, crosses_files) = (key_of(language, &own.facts, own.symbol()), crosses_files(own));
+        let has_twin = || with_key(snapshot, &own.file, language, &own.facts, name, 2).len() > 1;
+        (crosses_files || has_twin()).then_some(Namesakes { own, language, name, crosses_files })
+    }
+
+    pub fn file(&self) -> &File {
+        &self.own.file
+    }
+
+    /// Equal for the definitions of one file that have the same namesakes.
+    pub fn key(&self) -> impl Hash {
+        (&self.own.file.path, self.own.file.content, self.name, self.crosses_files)
+    }
+
+    /// By path and position, and only those of a kind that has fragments.
+    pub fn all(&self, snapshot: &Snapshot) -> Vec<Definition> {
+        let Namesakes { own, language, name, .. } = *self;
+        let mut all = with_key(snapshot, &own.file, language, &own.facts, name, usize::MAX);
+        if self.crosses_files {
+            let files = files_in_reach(snapshot, &own.file, language, name.0);
+            for file in files.iter().filter(|file| file.path != own.file.path) {
+                let Ok(facts) = snapshot.facts(file) else { continue };
+                let named = with_key(snapshot, file, language, &facts, name, usize::MAX);
+                all.extend(named.into_iter().filter(crosses_files));
+            }
+            all.sort_by(|a, b| a.file.path.cmp(&b.file.path));
+        }
+        all.retain(|it| it.file.language.is_some_and(|language| can_have_fragments(language, it)));
+        all
+    }
+}
+
+fn can_have_fragments(language: &Language, definition: &Definition) -> bool {
     let symbol = definition.symbol();
     let is_associated = || {
         language.family == "rust"
@@ -60,42 +84,34 @@ fn key_of<'a>(language: &Language, facts: &'a FileFacts, symbol: &'a Symbol) -> 
 }
 
 /// The hash of each symbol's key with the symbol, sorted.
-type Index = Arc<[(u64, SymbolIndex)]>;
+struct KeyIndex(Vec<(u64, SymbolIndex)>);
 
-/// By a file's content and language.
-struct Indexes(Cache<(ContentId, Option<&'static str>), Index>);
-
-impl Default for Indexes {
-    fn default() -> Indexes {
-        Indexes(Cache::new(MAX_INDEXES))
-    }
-}
-
+/// The first `limit` symbols of a file that have `key`.
 fn with_key(
     snapshot: &Snapshot,
     file: &File,
     language: &Language,
     facts: &Arc<FileFacts>,
     key: Key,
+    limit: usize,
 ) -> Vec<Definition> {
     let key_at = |index| key_of(language, facts, facts.symbol(index));
     let has_key = |&index: &SymbolIndex| facts.symbol(index).name == key.0 && key_at(index) == key;
     let definition = |index| Definition { file: file.clone(), facts: facts.clone(), index };
     let all = 0..facts.symbols.len() as SymbolIndex;
     if all.len() <= MAX_SYMBOLS_SCANNED {
-        return all.filter(has_key).map(definition).collect();
+        return all.filter(has_key).take(limit).map(definition).collect();
     }
-    let (indexes, version) = (snapshot.memo::<Indexes>(), (file.content, file.language.map(|it| it.name)));
-    let index = indexes.0.get(&version).unwrap_or_else(|| {
+    let build = || {
         let mut entries: Vec<_> = all.map(|index| (FxBuildHasher.hash_one(key_at(index)), index)).collect();
         entries.sort_unstable();
-        let index = Index::from(entries);
-        indexes.0.insert(version, index.clone());
-        index
-    });
+        KeyIndex(entries)
+    };
+    let version = (file.content, file.language.map(|it| it.name));
+    let index = &snapshot.memoize(version, |it: &KeyIndex| size_of_val(&it.0[..]), build).0;
     let hash = FxBuildHasher.hash_one(key);
     let run = index[index.partition_point(|entry| entry.0 < hash)..].iter().take_while(|entry| entry.0 == hash);
-    run.map(|entry| entry.1).filter(has_key).map(definition).collect()
+    run.map(|entry| entry.1).filter(has_key).take(limit).map(definition).collect()
 }
 
 fn crosses_files(definition: &Definition) -> bool {
@@ -111,9 +127,9 @@ fn files_in_reach(snapshot: &Snapshot, own: &File, language: &Language, name: &s
     let mut files = snapshot.files_defining(name);
     files.retain(|file| file.language.is_some_and(|other| other.family == language.family));
     if let Some(manifest) = language.fragments.manifest.filter(|_| files.len() > 1) {
-        let packages = snapshot.memo::<Packages>();
-        let package = packages.around(snapshot, &own.path, manifest);
-        files.retain(|file| packages.around(snapshot, &file.path, manifest) == package);
+        let packages = snapshot.memoize((), Packages::held_bytes, || Packages::find(snapshot));
+        let package = packages.around(&own.path, manifest);
+        files.retain(|file| packages.around(&file.path, manifest) == package);
     }
     for part_of in [RelPath::folder, RelPath::stem] {
         if files.len() > MAX_FILES {
@@ -124,20 +140,24 @@ fn files_in_reach(snapshot: &Snapshot, own: &File, language: &Language, name: &s
 }
 
 /// The folders that hold a manifest, each with the manifest's kind.
-#[derive(Default)]
-struct Packages(OnceLock<FxHashSet<(RelPath, &'static str)>>);
+struct Packages(FxHashSet<(RelPath, &'static str)>);
 
 impl Packages {
-    fn around(&self, snapshot: &Snapshot, path: &RelPath, manifest: &'static str) -> Option<RelPath> {
-        let folders = self.0.get_or_init(|| {
-            let kinds: Vec<_> = Language::all().iter().filter_map(|language| language.fragments.manifest).collect();
-            let marked = |file: &File| {
-                let kind = kinds.iter().find(|&&kind| file.path.as_str().ends_with(kind))?;
-                Some((file.path.parent()?, *kind))
-            };
-            snapshot.files().filter_map(marked).collect()
-        });
+    fn find(snapshot: &Snapshot) -> Packages {
+        let kinds: Vec<_> = Language::all().iter().filter_map(|language| language.fragments.manifest).collect();
+        let marked = |file: &File| {
+            let kind = kinds.iter().find(|&&kind| file.path.as_str().ends_with(kind))?;
+            Some((file.path.parent()?, *kind))
+        };
+        Packages(snapshot.files().filter_map(marked).collect())
+    }
+
+    fn held_bytes(&self) -> usize {
+        self.0.iter().map(|entry| size_of_val(entry) + entry.0.as_str().len()).sum()
+    }
+
+    fn around(&self, path: &RelPath, manifest: &'static str) -> Option<RelPath> {
         std::iter::successors(path.parent(), RelPath::parent)
-            .find(|folder| folders.contains(&(folder.clone(), manifest)))
+            .find(|folder| self.0.contains(&(folder.clone(), manifest)))
     }
 }

@@ -2,6 +2,7 @@
 //! failing if it panics.
 
 use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -14,7 +15,8 @@ use crate::workspace::{BARRIER_WAIT, Cancel, Closed, OpenError, Registry, Snapsh
 
 pub(super) type Reply<T> = Result<Response<T>, Status>;
 
-/// Answers from one snapshot of the workspace at `root`. If a file changed under `work`, it runs once more.
+/// Answers from one snapshot of the workspace at `root`. If a file changed under `work`, or the index proves
+/// damaged, it runs once more.
 pub(super) async fn answer<T: Send + 'static>(
     registry: &Arc<Registry>,
     root: &str,
@@ -28,10 +30,16 @@ pub(super) async fn answer<T: Send + 'static>(
         loop {
             let snapshot = take()?.or_else(|Closed| take()?.map_err(Status::from))?;
             crate::failpoint::pass("request");
-            let outcome = work(&snapshot);
-            if is_last_try || snapshot.changing_files().is_empty() || cancel.is_set() {
+            let outcome = match catch_unwind(AssertUnwindSafe(|| work(&snapshot))) {
+                Ok(outcome) => Some(outcome),
+                Err(_) if !is_last_try && snapshot.workspace().mend_index().unwrap_or(false) => None,
+                Err(panic) => resume_unwind(panic),
+            };
+            let is_final = is_last_try || snapshot.changing_files().is_empty() || cancel.is_set();
+            if let Some(outcome) = outcome.filter(|_| is_final) {
                 return Ok((outcome?, freshness(&snapshot)));
             }
+            crate::failpoint::pass("retry");
             is_last_try = true;
         }
     })
@@ -96,6 +104,7 @@ impl From<OpenError> for Status {
             OpenError::Root(_) | OpenError::TooWide(_) => invalid(error),
             OpenError::Config(_) => Status::failed_precondition(error.to_string()),
             OpenError::Thread(_) => Status::resource_exhausted(error.to_string()),
+            OpenError::KeepsFailing(_) => Status::internal(error.to_string()),
             OpenError::Stopping => Status::unavailable(error.to_string()),
         }
     }

@@ -82,6 +82,8 @@ fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
         limited: snapshot.files().filter_map(|file| Some(reason(&file.path, file.limitation()?))).collect(),
         files_parsed: snapshot.work().files_parsed,
         vectors_computed: snapshot.work().vectors_computed,
+        memo_entries: snapshot.memo_size().entries as u32,
+        memo_bytes: snapshot.memo_size().bytes,
         language_servers: snapshot.language_servers().into_iter().map(server_status).collect(),
         trusted: snapshot.is_trusted(),
     }

@@ -36,12 +36,11 @@ pub(super) fn file_symbol(snapshot: &Snapshot, file: &File) -> pb::Symbol {
 
 /// The symbols of an outline, with brief signatures.
 pub(super) fn outlined(snapshot: &Snapshot, entries: &[navigate::Entry]) -> Vec<pb::Symbol> {
-    let definitions = entries.iter().map(|entry| &entry.definition);
-    let listed = |(definition, description)| pb::Symbol {
+    let listed = |navigate::Entry { definition, .. }: &navigate::Entry| pb::Symbol {
         signature: navigate::brief_signature(snapshot, definition),
-        ..placed(definition, description)
+        ..unsigned(snapshot, definition)
     };
-    definitions.clone().zip(navigate::describe_each(snapshot, definitions)).map(listed).collect()
+    entries.iter().map(listed).collect()
 }
 
 fn unsigned(snapshot: &Snapshot, definition: &Definition) -> pb::Symbol {

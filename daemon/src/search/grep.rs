@@ -11,7 +11,7 @@ use super::filter::Filter;
 use super::snippet::clip_around;
 use crate::model::{ContentId, Span};
 use crate::source;
-use crate::workspace::{Definition, File, Snapshot};
+use crate::workspace::{Definition, File, Snapshot, cores};
 
 const DEFAULT_LIMIT: usize = 100;
 const MAX_LIMIT: usize = 100_000;
@@ -20,6 +20,9 @@ const MAX_COMPILED_BYTES: usize = 10 << 20;
 const MAX_LINE_BYTES: usize = 500;
 /// A slow pattern can take minutes over one file, so whole lines of about this size are searched at a time.
 const SLICE_BYTES: usize = 16 << 10;
+/// One more thread is started for each so many files.
+const FILES_PER_THREAD: usize = 64;
+const MAX_THREADS: usize = 16;
 const MAX_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
@@ -94,9 +97,7 @@ pub fn grep(snapshot: &Snapshot, pattern: &Pattern, filter: &Filter, page: Page)
     let deadline = Instant::now() + MAX_TIME;
     let is_over = || snapshot.is_cancelled() || Instant::now() > deadline;
     let files: Vec<&File> = filter.files(snapshot).collect();
-    let start = || (Scanner::new(pattern, &is_over), Vec::new());
-    let count = |(scanner, buffer): &mut (Scanner, Vec<u8>), file: &&File| scanner.count(snapshot, file, buffer);
-    let counts: Vec<usize> = files.par_iter().with_min_len(64).map_init(start, count).collect();
+    let counts = count_matches(snapshot, pattern, &files, &is_over);
     let (mut matches, mut scanner) = (Matches::default(), Scanner::new(pattern, &is_over));
     for (file, count) in files.into_iter().zip(counts).filter(|(_, count)| *count > 0) {
         let (skipped, room) = (page.offset.saturating_sub(matches.total), page.limit - matches.page.len());
@@ -108,6 +109,27 @@ pub fn grep(snapshot: &Snapshot, pattern: &Pattern, filter: &Filter, page: Page)
         matches.total_files += 1;
     }
     if is_over() { Err(BadPattern::TooSlow) } else { Ok(matches) }
+}
+
+/// The number of matching lines in each file. Each search has threads of its own: in a shared pool, a slow pattern
+/// would hold up the searches of every workspace.
+fn count_matches(
+    snapshot: &Snapshot,
+    pattern: &Pattern,
+    files: &[&File],
+    is_over: &(dyn Fn() -> bool + Sync),
+) -> Vec<usize> {
+    let start = || (Scanner::new(pattern, is_over), Vec::new());
+    let count = |(scanner, buffer): &mut (Scanner, Vec<u8>), file: &&File| scanner.count(snapshot, file, buffer);
+    let threads = (files.len() / FILES_PER_THREAD).min(cores()).min(MAX_THREADS);
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "grep".into()).build().ok();
+    match (threads > 1).then(pool).flatten() {
+        Some(pool) => pool.install(|| files.par_iter().with_min_len(FILES_PER_THREAD).map_init(start, count).collect()),
+        None => {
+            let mut state = start();
+            files.iter().map(|file| count(&mut state, file)).collect()
+        }
+    }
 }
 
 struct Scanner<'a> {

@@ -4,28 +4,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::database::Database;
 use super::sealed;
 
-const SLED_CACHE_BYTES: u64 = 4 << 20;
 /// From here on a file wastes no more than half of its disk block.
 const MIN_FILE_BYTES: usize = 2048;
 
 pub(super) struct Entries {
-    small: Option<sled::Db>,
+    small: Database,
     large: PathBuf,
 }
 
 impl Entries {
-    /// Starts afresh if sled is damaged.
     pub fn open(folder: &Path) -> Entries {
-        let open = || {
-            // sled's own flusher would wake an idle daemon twice a second.
-            let config = sled::Config::new().path(folder).cache_capacity(SLED_CACHE_BYTES).flush_every_ms(None);
-            let opened = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| config.open())).ok()?;
-            opened.inspect_err(|error| tracing::warn!("cannot open the store in {}: {error}", folder.display())).ok()
-        };
-        let small = open().or_else(|| fs::remove_dir_all(folder).ok().and_then(|()| open()));
-        Entries { small, large: folder.join("large") }
+        Entries { small: Database::open(folder), large: folder.join("large") }
     }
 
     fn file(&self, key: u64) -> PathBuf {
@@ -33,22 +25,20 @@ impl Entries {
     }
 
     pub fn get(&self, key: u64) -> Option<Vec<u8>> {
-        let small = || Some(self.small.as_ref()?.get(key.to_be_bytes()).ok()??.to_vec());
+        let small = || Some(self.small.with(|db| db.get(key.to_be_bytes()))??.to_vec());
         sealed::read(&self.file(key)).or_else(small)
     }
 
-    pub fn put(&self, key: u64, value: Vec<u8>) -> anyhow::Result<()> {
-        match &self.small {
-            Some(small) if value.len() < MIN_FILE_BYTES => _ = small.insert(key.to_be_bytes(), value)?,
-            _ => sealed::write(&self.file(key), &value)?,
+    /// While sled is out of order, small values are files too.
+    pub fn put(&self, key: u64, value: &[u8]) -> std::io::Result<()> {
+        if value.len() < MIN_FILE_BYTES && self.small.with(|db| db.insert(key.to_be_bytes(), value)).is_some() {
+            return Ok(());
         }
-        Ok(())
+        sealed::write(&self.file(key), value)
     }
 
     pub fn flush(&self) {
-        if let Some(Err(error)) = self.small.as_ref().map(|small| small.flush()) {
-            tracing::warn!("cannot write to the store: {error}");
-        }
+        self.small.with(|db| db.flush());
     }
 
     pub fn retain(&self, is_wanted: impl Fn(u64) -> bool) {
@@ -58,12 +48,14 @@ impl Entries {
                 _ = fs::remove_file(file.path());
             }
         }
-        let Some(small) = &self.small else { return };
-        for key in small.iter().keys().map_while(Result::ok) {
-            if !(*key).try_into().is_ok_and(|bytes| is_wanted(u64::from_be_bytes(bytes))) {
-                _ = small.remove(key);
+        self.small.with(|db| {
+            for key in db.iter().keys() {
+                let key = key?;
+                if !(*key).try_into().is_ok_and(|bytes| is_wanted(u64::from_be_bytes(bytes))) {
+                    db.remove(key)?;
+                }
             }
-        }
-        self.flush();
+            db.flush()
+        });
     }
 }

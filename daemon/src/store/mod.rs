@@ -1,23 +1,24 @@
 //! Facts and vectors by content, shared by all workspaces. It is a cache: whatever it cannot read or write counts as
 //! missing, and the caller derives it again.
 
+mod database;
+mod decoded;
 mod entries;
 pub mod sealed;
 
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
+use self::decoded::Decoded;
 use self::entries::Entries;
 use crate::embed::Vector;
-use crate::index::VectorKey;
 use crate::model::{ContentId, FileFacts, stable_hash};
 use crate::syntax::{EXTRACTOR_VERSION, Language};
-
-/// Counted in encoded bytes, which take about five times as much once decoded.
-const FACTS_CACHE_BYTES: u64 = 8 << 20;
 
 /// Names one entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,41 +30,40 @@ impl StoreKey {
         StoreKey(stable_hash(&[content.as_bytes(), language.as_bytes(), &EXTRACTOR_VERSION.to_le_bytes()]))
     }
 
-    pub fn vector(model: u64, key: VectorKey) -> StoreKey {
-        StoreKey(stable_hash(&[&model.to_le_bytes(), &key.get().to_le_bytes()]))
-    }
-}
-
-#[derive(Clone)]
-struct EncodedSize;
-
-impl quick_cache::Weighter<StoreKey, (Arc<FileFacts>, usize)> for EncodedSize {
-    fn weight(&self, _: &StoreKey, (_, bytes): &(Arc<FileFacts>, usize)) -> u64 {
-        *bytes as u64
+    /// `passage` is the hash of what was embedded.
+    pub fn vector(model: u64, passage: NonZeroU64) -> StoreKey {
+        StoreKey(stable_hash(&[&model.to_le_bytes(), &passage.get().to_le_bytes()]))
     }
 }
 
 pub struct Store {
     entries: Entries,
-    decoded: quick_cache::sync::Cache<StoreKey, (Arc<FileFacts>, usize), EncodedSize>,
+    decoded: Mutex<Decoded>,
     bytes_since_collection: AtomicU64,
 }
 
 impl Store {
     pub fn open(folder: &Path) -> Store {
-        let decoded = quick_cache::sync::Cache::with_weighter(4096, FACTS_CACHE_BYTES, EncodedSize);
-        Store { entries: Entries::open(folder), decoded, bytes_since_collection: AtomicU64::new(0) }
+        Store { entries: Entries::open(folder), decoded: Mutex::default(), bytes_since_collection: AtomicU64::new(0) }
     }
 
-    /// Facts that a request needs, which the next request is likely to need too.
+    /// Facts that a request needs, which the next request is likely to need too. All callers share one copy.
     pub fn facts(&self, key: StoreKey) -> Option<Arc<FileFacts>> {
-        if let Some((facts, _)) = self.decoded.get(&key) {
-            return Some(facts);
-        }
-        let (facts, bytes) = self.decode(key)?;
-        let facts = Arc::new(facts);
-        self.decoded.insert(key, (facts.clone(), bytes));
-        Some(facts)
+        self.facts_in_memory(key).or_else(|| {
+            let (facts, bytes) = self.decode(key)?;
+            Some(self.decoded.lock().share(key, facts, bytes))
+        })
+    }
+
+    /// As [`Store::facts`], if that takes no decoding.
+    pub fn facts_in_memory(&self, key: StoreKey) -> Option<Arc<FileFacts>> {
+        self.decoded.lock().get(key)
+    }
+
+    /// Makes facts that a request has just parsed the copy that all share.
+    pub fn share_facts(&self, key: StoreKey, facts: FileFacts) -> Arc<FileFacts> {
+        let bytes = postcard::to_stdvec(&facts).map_or(0, |bytes| bytes.len());
+        self.decoded.lock().share(key, facts, bytes)
     }
 
     /// Facts for bulk work, which must not push those of requests out of memory.
@@ -77,11 +77,8 @@ impl Store {
     }
 
     pub fn put_facts(&self, key: StoreKey, facts: &FileFacts) {
-        // On a full disk, requests would otherwise parse the same files over and over.
-        if let Ok(bytes) = postcard::to_stdvec(facts)
-            && !self.put(key, lz4_flex::compress_prepend_size(&bytes))
-        {
-            self.decoded.insert(key, (Arc::new(facts.clone()), bytes.len()));
+        if let Ok(bytes) = postcard::to_stdvec(facts) {
+            self.put(key, &lz4_flex::compress_prepend_size(&bytes));
         }
     }
 
@@ -90,16 +87,14 @@ impl Store {
     }
 
     pub fn put_vector(&self, key: StoreKey, vector: &[i8]) {
-        self.put(key, vector.iter().map(|value| value.cast_unsigned()).collect());
+        self.put(key, &vector.iter().map(|value| value.cast_unsigned()).collect::<Vec<_>>());
     }
 
-    /// Whether it was stored.
-    fn put(&self, key: StoreKey, value: Vec<u8>) -> bool {
+    fn put(&self, key: StoreKey, value: &[u8]) {
         self.bytes_since_collection.fetch_add(value.len() as u64, Ordering::Relaxed);
-        self.entries
-            .put(key.0, value)
-            .inspect_err(|error| tracing::debug!("cannot write to the store: {error}"))
-            .is_ok()
+        if let Err(error) = self.entries.put(key.0, value) {
+            tracing::debug!("cannot write to the store: {error}");
+        }
     }
 
     pub fn flush(&self) {

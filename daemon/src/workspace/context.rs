@@ -9,6 +9,7 @@ use tokio::sync::broadcast;
 
 use super::embedding::EmbeddingPool;
 use super::events::Event;
+use super::panics::WriterPanics;
 use super::system;
 use crate::config::Config;
 use crate::embed::{Embedder, ModelState};
@@ -26,6 +27,7 @@ pub(super) struct Context {
     pub events: broadcast::Sender<Event>,
     /// Wakes the housekeeper.
     pub tidy: Sender<()>,
+    pub writer_panics: WriterPanics,
     settings: RwLock<(Arc<Config>, Arc<Embedder>)>,
 }
 
@@ -42,6 +44,7 @@ impl Context {
         Ok(Context {
             embedders: EmbeddingPool::start(&store)?,
             events: broadcast::Sender::new(EVENT_BACKLOG),
+            writer_panics: WriterPanics::default(),
             settings: RwLock::new((Arc::new(config), embedder)),
             home,
             store,

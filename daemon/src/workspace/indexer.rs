@@ -1,5 +1,6 @@
 //! Brings a workspace's files and text index in line with listings of the disk. Decides what to redo, not when.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use imbl::OrdMap;
@@ -13,7 +14,7 @@ use super::files::{Files, Skipped, under};
 use super::folder::CacheFolder;
 use crate::index::TextWriter;
 use crate::model::RelPath;
-use crate::source::{Found, Root, Scan, Stamp};
+use crate::source::{Found, Root, Scan, SkipReason, Stamp};
 
 const BATCH_FILES: usize = 96;
 /// Up to this many files are a save, not bulk work, and are parsed at full priority.
@@ -144,7 +145,17 @@ impl Indexer {
         }
         self.has_passed_over = is_save && !self.queue.is_empty();
         let (root, store, known) = (&self.root, &self.context.store, &self.files.by_path);
-        let run = |task: &Task| analyze(root, store, self.max_file_bytes, task, known.get(&task.path));
+        let run = |task: &Task| {
+            let analyzed = catch_unwind(AssertUnwindSafe(|| {
+                crate::failpoint::pass(format_args!("analyze-{}", task.path.file_name()));
+                analyze(root, store, self.max_file_bytes, task, known.get(&task.path))
+            }));
+            // The writer that took over from a dead one would only meet the same file again.
+            analyzed.unwrap_or_else(|_| {
+                let reason = SkipReason::Unreadable("ctxd failed on it, which is a bug; see the daemon's log".into());
+                Outcome::Skipped(Skipped { reason, stamp: None })
+            })
+        };
         let outcomes: Vec<Outcome> = match tasks.len() {
             ..=SAVE_FILES => tasks.iter().map(run).collect(),
             _ => self.context.parsers.install(|| tasks.par_iter().with_max_len(1).map(run).collect()),
@@ -201,14 +212,26 @@ impl Indexer {
     }
 
     /// Commits the text index. If that fails, the files that it lost are deferred, so that they count as pending.
-    pub fn commit(&mut self) -> tantivy::Result<()> {
-        self.text.commit().inspect_err(|_| {
-            self.text.retain(|key| self.files.by_key.contains_key(&key));
-            let lost = self.files.by_path.values().filter(|file| self.text.view().slot(file.key()).is_none());
-            let lost: Vec<RelPath> = lost.map(|file| file.path.clone()).collect();
-            lost.iter().for_each(|path| self.remove(path));
-            self.deferred.extend(lost);
-            self.backlog.plan(&self.files, self.text.view());
-        })
+    pub fn commit(&mut self) -> std::io::Result<()> {
+        self.text.commit().inspect_err(|_| self.defer_lost())
+    }
+
+    /// Checks the text index. Returns whether it was damaged; the files that it held are then queued.
+    pub fn mend(&mut self) -> bool {
+        let is_damaged = self.text.discard_if_damaged();
+        if is_damaged {
+            self.defer_lost();
+            self.retry_deferred();
+        }
+        is_damaged
+    }
+
+    fn defer_lost(&mut self) {
+        self.text.retain(|key| self.files.by_key.contains_key(&key));
+        let lost = self.files.by_path.values().filter(|file| self.text.view().slot(file.key()).is_none());
+        let lost: Vec<RelPath> = lost.map(|file| file.path.clone()).collect();
+        lost.iter().for_each(|path| self.remove(path));
+        self.deferred.extend(lost);
+        self.backlog.plan(&self.files, self.text.view());
     }
 }

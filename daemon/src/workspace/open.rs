@@ -74,8 +74,9 @@ impl Workspace {
         let (shared, inbox) = (workspace.clone(), Inbox { commands: command_queue, marked, asked });
         let thread = thread::Builder::new().name("writer".into()).stack_size(system::PARSE_STACK_BYTES);
         *workspace.writer.lock() = Some(thread.spawn(move || {
-            if catch_unwind(AssertUnwindSafe(|| Writer::open(shared.clone(), project).run(&inbox))).is_err() {
-                // What it had saved may be the cause, and the next request opens the workspace again.
+            let outcome = catch_unwind(AssertUnwindSafe(|| Writer::open(shared.clone(), project).run(&inbox)));
+            // What it had saved may be the cause of a first panic, and the next request opens the workspace again.
+            if outcome.is_err_and(|panic| shared.context.writer_panics.record(shared.root.path(), &*panic)) {
                 shared.folder.delete();
             }
             shared.is_closed.store(true, Ordering::SeqCst);
@@ -130,6 +131,9 @@ impl Workspace {
 
     /// Passes the barrier: waits until every write that has finished is indexed, or until `deadline`.
     pub fn snapshot(self: &Arc<Self>, deadline: Instant, cancel: &Cancel) -> Result<Snapshot, Closed> {
+        if self.state().text.was_touched() {
+            self.mend_index()?;
+        }
         let has_seen_all = self.watcher.barrier(deadline);
         let wanted = Some(self.watcher.generation());
         let mut state = self.state.lock();
@@ -144,6 +148,11 @@ impl Workspace {
         }
         let is_current = has_seen_all && state.generation >= wanted;
         Ok(Snapshot::new(self.clone(), state.clone(), is_current, cancel.clone()))
+    }
+
+    /// Checks the text index against its checksums. Returns whether it was damaged, and so is being built again.
+    pub fn mend_index(&self) -> Result<bool, Closed> {
+        self.command(|done| Command::Mend { done })
     }
 
     /// Lists `under` again and waits, without a limit, for its text and, if asked, all vectors.
@@ -198,7 +207,7 @@ impl Workspace {
         self.stop_outdated_servers();
     }
 
-    fn command(&self, make: impl FnOnce(Sender<()>) -> Command) -> Result<(), Closed> {
+    fn command<T>(&self, make: impl FnOnce(Sender<T>) -> Command) -> Result<T, Closed> {
         let (done, wait) = bounded(1);
         self.commands.send(make(done)).map_err(|_| Closed)?;
         wait.recv().map_err(|_| Closed)

@@ -13,6 +13,7 @@ use super::context::Context;
 use super::events::Event;
 use super::housekeeping;
 use super::open::{Workspace, load_project_config};
+use super::panics::KeepsFailing;
 use super::state::TypeMap;
 use crate::config::{Config, ConfigError};
 use crate::embed::Embedder;
@@ -31,6 +32,8 @@ pub enum OpenError {
     Config(#[from] ConfigError),
     #[error("cannot start a thread for the workspace: {0}")]
     Thread(#[from] std::io::Error),
+    #[error(transparent)]
+    KeepsFailing(#[from] KeepsFailing),
     #[error("the daemon is stopping; ask again")]
     Stopping,
 }
@@ -107,6 +110,7 @@ impl Registry {
         let workspace = match &*slot {
             Some(workspace) => workspace,
             None => {
+                self.context.writer_panics.allow_opening(root.path())?;
                 let project = load_project_config(&root)?;
                 _ = self.context.tidy.try_send(());
                 slot.insert(Workspace::start(root, self.context.clone(), project)?)
@@ -134,6 +138,7 @@ impl Registry {
     /// Whether the workspace was open.
     pub fn shut_down(&self, root: &Path) -> bool {
         let was_open = self.slot(root).is_some_and(|slot| close(&slot));
+        self.context.writer_panics.forget(root);
         crate::allocator::release_memory();
         was_open
     }

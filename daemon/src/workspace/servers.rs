@@ -8,8 +8,6 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-
 use super::checkout::kind_of;
 use super::files::File;
 use super::outside::Origin;
@@ -17,7 +15,8 @@ use super::snapshot::Snapshot;
 use crate::lsp::{Document, FileKind, Goal, Hint, Hover, Patience, Session, Site, Source, Unavailable};
 use crate::model::{RelPath, Role, Span};
 
-const MAX_REMEMBERED_BINDINGS: usize = 50_000;
+/// A site with a path of the usual length.
+const SITE_BYTES: usize = size_of::<Site>() + 100;
 /// Fewer than a server keeps open, with room for the files that have just changed.
 const MAX_SHOWN_FILES: usize = 40;
 const SCRIPT_PROJECTS: [&str; 2] = ["tsconfig.json", "jsconfig.json"];
@@ -39,10 +38,9 @@ pub enum Whereabouts {
     Unknown,
 }
 
-/// What servers have said of the names in one version of the files, by the run of the server that said it. With it,
-/// a request that ran out of time gets further when it is repeated.
-#[derive(Default)]
-struct Bindings(Mutex<HashMap<(Instant, RelPath, u32), Vec<Site>>>);
+/// Where one run of a server said that a name is defined. It is remembered, so that a request that ran out of time gets
+/// further when it is repeated.
+struct DefinitionSites(Vec<Site>);
 
 pub struct Servers<'a> {
     snapshot: &'a Snapshot,
@@ -106,17 +104,10 @@ impl<'a> Servers<'a> {
             if goal != Goal::Definition || file.origin != Origin::Workspace {
                 return session.goto(goal, document, offset);
             }
-            let (bindings, key) = (self.snapshot.memo::<Bindings>(), (session.started(), file.path.clone(), offset));
-            if let Some(sites) = bindings.0.lock().get(&key) {
-                return Ok(sites.clone());
-            }
-            let sites = session.goto(goal, document, offset)?;
-            let mut bindings = bindings.0.lock();
-            if bindings.len() >= MAX_REMEMBERED_BINDINGS {
-                bindings.clear();
-            }
-            bindings.insert(key, sites.clone());
-            Ok(sites)
+            let key = (session.started(), &file.path, offset);
+            let ask = || session.goto(goal, document, offset).map(DefinitionSites);
+            let sites = self.snapshot.try_memoize(key, |it: &DefinitionSites| it.0.len() * SITE_BYTES, ask)?;
+            Ok(sites.0.clone())
         }))
     }
 

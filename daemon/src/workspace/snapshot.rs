@@ -4,12 +4,15 @@ use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 
 use super::analyze::parse;
 use super::definition::Definition;
 use super::files::{Change, File, Version, under};
+use super::memo::Memos;
 use super::open::Workspace;
 use super::outside::{Origin, Pinned};
 use super::state::{Coverage, State, Work};
@@ -18,9 +21,12 @@ use crate::index::{Field, FileKey, TextIndex, VectorIndex, terms};
 use crate::lsp::Project;
 use crate::model::{ContentId, FileFacts, Handle, PathError, RelPath, Role, Text};
 use crate::source::{self, Head, Root, SkipReason};
+use crate::store::StoreKey;
 
 /// A request often returns to the few files that it has just read.
 const RECENT_TEXTS: usize = 16;
+/// For how many bytes of source a request holds on to facts that it had to load twice.
+const MAX_HELD_SOURCE_BYTES: u64 = 16 << 20;
 
 /// Set when nobody waits for the answer any more.
 #[derive(Clone, Default)]
@@ -57,6 +63,24 @@ pub enum NoFile {
     Missing(RelPath),
 }
 
+/// What one request has read.
+#[derive(Default)]
+struct Reads {
+    changing: Mutex<BTreeSet<RelPath>>,
+    has_failed: AtomicBool,
+    recent_texts: Mutex<Vec<(ContentId, Arc<Text>)>>,
+    facts: Mutex<LoadedFacts>,
+}
+
+/// Work that goes back and forth among more facts than the store's cache holds would decode them at each step.
+#[derive(Default)]
+struct LoadedFacts {
+    keys: FxHashSet<StoreKey>,
+    /// Those that were loaded twice. The store finds facts for as long as anyone holds them.
+    held: Vec<Arc<FileFacts>>,
+    held_source_bytes: u64,
+}
+
 pub struct Snapshot {
     workspace: Arc<Workspace>,
     state: Arc<State>,
@@ -64,17 +88,28 @@ pub struct Snapshot {
     /// Whether the barrier was passed in time.
     is_current: bool,
     cancel: Cancel,
-    changing: Mutex<BTreeSet<RelPath>>,
-    recent_texts: Mutex<Vec<(ContentId, Arc<Text>)>>,
-    pub(super) outside: Pinned,
+    /// From this moment on, the snapshot counts as cancelled.
+    deadline: Option<Instant>,
+    reads: Arc<Reads>,
+    pub(super) memos: Memos,
+    pub(super) outside: Arc<Pinned>,
     pub(super) server_project: OnceLock<Project>,
 }
 
 impl Snapshot {
     pub(super) fn new(workspace: Arc<Workspace>, state: Arc<State>, is_current: bool, cancel: Cancel) -> Snapshot {
         let config = workspace.context.config();
-        let (changing, recent_texts, outside, server_project) = Default::default();
-        Snapshot { workspace, state, config, is_current, cancel, changing, recent_texts, outside, server_project }
+        let memos = Memos::new(state.memos.clone());
+        let (deadline, reads, outside, server_project) = Default::default();
+        Snapshot { workspace, state, config, is_current, cancel, deadline, reads, memos, outside, server_project }
+    }
+
+    /// The same view for a part of the request that has a time limit: it counts as cancelled from `deadline` on.
+    pub fn until(&self, deadline: Instant) -> Snapshot {
+        let mut part = Snapshot::new(self.workspace.clone(), self.state.clone(), self.is_current, self.cancel.clone());
+        part.deadline = Some(self.deadline.map_or(deadline, |own| own.min(deadline)));
+        (part.config, part.reads, part.outside) = (self.config.clone(), self.reads.clone(), self.outside.clone());
+        part
     }
 
     pub fn workspace(&self) -> &Arc<Workspace> {
@@ -98,7 +133,7 @@ impl Snapshot {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancel.is_set()
+        self.cancel.is_set() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub fn indexed_at(&self) -> jiff::Timestamp {
@@ -184,11 +219,20 @@ impl Snapshot {
         if file.role == Role::Minified {
             return Ok(Arc::default());
         }
-        let store = &self.workspace.context.store;
-        match store.facts(file.facts_key()) {
-            Some(facts) => Ok(facts),
-            None => Ok(Arc::new(parse(store, file.facts_key(), file.language, &*self.text(file)?))),
+        let (store, key) = (&self.workspace.context.store, file.facts_key());
+        if let Some(facts) = store.facts_in_memory(key) {
+            return Ok(facts);
         }
+        let facts = match store.facts(key) {
+            Some(facts) => facts,
+            None => store.share_facts(key, parse(store, key, file.language, &*self.text(file)?)),
+        };
+        let mut loaded = self.reads.facts.lock();
+        if !loaded.keys.insert(key) && loaded.held_source_bytes < MAX_HELD_SOURCE_BYTES {
+            loaded.held_source_bytes += file.stamp.size;
+            loaded.held.push(facts.clone());
+        }
+        Ok(facts)
     }
 
     /// The facts of an earlier version of a file, until the store collects them.
@@ -199,9 +243,12 @@ impl Snapshot {
     /// Reads the disk, and checks that it still holds this version.
     pub fn text(&self, file: &File) -> Result<Arc<Text>, Changed> {
         if file.origin != Origin::Workspace {
-            return self.outside.text(file).ok_or_else(|| Changed(file.path.clone()));
+            return self.outside.text(file).ok_or_else(|| {
+                self.reads.has_failed.store(true, Ordering::Relaxed);
+                Changed(file.path.clone())
+            });
         }
-        if let Some((_, text)) = self.recent_texts.lock().iter().find(|(content, _)| *content == file.content) {
+        if let Some((_, text)) = self.reads.recent_texts.lock().iter().find(|(content, _)| *content == file.content) {
             return Ok(text.clone());
         }
         let loaded = source::read(self.root(), &file.path, file.stamp.size.max(self.config.index.max_file_bytes));
@@ -210,7 +257,7 @@ impl Snapshot {
             return Err(Changed(file.path.clone()));
         };
         let text = Arc::new(loaded.text);
-        let mut recent = self.recent_texts.lock();
+        let mut recent = self.reads.recent_texts.lock();
         recent.truncate(RECENT_TEXTS - 1);
         recent.insert(0, (file.content, text.clone()));
         Ok(text)
@@ -218,13 +265,18 @@ impl Snapshot {
 
     /// Records that the disk has another version of a file, which the answer then has to leave out.
     pub fn mark_changing(&self, path: &RelPath) {
-        if self.changing.lock().insert(path.clone()) {
+        self.reads.has_failed.store(true, Ordering::Relaxed);
+        if self.reads.changing.lock().insert(path.clone()) {
             self.workspace.watcher.mark(path);
         }
     }
 
     pub fn changing_files(&self) -> Vec<RelPath> {
-        self.changing.lock().iter().cloned().collect()
+        self.reads.changing.lock().iter().cloned().collect()
+    }
+
+    pub(super) fn has_failed_read(&self) -> bool {
+        self.reads.has_failed.load(Ordering::Relaxed)
     }
 
     /// The innermost symbol that holds a byte of a file.
@@ -277,7 +329,7 @@ impl Snapshot {
         self.state.vectors.as_deref()
     }
 
-    /// A value that requests share until any file changes.
+    /// A value that requests share until any file changes. [`Snapshot::memoize`] replaces this.
     pub fn memo<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
         self.state.memo.get_or_insert(T::default)
     }
@@ -288,5 +340,14 @@ impl Snapshot {
 
     pub fn changes_since(&self, earlier: &Version) -> Vec<(RelPath, Change)> {
         earlier.changes_until(&self.state.files.by_path)
+    }
+}
+
+/// What [`Snapshot::memo`] holds may have come of the failed read.
+impl Drop for Snapshot {
+    fn drop(&mut self) {
+        if self.has_failed_read() {
+            self.state.memo.clear();
+        }
     }
 }

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::files::Files;
+use super::memo::SharedMemos;
 use crate::config::ProjectConfig;
 use crate::index::{TextIndex, VectorIndex};
 use crate::source::Head;
@@ -30,6 +31,7 @@ pub(super) struct State {
     pub problems: Vec<String>,
     pub gaps: Vec<String>,
     /// Replaced whenever a file changes.
+    pub memos: Arc<SharedMemos>,
     pub memo: Arc<TypeMap>,
 }
 

@@ -23,6 +23,8 @@ const PUBLISH_INTERVAL: Duration = Duration::from_secs(8);
 const UNASKED_PAUSE: Duration = Duration::from_millis(200);
 /// A checkpoint follows this long after the last change.
 const CHECKPOINT_DELAY: Duration = Duration::from_secs(5);
+/// While changes keep coming, it follows this long after the first of them.
+const MAX_CHECKPOINT_DELAY: Duration = Duration::from_secs(20);
 const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LAST_RETRY: Duration = Duration::from_secs(300);
 /// The vector file is rewritten whole, and what it lacks is in the store, so a few changes are not worth saving.
@@ -39,6 +41,10 @@ pub(super) enum Command {
     /// Take up the configuration in force, and answer once what that affects is marked.
     Reconfigure {
         done: Sender<()>,
+    },
+    /// Check the text index, and answer whether it was damaged, once no request can see it any more.
+    Mend {
+        done: Sender<bool>,
     },
     Stop,
 }
@@ -65,6 +71,8 @@ pub(super) struct Writer {
     published_at: Instant,
     list_at: Option<Instant>,
     checkpoint_at: Option<Instant>,
+    /// When the first change came that no checkpoint has saved.
+    unsaved_since: Option<Instant>,
     /// Why the cache cannot be written.
     write_failure: Option<String>,
     /// How long to wait after the next failure.
@@ -91,6 +99,7 @@ impl Writer {
             published_at: Instant::now(),
             list_at: Some(Instant::now()),
             checkpoint_at: None,
+            unsaved_since: None,
             write_failure: None,
             retry_pause: FIRST_RETRY,
         };
@@ -111,6 +120,7 @@ impl Writer {
                         self.reconfigure();
                         _ = done.send(());
                     }
+                    Ok(Command::Mend { done }) => _ = done.send(self.mend()),
                     Ok(Command::Stop) | Err(_) => return self.checkpoint(true),
                 },
                 recv(inbox.asked) -> _ => self.step(),
@@ -124,6 +134,7 @@ impl Writer {
 
     /// Lists what is marked and indexes one batch. Asks to be called again at once until the queue is empty.
     fn step(&mut self) {
+        self.mend_if_touched();
         self.list();
         crate::failpoint::pass("writer");
         self.files_this_round += self.indexer.index_batch() as u32;
@@ -133,6 +144,29 @@ impl Writer {
             self.publish();
         } else {
             self.report();
+        }
+        // Requests go first, and many of them would leave the checkpoint no turn.
+        if is_complete && self.checkpoint_at.is_some_and(|due| due + MAX_CHECKPOINT_DELAY < Instant::now()) {
+            self.checkpoint(false);
+        }
+    }
+
+    /// Builds the text index again if it fails its checksums, and returns whether it did.
+    fn mend(&mut self) -> bool {
+        let is_damaged = self.indexer.mend();
+        if is_damaged {
+            // The mark makes requests wait for the new index.
+            self.workspace.watcher.mark(&RelPath::root());
+            self.list_at = Some(Instant::now());
+            self.publish();
+        }
+        is_damaged
+    }
+
+    /// Comes before any use of the text index. A merge would turn damage into files with good checksums.
+    fn mend_if_touched(&mut self) {
+        if self.indexer.text.view().was_touched() {
+            self.mend();
         }
     }
 
@@ -169,6 +203,7 @@ impl Writer {
     }
 
     fn reindex(&mut self, under: &RelPath, rebuild: bool) {
+        self.mend();
         if rebuild {
             self.indexer.force(under);
         }
@@ -179,6 +214,7 @@ impl Writer {
     }
 
     fn reconfigure(&mut self) {
+        self.mend_if_touched();
         self.indexer.set_max_file_bytes(self.workspace.context.config().index.max_file_bytes);
         self.replan_vectors();
         self.apply_excludes();
@@ -207,8 +243,9 @@ impl Writer {
         }
         let mut changed = std::mem::take(&mut self.indexer.changed);
         self.workspace.update(|state| {
-            if !changed.is_empty() {
-                state.memo = Arc::default();
+            if !changed.is_empty() || state.project != self.project || state.files.skipped != self.indexer.files.skipped
+            {
+                (state.memos, state.memo) = Default::default();
             }
             state.files = self.indexer.files.clone();
             state.text = self.indexer.text.view().clone();
@@ -220,8 +257,8 @@ impl Writer {
             self.describe_progress(state);
         });
         self.published_at = Instant::now();
-        if self.indexer.is_unsaved && self.write_failure.is_none() {
-            self.checkpoint_at = Some(Instant::now() + CHECKPOINT_DELAY);
+        if self.indexer.is_unsaved {
+            self.plan_checkpoint();
         }
         if !changed.is_empty() {
             let total = changed.len();
@@ -260,16 +297,24 @@ impl Writer {
 
     /// Runs only between rounds, since a round under way is always chosen first.
     fn take_vectors(&mut self, done: Embedded) {
+        self.mend_if_touched();
         self.indexer.backlog.finish(done, self.indexer.text.view());
         self.start_embedding();
         self.report();
+        self.plan_checkpoint();
+    }
+
+    /// After a failure, the retry that is planned stands.
+    fn plan_checkpoint(&mut self) {
         if self.write_failure.is_none() {
-            self.checkpoint_at = Some(Instant::now() + CHECKPOINT_DELAY);
+            let since = *self.unsaved_since.get_or_insert_with(Instant::now);
+            self.checkpoint_at = Some((Instant::now() + CHECKPOINT_DELAY).min(since + MAX_CHECKPOINT_DELAY));
         }
     }
 
     fn checkpoint(&mut self, is_last: bool) {
-        self.checkpoint_at = None;
+        self.mend_if_touched();
+        (self.checkpoint_at, self.unsaved_since) = (None, None);
         let outcome = self.save(is_last);
         self.note_write(outcome);
         if is_last {
@@ -298,7 +343,9 @@ impl Writer {
         }
         let vectors = &self.indexer.backlog.vectors;
         let worth_saving = if is_last { 1 } else { SAVE_VECTORS_AFTER_CHANGES.min(vectors.count().max(1)) };
-        if vectors.unsaved_changes() >= worth_saving {
+        // While more are coming, the store is enough to keep them.
+        let is_settled = is_last || !self.indexer.backlog.coverage().is_running;
+        if is_settled && vectors.unsaved_changes() >= worth_saving {
             vectors.save(&self.workspace.folder.vectors())?;
         }
         self.workspace.context.store.flush();

@@ -1,6 +1,7 @@
 //! The harness: a temporary checkout with a daemon of its own, and the three ways to reach it.
 
 mod endpoint;
+mod faults;
 mod http;
 mod json;
 mod mcp;

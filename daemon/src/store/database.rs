@@ -1,0 +1,103 @@
+//! sled, opened again after a failure. By itself it refuses all work once a write has failed, and it may panic on a
+//! file that was garbled.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use parking_lot::RwLock;
+
+const CACHE_BYTES: u64 = 4 << 20;
+/// Opening reads the whole log, so on a full disk it is not tried for every entry.
+const REOPEN_PAUSE: Duration = Duration::from_secs(2);
+
+pub(super) struct Database {
+    folder: PathBuf,
+    connection: RwLock<Connection>,
+}
+
+enum Connection {
+    Open(sled::Db),
+    Closed { retry_at: Instant },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Failure {
+    /// What is stored is still good.
+    NoRoom,
+    Damage,
+}
+
+impl Database {
+    /// sled's files lie directly in `folder`, but for those in its subfolder `blobs`.
+    pub fn open(folder: &Path) -> Database {
+        Database { folder: folder.to_owned(), connection: RwLock::new(connect(folder)) }
+    }
+
+    /// None if `work` failed, or if the database is closed after an earlier failure.
+    pub fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Option<T> {
+        let is_due = |it: &Connection| matches!(it, Connection::Closed { retry_at } if *retry_at <= Instant::now());
+        if is_due(&self.connection.read()) {
+            let mut connection = self.connection.write();
+            if is_due(&connection) {
+                *connection = connect(&self.folder);
+            }
+        }
+        let outcome = match &*self.connection.read() {
+            Connection::Open(db) => guarded(&self.folder, || work(db)),
+            Connection::Closed { .. } => return None,
+        };
+        outcome.inspect_err(|&failure| self.close(failure)).ok()
+    }
+
+    fn close(&self, failure: Failure) {
+        let mut connection = self.connection.write();
+        let failed = std::mem::replace(&mut *connection, closed());
+        // Dropping it flushes, which may panic as well.
+        _ = catch_unwind(AssertUnwindSafe(move || drop(failed)));
+        if failure == Failure::Damage {
+            delete(&self.folder);
+        }
+    }
+}
+
+fn closed() -> Connection {
+    Connection::Closed { retry_at: Instant::now() + REOPEN_PAUSE }
+}
+
+/// Starts afresh if the files are damaged.
+fn connect(folder: &Path) -> Connection {
+    // sled's own flusher would wake an idle daemon twice a second.
+    let config = || sled::Config::new().path(folder).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+    let open = || guarded(folder, || config().open());
+    let opened = match open() {
+        Err(Failure::Damage) => {
+            delete(folder);
+            open()
+        }
+        first => first,
+    };
+    opened.map_or_else(|_| closed(), Connection::Open)
+}
+
+fn guarded<T>(folder: &Path, work: impl FnOnce() -> sled::Result<T>) -> Result<T, Failure> {
+    let error = match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(Ok(done)) => return Ok(done),
+        Ok(Err(error)) => error,
+        Err(_) => return Err(Failure::Damage),
+    };
+    tracing::warn!("cannot use the store in {}: {error}", folder.display());
+    let lacks_room = |kind| matches!(kind, ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge);
+    match error {
+        sled::Error::Io(error) if lacks_room(error.kind()) => Err(Failure::NoRoom),
+        _ => Err(Failure::Damage),
+    }
+}
+
+fn delete(folder: &Path) {
+    _ = fs::remove_dir_all(folder.join("blobs"));
+    // This leaves other subfolders, which are not sled's.
+    fs::read_dir(folder).into_iter().flatten().flatten().for_each(|entry| _ = fs::remove_file(entry.path()));
+}
