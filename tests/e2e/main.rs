@@ -35,6 +35,7 @@ mod races;
 mod ranking;
 mod reading;
 mod repairs;
+mod released;
 mod search;
 mod server_faults;
 mod setup;
