@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! 5  rpc
-//! 4  search  navigate  graph  memory  assist
+//! 4  search  navigate  graph  unseen  memory  assist
 //! 3  workspace
 //! 2  index  store  lsp
 //! 1  source  syntax  embed
@@ -23,6 +23,7 @@ pub mod rpc;
 pub mod search;
 pub mod source;
 pub mod store;
+pub mod unseen;
 pub mod workspace;
 
 pub use ctxd_code::{model, syntax};

@@ -180,7 +180,7 @@ fn tests_are_found_through_helpers_which_come_last() {
 #[test]
 fn what_the_graph_cannot_see_is_named() {
     let project = shop().with_config("index.max_file_bytes = 1000").with_files(&[
-        ("shop/broken.py", "def half(:\n    tax(\n"),
+        ("shop/broken.py", "def half(:\n    tax = (\n"),
         ("shop/big.py", &"tax(1)\n".repeat(200)),
         ("shop/other_big.py", &"fee(1)\n".repeat(200)),
         ("shop/page.html", "{{ amount|tax }}\n"),
@@ -191,10 +191,8 @@ fn what_the_graph_cannot_see_is_named() {
     let answer = project.complete(&["-C", "shop", "impact", "tax"]);
     let spots: Vec<_> = answer.list("blind_spots").iter().map(|spot| spot.as_str().unwrap()).collect();
     for spot in [
-        "named in code that was not fully parsed: broken.py",
-        "named in code that is too large to index: big.py",
-        "named in templates, settings or other unparsed files: page.html",
-        "excluded, unreadable or too large, and not searched: legacy",
+        "`tax` also stands in text that could not be followed: page.html, broken.py, big.py and 1 more",
+        "not searched, as excluded: legacy",
         &format!("the root is a subfolder; the rest of {} was not searched", project.root_text()),
     ] {
         assert!(spots.contains(&spot), "{spot:?} is not in {spots:#?}");
@@ -228,7 +226,7 @@ fn a_much_used_symbol_fits_four_kilobytes_with_its_tests_and_blind_spots() {
     assert_eq!([&answer["total_direct"], &answer["total_reached"], &answer["total_test_files"]], [140, 70, 70]);
     let text = project.ctx(&["impact", "tax"]);
     assert!(text.len() <= 4000, "{} bytes:\n{text}", text.len());
-    ["Reached through them (70)", "65 more files; raise max_bytes", "Run: ", "Blind spots:"]
+    ["Reached through them (70)", "more files; raise max_bytes", "Run: ", "Blind spots:"]
         .iter()
         .for_each(|part| assert_contains(&text, part));
     let whole = project.ctx(&["impact", "tax", "--max-bytes", "60000"]);

@@ -126,3 +126,34 @@ fn without_a_known_runner_the_test_is_still_named() {
     assert_eq!(project.complete(&["impact", "total"])["commands"], json!([]));
     assert_contains(&project.ctx(&["impact", "total"]), "test_price.c:2 test_sum");
 }
+
+#[test]
+fn the_command_runs_every_test_file_or_says_that_it_does_not() {
+    let project = Project::start().with_files(&[("price.py", "def total(): pass\n")]);
+    let paths: Vec<String> = (0..41).map(|number| format!("tests/test_price_{number}.py")).collect();
+    paths.iter().for_each(|path| project.write(path, "from price import total\ndef test_it():\n    total()\n"));
+    let runs_all = |text: &str| paths.iter().all(|path| text.contains(path));
+    let run_line = |text: &str| text.lines().find(|line| line.starts_with("Run: ")).unwrap().to_owned();
+    assert!(runs_all(&project.complete(&["impact", "total", "--max-bytes", "256"])["commands"].to_string()));
+    assert!(runs_all(&run_line(&project.ctx(&["impact", "total"]))));
+
+    let short = project.ctx(&["impact", "total", "--max-bytes", "1000"]);
+    assert!(run_line(&short).ends_with("# partial: only 1 of 41 test files"), "{short}");
+    let enough = short.split_once("ask with max_bytes ").unwrap().1.split(' ').next().unwrap();
+    assert!(runs_all(&run_line(&project.ctx(&["impact", "total", "--max-bytes", enough]))));
+}
+
+#[test]
+fn tests_that_the_command_leaves_out_are_named() {
+    let test = "import { total } from './price.js';\ntest('sum', () => total());\n";
+    let project = Project::start().with_files(&[
+        ("web/package.json", r#"{"scripts": {"test": "vitest"}}"#),
+        ("web/price.js", "export function total() {}\nexport function pay() { total(); }\n"),
+        ("web/price.test.js", test),
+    ]);
+    assert!(!project.ctx(&["impact", "total"]).contains("leaves out"));
+    let shallow = project.ctx(&["impact", "total", "--depth", "1"]);
+    assert_contains(&shallow, "price.test.js)\nRun leaves out: tests more than 1 step away\n");
+    project.write("other.test.js", test.replace("./", "./web/"));
+    assert_contains(&project.ctx(&["impact", "total"]), "leaves out: test files without a known runner: other.test.js");
+}

@@ -41,5 +41,7 @@ mod server_faults;
 mod setup;
 mod source;
 mod symbols;
+mod unseen;
+mod unseen_property;
 mod watching;
 mod workspaces;

@@ -149,11 +149,12 @@ fn an_answer_says_what_it_could_not_see() {
     let half = "def first(:\n    x = (\n\nclass Third\n";
     let files = [("half.py", half), ("big.c", &"int needle;\n".repeat(200)), ("shop/cart.py", CART)];
     let project = Project::start().with_config("index.max_file_bytes = 1024").with_files(&files);
-    assert_contains(&project.run(&["def", "Third"]).stdout, "not fully parsed, so grep for it: half.py");
+    assert_contains(&project.run(&["def", "Third"]).stdout, "half.py:4 (parsed in part)");
     assert_contains(&project.text(&["read", "half.py:4"]), "half.py: parsed in part");
-    for command in ["grep", "search", "def"] {
+    for command in ["grep", "search"] {
         assert_contains(&project.run(&[command, "needle"]).stdout, "not searched, as too large or unreadable: big.c");
     }
+    assert_contains(&project.run(&["def", "needle"]).stdout, "big.c:1,2,3 +197 (too large): int needle;");
     assert_contains(&project.run(&["grep", "--language", "go", "--under", "shop", "x"]).stdout, "no indexed file");
     assert_contains(&project.text(&["extract", "shop/cart.py:5-10"]), "smart_read gives the whole range");
     project.write("shop/names.py", "shop = 1\n");

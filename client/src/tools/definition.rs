@@ -3,7 +3,7 @@
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::navigate_client::NavigateClient;
 
-use super::{LANGUAGE, UNDER};
+use super::{LANGUAGE, UNDER, unseen};
 use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 
 pub static TOOL: Tool = Tool {
@@ -33,14 +33,20 @@ fn render(view: &mut View, _: &pb::GrepDefinitionRequest, response: &pb::GrepDef
             view.symbol(symbol);
         }
     }
-    view.notes(&response.notes).freshness(&response.freshness);
+    // Beside a definition that was found, the summary is enough.
+    let unmatched = response.queries.iter().filter(|result| result.matched_by != "exact");
+    unseen::notes(view, &response.notes, unmatched.flat_map(|result| &result.unseen));
+    view.freshness(&response.freshness);
 }
 
 fn render_summary(view: &mut View, result: &pb::QueryResult) {
-    let pb::QueryResult { query, matched_by, returned, total, is_lower_bound } = result;
+    let pb::QueryResult { query, matched_by, returned, total, is_lower_bound, unseen } = result;
     view.toned(Tone::Match, query).push(": ");
     if *returned == 0 {
-        view.nothing("no definition. Try grep or repo_search.");
+        match unseen::doubt(unseen.as_ref()) {
+            Some(doubt) => view.nothing(format_args!("no definition, but {doubt}")),
+            None => view.nothing("no definition. Try grep or repo_search."),
+        };
         return;
     }
     let at_least = if *is_lower_bound { "at least " } else { "" };

@@ -3,7 +3,7 @@
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::graph_client::GraphClient;
 
-use super::SYMBOLS;
+use super::{SYMBOLS, unseen};
 use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 
 pub const QUERY_TYPES: &[&str] = &["callers", "callees", "importers", "imports", "implementations", "tests"];
@@ -42,7 +42,8 @@ fn render(view: &mut View, request: &pb::SymbolGraphRequest, response: &pb::Symb
             }
         }
     }
-    view.gap().errors(&response.errors).notes(&response.notes).freshness(&response.freshness);
+    unseen::notes(view, &response.notes, response.subjects.iter().flat_map(|subject| &subject.unseen));
+    view.gap().errors(&response.errors).freshness(&response.freshness);
 }
 
 fn render_symbol(view: &mut View, symbol: &pb::Symbol) {
@@ -56,10 +57,13 @@ fn render_symbol(view: &mut View, symbol: &pb::Symbol) {
 
 fn render_summary(view: &mut View, query_type: &str, subject: &pb::GraphSubject, offset: u32, shown: u32) {
     if subject.total == 0 {
-        view.nothing(match query_type {
-            "callees" | "imports" => "none found in this workspace.",
-            _ => "none found. That does not make it unused: other projects, frameworks and dynamic code are not seen.",
-        });
+        match (query_type, unseen::doubt(subject.unseen.as_ref())) {
+            ("callees" | "imports", _) => view.nothing("none found in this workspace."),
+            (_, Some(doubt)) => view.nothing(format_args!("none found, but {doubt}")),
+            (_, None) => view.nothing(
+                "none found. That does not make it unused: other projects, frameworks and dynamic code are not seen.",
+            ),
+        };
         return;
     }
     view.push(counted(subject.total, "edge"));
@@ -76,6 +80,9 @@ fn render_summary(view: &mut View, query_type: &str, subject: &pb::GraphSubject,
         view.push(format_args!("; showing {}-{end}, offset {end} gives the next", offset + 1));
     } else if offset > 0 {
         view.push(format_args!("; showing {}-{end}", offset + 1));
+    }
+    if let Some(spelled) = unseen::spelled(subject.unseen.as_ref()) {
+        view.push("; also, ").push(spelled);
     }
     view.line("");
 }

@@ -9,7 +9,7 @@ use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 pub static TOOL: Tool = Tool {
     name: "grep",
     description: "Every line that matches a regex (ripgrep syntax) or a literal, grouped under its enclosing symbol \
-                  and that symbol's handle. Use it for exact text; the total is always exact.",
+                  and that symbol's handle. Use it for exact text; the total is exact, and skipped files are named.",
     params: &[
         Param::required("pattern", Kind::Text, ""),
         Param::optional("fixed", Kind::Flag, "Take the pattern literally"),

@@ -5,13 +5,17 @@
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::impact_client::ImpactClient;
 
-use super::{SYMBOLS, memory};
+use super::{SYMBOLS, memory, unseen};
 use crate::{Effect, Kind, Param, Tone, Tool, View, clip, counted, unary};
 
 const DEFAULT_MAX_BYTES: usize = 4000;
 /// For the headings of the lists, the lines that count their rest, and the last line.
 const FRAME_BYTES: usize = 420;
 const MAX_PATH_BACK_BYTES: usize = 160;
+/// The lists of uses keep one part in this many of the text, and the account of what was not seen gets as much.
+const SHARE: usize = 5;
+/// To make room for the whole command, the list of test files may shrink to this.
+const MIN_TEST_FILES: u32 = 2;
 
 pub static TOOL: Tool = Tool {
     name: "impact",
@@ -61,11 +65,12 @@ fn size_of(write: impl FnOnce(&mut View)) -> usize {
 }
 
 fn render(view: &mut View, request: &pb::ImpactRequest, response: &pb::ImpactResponse) {
+    let max_bytes = if request.max_bytes == 0 { DEFAULT_MAX_BYTES } else { request.max_bytes as usize };
     view.errors(&response.errors);
     if response.subjects.is_empty() {
         if request.symbols.is_empty() {
             view.nothing(format_args!("No code has changed since {}.", base(response)));
-            render_blind_spots(view, response);
+            render_blind_spots(view, response, max_bytes);
         }
         view.notes(&response.notes).freshness(&response.freshness);
         return;
@@ -78,9 +83,11 @@ fn render(view: &mut View, request: &pb::ImpactRequest, response: &pb::ImpactRes
     let direct = List { items: direct, total: response.total_direct as usize, row: &direct_row };
     let reached = List { items: reached, total: response.total_reached as usize, row: &render_reached };
 
-    let max_bytes = if request.max_bytes == 0 { DEFAULT_MAX_BYTES } else { request.max_bytes as usize };
-    let room = max_bytes.saturating_sub(view.body.len() + FRAME_BYTES + size_of(|view| render_end(view, response)));
     let wanted = [subjects.sizes().sum(), direct.sizes().sum(), reached.sizes().sum::<usize>()];
+    let room = max_bytes.saturating_sub(view.body.len() + FRAME_BYTES);
+    let for_lists = wanted.iter().sum::<usize>().min(max_bytes / SHARE);
+    let end = End::fitting(response, max_bytes, room.saturating_sub(for_lists));
+    let room = room.saturating_sub(end.size());
     let [for_subjects, for_direct, for_reached] = share(room, wanted, [2, 6, 2]);
 
     let heading =
@@ -88,10 +95,13 @@ fn render(view: &mut View, request: &pb::ImpactRequest, response: &pb::ImpactRes
     subjects.render(view, &heading, for_subjects);
     direct.render(view, "Direct uses", for_direct);
     if direct.total == 0 {
-        view.gap().line("No use outside tests was found. That does not make a change safe.");
+        match unseen::spelled(response.unseen.as_ref()) {
+            Some(spelled) => view.gap().line(format_args!("No use outside tests was found, but {spelled}.")),
+            None => view.gap().line("No use outside tests was found. That does not make a change safe."),
+        };
     }
     reached.render(view, "Reached through them", for_reached);
-    render_end(view, response);
+    end.render(view);
 }
 
 /// Divides `room` by the weights, and passes on what a list does not need.
@@ -179,41 +189,90 @@ fn render_reached(view: &mut View, place: &pb::Affected) {
     view.line(format_args!(" > {} ({})", path_back(place), evidence(place)));
 }
 
-fn render_end(view: &mut View, response: &pb::ImpactResponse) {
-    memory::mention(view, &response.memories);
-    render_tests(view, response);
-    render_blind_spots(view, response);
-    view.notes(&response.notes).freshness(&response.freshness);
+/// All that follows the lists of uses.
+#[derive(Clone, Copy)]
+struct End<'a> {
+    response: &'a pb::ImpactResponse,
+    max_bytes: usize,
+    /// How many test files are listed.
+    test_files: u32,
+    /// Whether the commands run all test files, or only those that are listed.
+    runs_all: bool,
 }
 
-fn render_tests(view: &mut View, response: &pb::ImpactResponse) {
-    if response.total_tests == 0 {
-        view.gap().line("No test is known to reach this.");
-        return;
+impl<'a> End<'a> {
+    /// A command that runs every test matters more than a long list of them.
+    fn fitting(response: &'a pb::ImpactResponse, max_bytes: usize, room: usize) -> End<'a> {
+        let whole = End { response, max_bytes, test_files: response.first_files, runs_all: true };
+        let brief = End { test_files: response.first_files.min(MIN_TEST_FILES), ..whole };
+        let partial = End { runs_all: false, ..whole };
+        let room = room.max(partial.size());
+        [whole, brief].into_iter().find(|end| end.size() <= room).unwrap_or(partial)
     }
-    view.gap().line(format_args!(
-        "Tests ({} in {}):",
-        response.total_tests,
-        counted(response.total_test_files, "file")
-    ));
-    for of_file in response.tests.chunk_by(|a, b| a.path == b.path).take(response.command_files as usize) {
-        let first = &of_file[0];
-        render_place(view, &pb::Affected { views: Vec::new(), ..first.clone() });
-        view.push(format_args!(" {} ({})", clip(&first.reason, MAX_PATH_BACK_BYTES), evidence(first)));
-        view.line(if first.tests_in_file > 1 { format!(", +{} here", first.tests_in_file - 1) } else { String::new() });
+
+    fn size(&self) -> usize {
+        size_of(|view| self.render(view))
     }
-    let rest = response.total_test_files - response.command_files;
-    if rest > 0 {
-        view.toned(Tone::Warning, format_args!("… {}; raise max_bytes", counted(rest, "more file"))).line("");
+
+    fn render(&self, view: &mut View) {
+        let response = self.response;
+        memory::mention(view, &response.memories);
+        if response.total_tests == 0 {
+            view.gap().line("No test is known to reach this.");
+        } else {
+            self.render_tests(view);
+            self.render_commands(view);
+        }
+        if !response.tests_left_out.is_empty() {
+            let heading = if response.commands.is_empty() { "Not looked for:" } else { "Run leaves out:" };
+            view.toned(Tone::Warning, heading).push(' ').line(response.tests_left_out.join("; "));
+        }
+        render_blind_spots(view, response, self.max_bytes);
+        view.notes(&response.notes).freshness(&response.freshness);
     }
-    for command in &response.commands {
-        view.push("Run: ").line(command);
+
+    fn render_tests(&self, view: &mut View) {
+        let pb::ImpactResponse { tests, total_tests, total_test_files, .. } = self.response;
+        view.gap().line(format_args!("Tests ({total_tests} in {}):", counted(*total_test_files, "file")));
+        for of_file in tests.chunk_by(|a, b| a.path == b.path).take(self.test_files as usize) {
+            let first = &of_file[0];
+            render_place(view, &pb::Affected { views: Vec::new(), ..first.clone() });
+            view.push(format_args!(" {} ({})", clip(&first.reason, MAX_PATH_BACK_BYTES), evidence(first)));
+            let others = first.tests_in_file.saturating_sub(1);
+            view.line(if others > 0 { format!(", +{others} here") } else { String::new() });
+        }
+        let rest = total_test_files - self.test_files;
+        if rest > 0 {
+            view.toned(Tone::Warning, format_args!("… {}; raise max_bytes", counted(rest, "more file"))).line("");
+        }
+    }
+
+    fn render_commands(&self, view: &mut View) {
+        let pb::ImpactResponse { commands, first_commands, first_files, total_test_files, .. } = self.response;
+        if self.runs_all {
+            commands.iter().for_each(|command| _ = view.push("Run: ").line(command));
+            return;
+        }
+        // As a comment, the warning stays with a command that is copied.
+        let warning = format!("# partial: only {first_files} of {total_test_files} test files");
+        for command in first_commands {
+            view.push("Run: ").push(command).push("  ").toned(Tone::Warning, &warning).line("");
+        }
+        let needed = 2 * commands.iter().map(|command| "Run: \n".len() + command.len()).sum::<usize>();
+        let enough = (needed + DEFAULT_MAX_BYTES.max(self.max_bytes)).next_multiple_of(1000);
+        let advice = format!("Run the whole suite too, or ask with max_bytes {enough} for the whole command.");
+        view.toned(Tone::Warning, advice).line("");
     }
 }
 
-fn render_blind_spots(view: &mut View, response: &pb::ImpactResponse) {
+fn render_blind_spots(view: &mut View, response: &pb::ImpactResponse, max_bytes: usize) {
     if !response.blind_spots.is_empty() {
         view.gap().toned(Tone::Warning, "Blind spots:").line("");
-        response.blind_spots.iter().for_each(|spot| _ = view.push("- ").line(spot));
+    }
+    for spot in &response.blind_spots {
+        match response.unseen.as_ref().filter(|unseen| unseen.summary == *spot) {
+            Some(account) => view.push("- ").line(unseen::describe(account, max_bytes / SHARE)),
+            None => view.push("- ").line(spot),
+        };
     }
 }

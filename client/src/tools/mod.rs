@@ -16,6 +16,7 @@ pub mod outline;
 pub mod search;
 pub mod status;
 pub mod symbols;
+mod unseen;
 pub mod workspace;
 
 use crate::{Kind, Param, Tool};

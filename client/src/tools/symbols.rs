@@ -3,7 +3,7 @@
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::symbols_client::SymbolsClient;
 
-use super::SYMBOLS;
+use super::{SYMBOLS, unseen};
 use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 
 pub static JUMP: Tool = Tool {
@@ -119,15 +119,19 @@ fn render_usage(view: &mut View, request: &pb::UsageRequest, response: &pb::Usag
             }
         }
     }
-    view.errors(&response.errors).notes(&response.notes).freshness(&response.freshness);
+    unseen::notes(view, &response.notes, response.results.iter().flat_map(|result| &result.unseen));
+    view.errors(&response.errors).freshness(&response.freshness);
 }
 
 fn render_usage_summary(view: &mut View, offset: u32, result: &pb::UsageResult) {
     if result.total == 0 {
-        view.nothing(format_args!(
-            "{}: no uses found. Code outside this workspace, or a name built at run time, may still use it.",
-            result.item
-        ));
+        match unseen::doubt(result.unseen.as_ref()) {
+            Some(doubt) => view.nothing(format_args!("{}: no uses found, but {doubt}", result.item)),
+            None => view.nothing(format_args!(
+                "{}: no uses found. Code outside this workspace, or a name built at run time, may still use it.",
+                result.item
+            )),
+        };
         return;
     }
     view.push(format_args!(
@@ -147,6 +151,9 @@ fn render_usage_summary(view: &mut View, offset: u32, result: &pb::UsageResult) 
     }
     if end < result.total {
         view.push(format_args!(", offset {end} gives the next"));
+    }
+    if let Some(spelled) = unseen::spelled(result.unseen.as_ref()) {
+        view.push("; also, ").push(spelled);
     }
     view.line("");
 }

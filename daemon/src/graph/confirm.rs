@@ -57,10 +57,9 @@ fn candidates(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<Candida
     let namesakes = snapshot.files_defining(&target.symbol().name).len().max(1) as u32;
     let mut unindexed = 0;
     for site in &listed {
-        let Whereabouts::Indexed(place) = servers.whereabouts(site) else {
-            unindexed += 1;
-            continue;
-        };
+        let whereabouts = servers.whereabouts(site);
+        unindexed += usize::from(matches!(whereabouts, Whereabouts::Unindexed(_) | Whereabouts::Virtual));
+        let Whereabouts::Indexed(place) = whereabouts else { continue };
         let key = (place.file.path.clone(), place.span.start);
         if let Some(candidate) = by_place.get_mut(&key) {
             candidate.is_listed = true;

@@ -3,6 +3,7 @@
 use super::binding::{defined_at, is_import};
 use super::built::source_of;
 use super::confirm::{confirm_implementations, implementation_at};
+use super::unknown::with_unseen;
 use super::{implementations, module_at, overridden, resolve_at, type_at};
 use crate::lsp::{Goal, Hover};
 use crate::model::uses::Expr;
@@ -33,7 +34,7 @@ pub struct Meaning {
 
 impl Subject {
     pub fn find(snapshot: &Snapshot, item: &str) -> Result<Subject, LookupError> {
-        let target = navigate::lookup_anywhere(snapshot, item)?;
+        let target = navigate::lookup_anywhere(snapshot, item).map_err(|error| with_unseen(snapshot, item, error))?;
         if target.file().origin == Origin::Virtual {
             return Err(LookupError::new(
                 "this is in a virtual document, which a language server made up and no file holds, so it has no \

@@ -17,6 +17,7 @@ mod modules;
 mod outgoing;
 pub mod query;
 mod resolve;
+mod unknown;
 mod usage;
 
 pub use confirm::{confirm_callees, confirm_implementations, confirm_uses};

@@ -6,17 +6,18 @@ use rustc_hash::FxHashSet;
 
 use super::dispatch::add_dispatched;
 use super::edge::is_test;
-use super::impact::tests_reaching;
+use super::impact::{module_name, tests_reaching};
 use super::imports::{Import, imports_in, imports_to};
 use super::outgoing::Reader;
-use super::resolve::Dialect;
+use super::unknown::with_unseen;
 use super::{
     Edge, Subject, confirm_callees, confirm_implementations, confirm_uses, implementations, jump, module_at, used_by,
     uses_of,
 };
 use crate::lsp::Goal;
-use crate::model::{EdgeKind, Evidence, Handle, Parse, Span, some_of};
+use crate::model::{EdgeKind, Evidence, Handle, Span};
 use crate::navigate::{Group, LookupError, Target, group_of, lookup};
+use crate::unseen::{Account, Inquiry, Sought};
 use crate::workspace::{Definition, File, Origin, Place, Servers, Snapshot};
 
 pub const MAX_DEPTH: u32 = 5;
@@ -73,6 +74,7 @@ pub struct Answer {
     /// By depth; within one, production code first. Tests are in the order of their files' ranks.
     pub links: Vec<Link>,
     pub notes: Vec<String>,
+    pub unseen: Account,
 }
 
 impl FromStr for Relation {
@@ -143,7 +145,7 @@ impl Question {
         ) {
             return Err(LookupError::new("this is a file; name a symbol in it, or ask for its importers"));
         }
-        let mut answer = Answer { notes: self.caveats(snapshot, &subject), subject, links: Vec::new() };
+        let mut answer = Answer { subject, links: Vec::new(), notes: Vec::new(), unseen: Account::default() };
         let mut seen = FxHashSet::from_iter([answer.subject.handle()]);
         let mut frontier = vec![answer.subject.clone()];
         for depth in 1..=self.depth {
@@ -165,6 +167,12 @@ impl Question {
                 frontier.truncate(room);
             }
             answer.links.extend(links);
+        }
+        if matches!(self.relation, Relation::Callees | Relation::Imports) {
+            answer.notes.extend(unread_source(answer.subject.file()));
+            answer.unseen.gaps = snapshot.gaps();
+        } else {
+            answer.unseen = unseen_users(snapshot, &answer.subject, &answer.links);
         }
         Ok(answer)
     }
@@ -210,64 +218,28 @@ impl Question {
             Relation::Implementations | Relation::Tests => None,
         }
     }
-
-    fn caveats(&self, snapshot: &Snapshot, subject: &Node) -> Vec<String> {
-        let mut files = match (self.relation, subject) {
-            (Relation::Callees | Relation::Imports, _) => vec![subject.file().clone()],
-            (_, Node::Symbol(definition)) => snapshot.files_mentioning(&definition.symbol().name),
-            (_, Node::File(_)) => Vec::new(),
-        };
-        files.retain(|file| {
-            matches!(file.parse, Parse::Partial { .. } | Parse::GaveUp)
-                && Dialect::of(file) == Dialect::of(subject.file())
-        });
-        if !matches!(self.relation, Relation::Callees | Relation::Imports) {
-            // These have no facts, so there is no telling what they mention.
-            let is_unread =
-                |file: &&File| file.parse == Parse::GaveUp && Dialect::of(file) == Dialect::of(subject.file());
-            files.extend(unread(snapshot).iter().filter(is_unread).cloned());
-        }
-        let components = match (self.relation, subject) {
-            (Relation::Callers | Relation::Importers, Node::Symbol(definition)) => {
-                components_naming(snapshot, definition)
-            }
-            _ => Vec::new(),
-        };
-        let lists = [("files that were only partly parsed", files), ("components, which are not parsed", components)];
-        let note = |(what, files): (&str, Vec<File>)| {
-            let paths: Vec<_> = files.iter().map(|file| &file.path).collect();
-            format!("edges may be missing from {what}: {}", some_of(&paths))
-        };
-        lists.into_iter().filter(|(_, files)| !files.is_empty()).map(note).collect()
-    }
 }
 
-/// The files with scripts inside markup in which the text index has the name of a script's symbol.
-fn components_naming(snapshot: &Snapshot, definition: &Definition) -> Vec<File> {
-    struct HasComponents(bool);
-    let is_component = |file: &File| matches!(file.path.extension(), Some("vue" | "svelte" | "astro"));
-    if Dialect::of(&definition.file) != Dialect::JavaScript
-        || !snapshot.memoize((), |_| 0, || HasComponents(snapshot.files().any(is_component))).0
-    {
-        return Vec::new();
-    }
-    let files = snapshot.files_with_words([definition.symbol().name.as_str()]).into_iter();
-    let mut files: Vec<File> = files.filter(|file| is_component(file)).cloned().collect();
-    files.sort_by(|a, b| a.path.cmp(&b.path));
-    files
+/// Says so if some of what a file uses is not known.
+fn unread_source(file: &File) -> Option<String> {
+    let why = if file.language.is_none() { Some("no parser reads this kind of file") } else { file.parse_limitation() };
+    why.map(|why| format!("edges may be missing from {}: {why}", file.path))
 }
 
-/// The files that the parser gave up on.
-fn unread(snapshot: &Snapshot) -> Vec<File> {
-    struct Unread(Vec<File>);
-    let find = || Unread(snapshot.files().filter(|file| file.parse == Parse::GaveUp).cloned().collect());
-    snapshot.memoize((), |it: &Unread| size_of_val(&it.0[..]), find).0.clone()
+fn unseen_users(snapshot: &Snapshot, subject: &Node, links: &[Link]) -> Account {
+    // A use that only another question lists has been seen all the same.
+    let (sought, uses) = match subject {
+        Node::Symbol(definition) => (Sought::of_symbol(definition), uses_of(snapshot, &group_of(snapshot, definition))),
+        Node::File(file) => (vec![Sought::new(module_name(&file.path), file.language)], Vec::new()),
+    };
+    let inquiry = Inquiry::new(sought).besides(links.iter().map(|link| (&link.file, link.span.start)));
+    inquiry.besides(uses.iter().map(|edge| (&edge.file, edge.span.start))).account(snapshot)
 }
 
 /// A position at a use stands for what is used there.
 pub(super) fn subject(servers: &Servers, symbol: &str) -> Result<Node, LookupError> {
     let snapshot = servers.snapshot();
-    let occurrence = match lookup(snapshot, symbol)? {
+    let occurrence = match lookup(snapshot, symbol).map_err(|error| with_unseen(snapshot, symbol, error))? {
         Target::Group(group) => return Ok(Node::Symbol(group.primary().clone())),
         Target::File(file) => return Ok(Node::File(file)),
         Target::Occurrence(occurrence) => occurrence,

@@ -8,6 +8,7 @@ use super::{Edge, implementations, overridden, uses_of};
 use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, SymbolKind};
 use crate::navigate::{Group, LookupError, group_of};
+use crate::unseen::{Account, Inquiry, Sought};
 use crate::workspace::{Definition, File, Origin, Place, Servers, Snapshot, Whereabouts};
 
 const MAX_CANDIDATES: usize = 12;
@@ -25,6 +26,7 @@ pub struct Usage {
     pub definition: Destination,
     /// Facts before leads, production code before tests, then by place.
     pub uses: Vec<Use>,
+    pub unseen: Account,
 }
 
 impl Use {
@@ -68,7 +70,12 @@ pub fn usage(servers: &Servers, subject: &Subject) -> Result<Usage, LookupError>
     uses.sort_by_cached_key(|it: &Use| {
         (it.evidence.is_lead(), it.is_test(), it.place.file.path.clone(), it.place.span.start)
     });
-    Ok(Usage { definition, uses })
+    // A local variable has no name that another file could use.
+    let unseen = definition.definition.as_ref().map(|symbol| {
+        let places = uses.iter().map(|it| (&it.place.file, it.place.span.start));
+        Inquiry::new(Sought::of_symbol(symbol)).besides(places).account(snapshot)
+    });
+    Ok(Usage { definition, uses, unseen: unseen.unwrap_or_default() })
 }
 
 /// The overrides of a method and what it overrides, which have to keep its name and fit its signature.

@@ -5,8 +5,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::error::LookupError;
 use super::names::{Gathering, definitions_named, definitions_where, is_qualified_by, segments};
 use crate::index::terms;
-use crate::model::{Name, Parse, RelPath, SymbolKind, some_of};
+use crate::model::{Name, SymbolKind};
 use crate::search::Filter;
+use crate::unseen::{Account, Inquiry, Sought};
 use crate::workspace::{Definition, File, Snapshot};
 
 const MAX_QUERY_BYTES: usize = 256;
@@ -14,8 +15,6 @@ const MAX_QUERY_BYTES: usize = 256;
 const MAX_GLOB_NAMES: usize = 2_000;
 /// How many of the most similar names are looked up.
 const MAX_FUZZY_NAMES: usize = 500;
-/// How many half-parsed files are read to see whether they spell a name.
-const MAX_HIDING_FILES: usize = 100;
 
 /// What a definition has to be, besides its name.
 pub struct Wanted {
@@ -33,8 +32,8 @@ pub struct Found {
     pub others: usize,
     /// Whether counting stopped early, so that there may be more.
     pub is_cut_short: bool,
-    /// Where a name that was not found may be defined all the same.
-    pub note: Option<String>,
+    /// Where the name may be defined all the same.
+    pub unseen: Account,
 }
 
 pub fn find(snapshot: &Snapshot, query: &str, wanted: &Wanted) -> Result<Found, LookupError> {
@@ -60,22 +59,12 @@ pub fn find(snapshot: &Snapshot, query: &str, wanted: &Wanted) -> Result<Found, 
     let Search { mut found, .. } = search;
     found.prefer_types();
     let (best, others) = found.best(snapshot);
-    let note = (matched_by == "fuzzy").then(|| hiding_places(snapshot, name, &wanted.files)).flatten();
-    Ok(Found { matched_by, best, others, is_cut_short: found.is_cut_short, note })
-}
-
-/// Names the files that spell `name` and may have lost a definition to a failed parse, or else those not read at all.
-fn hiding_places(snapshot: &Snapshot, name: &str, filter: &Filter) -> Option<String> {
-    let files = snapshot.files_with_words([name]).into_iter();
-    let files = files.filter(|file| matches!(file.parse, Parse::Partial { .. } | Parse::GaveUp) && filter.admits(file));
-    let spells_it =
-        |file: &&File| snapshot.text(file).is_ok_and(|it| terms::words(it.as_str()).any(|word| word == name));
-    let mut paths: Vec<&RelPath> = files.take(MAX_HIDING_FILES).filter(spells_it).map(|file| &file.path).collect();
-    paths.sort();
-    if paths.is_empty() {
-        return filter.unseen(snapshot);
-    }
-    Some(format!("`{name}` stands in files that were not fully parsed, so grep for it: {}", some_of(&paths)))
+    let sought = (matched_by != "glob").then(|| Sought::anywhere(name));
+    let inquiry = Inquiry::new(sought).within(wanted.files.clone());
+    let inquiry = if matched_by == "fuzzy" || best.is_empty() { inquiry } else { inquiry.for_definitions() };
+    let mut unseen = inquiry.account(snapshot);
+    unseen.gaps.extend(wanted.files.lacks_files(snapshot));
+    Ok(Found { matched_by, best, others, is_cut_short: found.is_cut_short, unseen })
 }
 
 fn is_glob(text: &str) -> bool {

@@ -6,6 +6,7 @@ use tonic::{Request, Response};
 
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
+use super::unseen;
 use super::wire::{around, batch, enclosing, file_symbol, symbol};
 use crate::graph::query::{Link, Node, Question};
 use crate::model::Evidence;
@@ -41,7 +42,8 @@ impl pb::graph_server::Graph for Api {
                     Node::Symbol(definition) => symbol(snapshot, definition),
                     Node::File(file) => file_symbol(snapshot, file),
                 });
-                response.subjects.push(pb::GraphSubject { symbol, total, leads, in_tests });
+                let unseen = unseen::noted(&answer.unseen, &mut response.notes);
+                response.subjects.push(pb::GraphSubject { symbol, total, leads, in_tests, unseen });
                 response.total += total;
                 let page = page(&answer.links, offset as usize, limit as usize);
                 response.edges.extend(page.filter_map(|link| edge(snapshot, link, subject, &mut targets)));

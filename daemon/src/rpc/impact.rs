@@ -7,7 +7,7 @@ use super::memory::mentions;
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::{batch, enclosing};
-use super::{cite, map};
+use super::{cite, map, unseen};
 use crate::graph::impact::{
     Change, DEFAULT_DEPTH, Impact, MAX_DEPTH, Reached, Runner, Subject, Subjects, changes_since, impact,
 };
@@ -73,16 +73,16 @@ fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Resu
         response.errors = errors;
         Subjects::new(named.into_iter().flatten().collect(), Vec::new())
     };
-    let Impact { affected, tests, blind_spots } = impact(&servers, &subjects, depth);
+    let Impact { affected, tests, run, blind_spots, unseen } = impact(&servers, &subjects, depth);
 
     let max_bytes = if request.max_bytes == 0 { DEFAULT_MAX_BYTES } else { request.max_bytes as usize };
     let entries = (max_bytes / BYTES_PER_ENTRY).max(MIN_ENTRIES);
     let spare_bytes = max_bytes.saturating_sub(FRAME_BYTES + (subjects.list.len() + affected.len()) * PLACE_LINE_BYTES);
-    let command_files = (max_bytes / BYTES_PER_TEST_FILE).max(spare_bytes / TEST_LINE_BYTES).max(1).min(tests.len());
+    let first_files = (max_bytes / BYTES_PER_TEST_FILE).max(spare_bytes / TEST_LINE_BYTES).max(1).min(tests.len());
     let runner = Runner::new(snapshot);
-    // Each file that a command covers gets its share of the entries, however many tests the first one has.
+    // Each file that the text shows gets its share of the entries, however many tests the first one has.
     let per_file = if tests.iter().map(|file| file.tests.len()).sum::<usize>() > entries {
-        entries / command_files
+        entries / first_files
     } else {
         entries
     };
@@ -106,8 +106,12 @@ fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Resu
         subjects: subjects.list.iter().map(|it| subject(snapshot, it)).collect(),
         affected: shown.map(|it| place(snapshot, it)).collect(),
         tests: shown_tests.collect(),
-        commands: runner.commands(tests[..command_files].iter().map(|it| &it.file)),
-        command_files: command_files as u32,
+        commands: run.commands,
+        command_files: tests.len() as u32,
+        first_commands: runner.commands(tests[..first_files].iter().map(|it| &it.file)).0,
+        first_files: first_files as u32,
+        tests_left_out: run.left_out,
+        unseen: Some(unseen::unseen(&unseen)),
         blind_spots,
         total_direct: total_direct as u32,
         total_reached: reached.len() as u32,

@@ -14,5 +14,6 @@ pub mod serve;
 mod services;
 mod status;
 mod symbols;
+mod unseen;
 mod wire;
 mod workspaces;

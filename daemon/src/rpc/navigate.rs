@@ -7,6 +7,7 @@ use super::excerpts::{OutputMode, Reader};
 use super::memory::mentions;
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
+use super::unseen::unseen;
 use super::wire::{batch, file_symbol, outlined, symbol};
 use crate::memory::Code;
 use crate::model::{Lines, SymbolKind, clip};
@@ -183,13 +184,14 @@ fn definitions(
     let kind = (!group.kind.is_empty()).then(|| SymbolKind::named(&group.kind.to_lowercase()).ok_or_else(unknown_kind));
     let files = Filter::new(snapshot, &group.language, &group.under).map_err(LookupError::new)?;
     let found = navigate::find(snapshot, query, &Wanted { files, kind: kind.transpose()?, limit })?;
-    found.note.into_iter().for_each(|note| reader.note(note));
+    found.unseen.sentences().for_each(|note| reader.note(note));
     let result = pb::QueryResult {
         query: query.into(),
         matched_by: found.matched_by.into(),
         returned: found.best.len() as u32,
         total: (found.best.len() + found.others) as u32,
         is_lower_bound: found.is_cut_short,
+        unseen: Some(unseen(&found.unseen)),
     };
     Ok((result, symbols(snapshot, &found.best)))
 }

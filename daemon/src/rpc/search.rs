@@ -45,7 +45,7 @@ impl pb::search_server::Search for Api {
                 total: found.total as u32,
                 total_files: found.total_files as u32,
                 matches: found.page.into_iter().map(|found| grep_match(snapshot, found)).collect(),
-                notes: Vec::from_iter(filter.unseen(snapshot)),
+                notes: filter.unseen(snapshot),
                 freshness: None,
             })
         })

@@ -7,7 +7,7 @@ use tonic::{Request, Response};
 
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
-use super::wire;
+use super::{unseen, wire};
 use crate::graph::{self, Destination, Meaning, Subject, Usage, Use};
 use crate::lsp::Goal;
 use crate::model::Evidence;
@@ -73,9 +73,9 @@ impl pb::symbols_server::Symbols for Api {
             _ => return Err(invalid(format!("limit is at most {MAX_USAGES}; use offset for the rest"))),
         };
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
-            let servers = Servers::unless(syntax_only, snapshot);
+            let (servers, mut notes) = (Servers::unless(syntax_only, snapshot), Vec::new());
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
-                let Usage { definition, uses } = graph::usage(&servers, &Subject::find(snapshot, item)?)?;
+                let Usage { definition, uses, unseen } = graph::usage(&servers, &Subject::find(snapshot, item)?)?;
                 let page = uses.iter().skip(offset as usize).take(limit as usize);
                 Ok(pb::UsageResult {
                     item: item.clone(),
@@ -84,9 +84,11 @@ impl pb::symbols_server::Symbols for Api {
                     total: uses.len() as u32,
                     total_files: uses.iter().map(|it| &it.place.file.path).collect::<HashSet<_>>().len() as u32,
                     total_leads: uses.iter().filter(|it| it.evidence.is_lead()).count() as u32,
+                    unseen: unseen::noted(&unseen, &mut notes),
                 })
             })?;
-            Ok(pb::UsageResponse { results, errors, notes: servers.notes(), freshness: None })
+            notes.extend(servers.notes());
+            Ok(pb::UsageResponse { results, errors, notes, freshness: None })
         })
         .await?;
         Ok(Response::new(pb::UsageResponse { freshness: Some(freshness), ..response }))

@@ -1,7 +1,9 @@
 //! Which files a search may look at.
 
-use crate::model::{RelPath, some_of};
-use crate::source::SkipReason;
+use std::collections::BTreeMap;
+
+use crate::model::{RelPath, Text, some_of};
+use crate::source::{self, SkipReason};
 use crate::syntax::Language;
 use crate::workspace::{File, NoFile, Snapshot};
 
@@ -48,16 +50,58 @@ impl Filter {
         snapshot.files_under(&self.under).filter(|file| self.admits(file))
     }
 
-    /// Says so if there is no file to look at, or if text in scope could not be read.
-    pub fn unseen(&self, snapshot: &Snapshot) -> Option<String> {
-        let unread = snapshot.skipped().filter(|(path, reason)| {
-            matches!(reason, SkipReason::TooLarge { .. } | SkipReason::Unreadable(_)) && path.is_under(&self.under)
-        });
-        let unread: Vec<&RelPath> = unread.map(|(path, _)| path).collect();
-        if !unread.is_empty() {
-            return Some(format!("not searched, as too large or unreadable: {}", some_of(&unread)));
+    /// The skipped files and folders in scope that may hold text.
+    pub fn skipped<'s>(&self, snapshot: &'s Snapshot) -> Vec<(&'s RelPath, &'s SkipReason)> {
+        let is_wanted = |&(path, reason): &(&RelPath, &SkipReason)| {
+            let is_large = matches!(reason, SkipReason::TooLarge { .. });
+            let is_file = is_large || matches!(reason, SkipReason::SecretName | SkipReason::PrivateKey);
+            why_not_searched(reason).is_some()
+                && path.is_under(&self.under)
+                && self.may_be_of_language(path, is_file)
+                && !(is_large && source::starts_as_binary(snapshot.root(), path))
+        };
+        snapshot.skipped().filter(is_wanted).collect()
+    }
+
+    /// By the path alone, which does not tell the languages of one family apart.
+    fn may_be_of_language(&self, path: &RelPath, is_file: bool) -> bool {
+        let Some(name) = &self.language else { return true };
+        match Language::detect(path, &Text::new("")) {
+            Some(found) => Language::all().iter().any(|row| row.family == found.family && row.matches_filter(name)),
+            None => !is_file,
         }
+    }
+
+    /// Names the text in scope that is not indexed.
+    pub fn unseen(&self, snapshot: &Snapshot) -> Vec<String> {
+        not_searched(&self.skipped(snapshot)).into_iter().chain(self.lacks_files(snapshot)).collect()
+    }
+
+    /// Says so if there is no file to look at.
+    pub fn lacks_files(&self, snapshot: &Snapshot) -> Option<String> {
         (snapshot.pending_files() == 0 && self.files(snapshot).next().is_none())
             .then(|| "no indexed file is in scope; ignored and skipped files are never searched".into())
+    }
+}
+
+/// One sentence for each reason. It depends on the paths alone, so it gives away nothing that a secret file holds.
+pub fn not_searched(skipped: &[(&RelPath, &SkipReason)]) -> Vec<String> {
+    let mut by_reason = BTreeMap::<&str, Vec<&RelPath>>::new();
+    for (path, why) in skipped.iter().filter_map(|&(path, reason)| Some((path, why_not_searched(reason)?))) {
+        by_reason.entry(why).or_default().push(path);
+    }
+    by_reason.into_iter().map(|(why, paths)| format!("not searched, as {why}: {}", some_of(&paths))).collect()
+}
+
+/// None for what holds no text of its own.
+fn why_not_searched(reason: &SkipReason) -> Option<&'static str> {
+    use SkipReason::*;
+    match reason {
+        TooLarge { .. } | Unreadable(_) => Some("too large or unreadable"),
+        SecretName | PrivateKey => Some("secret"),
+        IgnoreFile | Excluded => Some("excluded"),
+        Dependencies | VirtualEnvironment | Cache => Some("untracked dependencies or caches"),
+        NestedWorktree => Some("another worktree"),
+        Binary | Link | NotRegular | VirtualFileSystem => None,
     }
 }

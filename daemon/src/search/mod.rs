@@ -14,10 +14,10 @@ mod snippet;
 mod standing;
 mod weights;
 
-pub use filter::{Filter, FilterError};
+pub use filter::{Filter, FilterError, not_searched};
 pub use query::{BadQuery, Mode, Query};
 pub use rank::Signal;
-pub use snippet::Snippet;
+pub use snippet::{Snippet, clip_around};
 
 use self::lexical::Lexical;
 use self::semantic::Semantic;

@@ -141,11 +141,12 @@ fn join(text: &Text, lines: &[(u32, String)], chunk: Lines) -> String {
 }
 
 /// Cuts a long line to about `max_bytes` around the byte at `offset`. Also returns where that byte now stands.
-pub(super) fn clip_around(line: &str, offset: usize, max_bytes: usize) -> (String, usize) {
+pub fn clip_around(line: &str, offset: usize, max_bytes: usize) -> (String, usize) {
     if line.len() <= max_bytes {
         return (line.into(), offset);
     }
-    let start = if offset + LEAD_BYTES < max_bytes { 0 } else { line.floor_char_boundary(offset - LEAD_BYTES) };
+    let is_near_start = offset + LEAD_BYTES < max_bytes;
+    let start = if is_near_start { 0 } else { line.floor_char_boundary(offset.saturating_sub(LEAD_BYTES)) };
     let mark = if start > 0 { "…" } else { "" };
     (format!("{mark}{}", crate::model::clip(&line[start..], max_bytes)), mark.len() + offset - start)
 }

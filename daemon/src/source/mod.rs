@@ -20,7 +20,7 @@ mod watch;
 
 pub use disk::Stamp;
 pub use git::Head;
-pub use read::{Loaded, ReadFailure, decode, read, read_bytes};
+pub use read::{Loaded, ReadFailure, decode, read, read_bytes, starts_as_binary};
 pub use root::{Root, RootError};
 pub use skip::SkipReason;
 pub use tree::{Changes, Found, Scan, Tree};

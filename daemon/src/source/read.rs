@@ -60,6 +60,13 @@ pub fn read_bytes(root: &Root, path: &RelPath, max_bytes: u64, into: &mut Vec<u8
     read_file(&root.absolute(path), max_bytes, into).map(drop)
 }
 
+/// Whether the first bytes show that a file is no text. It spares reading a large one.
+pub fn starts_as_binary(root: &Root, path: &RelPath) -> bool {
+    let mut start = [0; 4096];
+    let length = disk::open_file(&root.absolute(path)).and_then(|file| rustix::io::read(&file, &mut start[..]));
+    length.is_ok_and(|length| encoding_rs::UTF_8.decode(&start[..length]).0.contains('\0'))
+}
+
 /// What [`read`] makes of these bytes, without a stamp.
 pub fn decode(path: &RelPath, bytes: &[u8]) -> Result<Loaded, SkipReason> {
     if skip::has_secret_name(path) {

@@ -34,7 +34,7 @@ pub enum Whereabouts {
     /// At this path, which has no links.
     Unindexed(PathBuf),
     Virtual,
-    /// In a file that is changing or gone.
+    /// In a notebook, or in a file that is changing or gone.
     Unknown,
 }
 
@@ -184,6 +184,10 @@ impl<'a> Servers<'a> {
     }
 
     fn place_in(&self, file: File, site: &Site) -> Option<Place> {
+        // A server counts the lines of a notebook's cell, which are not those of the file.
+        if file.path.extension() == Some("ipynb") {
+            return None;
+        }
         Some(Place { span: site.span_in(&*self.snapshot.text(&file).ok()?), file })
     }
 

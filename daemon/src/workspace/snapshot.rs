@@ -295,11 +295,15 @@ impl Snapshot {
         self.files_naming(Field::Mentions, name)
     }
 
-    /// The files whose text has one of the names, in any case or inflection, whether or not they were parsed.
+    /// The files that may spell one of the names, whether or not they were parsed. The index has no minified file,
+    /// and keeps documentation comments apart.
     pub fn files_with_words<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Vec<&File> {
         let (index, mut slots) = (self.text_index(), BTreeSet::new());
         for name in names {
-            index.postings(Field::Body, &terms::whole(name), |doc, _, _| _ = slots.insert(index.slot_of(doc)));
+            // The last term of a word is the word as a whole. A name such as `_` has none, and may be anywhere.
+            let longest = terms::words(name).max_by_key(|word| word.len());
+            let Some(term) = longest.and_then(|word| terms::of(word).pop()) else { return self.files().collect() };
+            index.postings(Field::Body, &term, |doc, _, _| _ = slots.insert(index.slot_of(doc)));
         }
         slots.into_iter().filter_map(|slot| self.file_by_key(index.key(slot))).collect()
     }

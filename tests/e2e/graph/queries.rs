@@ -92,11 +92,11 @@ fn a_position_at_a_use_stands_for_what_is_used() {
 fn what_is_not_known_is_said() {
     let project = shop();
     assert_contains(&project.text(&["graph", "callers", "pay"]), "none found. That does not make it unused");
-    project.write("shop/broken.py", "def f():\n    pay(\n\ndef g(:\n    return pay(1)\n");
-    assert_contains(&project.text(&["graph", "callers", "pay"]), "only partly parsed: shop/broken.py");
+    project.write("shop/broken.py", "def f(:\n    pass\n\ndef g(pay):\n    return pay(1)\n");
+    assert_contains(&project.text(&["graph", "callers", "pay"]), "(parsed in part)");
     project.write("web/format.js", "export function formatPrice() {}\n");
     project.write("web/Cart.vue", "<template>{{ formatPrice(1) }}</template>\n");
-    assert_contains(&project.text(&["graph", "callers", "formatPrice"]), "which are not parsed: web/Cart.vue");
+    assert_contains(&project.text(&["graph", "callers", "formatPrice"]), "web/Cart.vue:1 (template)");
     assert_contains(&project.error(&["graph", "callers", "tax", "--depth", "6"]), "the most is 5");
     assert_contains(&project.error(&["graph", "callers", "shop/cart.py"]), "ask for its importers");
     let batch = project.json(&["graph", "callers", "missing", "tax"]);

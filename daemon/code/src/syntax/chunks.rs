@@ -118,8 +118,11 @@ fn push(text: &Text, lines: Lines, symbol: Option<SymbolIndex>, chunks: &mut Vec
     let mut rest = text.span_of(lines);
     while lines.count() == 1 && rest.len() > MAX_BYTES + 1 {
         let window = &text.slice(rest)[..text.slice(rest).floor_char_boundary(MAX_BYTES as usize)];
-        let length =
-            window.rfind([' ', ',', ';']).filter(|&at| at > window.len() / 2).map_or(window.len(), |at| at + 1);
+        let after_last = |is_break: fn(char) -> bool| window.rfind(is_break).filter(|&at| at > window.len() / 2);
+        // A name that is cut in two would be missing from the text index.
+        let length = after_last(|letter| matches!(letter, ' ' | ',' | ';'))
+            .or_else(|| after_last(|letter| letter.is_ascii() && !letter.is_ascii_alphanumeric() && letter != '_'))
+            .map_or(window.len(), |at| at + 1);
         let end = rest.start + length as u32;
         chunks.push(Chunk { span: Span { end, ..rest }, lines, symbol });
         rest.start = end;

@@ -18,6 +18,7 @@ mod role;
 mod rules;
 mod rust;
 pub mod signature;
+mod surroundings;
 mod symbols;
 mod table;
 mod traits;
@@ -28,6 +29,7 @@ pub use digest::digest;
 pub use fragments::Fragments;
 pub use language::Language;
 pub use role::role_of;
+pub use surroundings::{Surrounding, surroundings};
 
 use crate::model::{FileFacts, Parse, Text};
 

@@ -58,7 +58,9 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Base, Subje
             }
         },
     )?;
+    let is_cut = !unseen.past_limit.is_empty() || !unseen.not_comparable.is_empty();
     let mut subjects = Subjects::new(comparison.into_subjects(snapshot), unseen.into_sentences());
+    subjects.is_cut = is_cut || subjects.list.len() > MAX_SUBJECTS;
     subjects.list.sort_by_key(|subject| {
         let symbol = subject.former.as_ref().and_then(Former::symbol).or(subject.definition().map(Definition::symbol));
         (subject.is_test(), subject.change, symbol.is_some_and(|symbol| symbol.kind.is_value()))

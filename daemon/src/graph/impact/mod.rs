@@ -13,14 +13,18 @@ mod reached;
 mod runner;
 mod subject;
 mod test_files;
+mod test_run;
 mod version;
 
 pub use changes::{ChangesError, changes_since};
 pub use reached::{Link, Reached};
 pub use runner::Runner;
+pub(super) use subject::module_name;
 pub use subject::{Change, Subject, Subjects};
 pub use test_files::{TestFile, tests_reaching};
+pub use test_run::TestRun;
 
+use crate::unseen::{Account, Inquiry};
 use crate::workspace::Servers;
 
 pub const DEFAULT_DEPTH: u32 = 3;
@@ -31,15 +35,26 @@ pub struct Impact {
     pub affected: Vec<Reached>,
     /// The likeliest to fail first.
     pub tests: Vec<TestFile>,
+    pub run: TestRun,
+    /// They include the sentences of `unseen`.
     pub blind_spots: Vec<String>,
+    pub unseen: Account,
 }
 
 /// Follows `depth` steps of callers. Language servers are asked about the first.
 pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
     let snapshot = servers.snapshot();
     let reach = reach::from(servers, &subjects.list, depth);
-    let blind_spots = blind_spots::of(snapshot, subjects, &reach, depth);
+    let direct = reach.found.iter().filter(|place| place.distance == 1);
+    let listed = direct.filter_map(|place| Some((&place.file, place.span?.start)));
+    let unseen = match &subjects.list[..] {
+        [] => Account::default(),
+        list => Inquiry::new(list.iter().flat_map(Subject::sought)).besides(listed).account(snapshot),
+    };
+    let blind_spots = blind_spots::of(snapshot, subjects, &reach, &unseen, depth);
+    let not_found = test_run::not_found(subjects, &reach, &unseen, depth);
     let (tests, mut affected): (Vec<_>, Vec<_>) = reach.found.into_iter().partition(Reached::is_test);
     affected.sort_by_key(|place| (place.distance, place.urgency(), place.certainty()));
-    Impact { affected, tests: test_files::rank(snapshot, &subjects.list, tests), blind_spots }
+    let tests = test_files::rank(snapshot, &subjects.list, tests);
+    Impact { affected, run: TestRun::new(snapshot, &tests, not_found), tests, blind_spots, unseen }
 }

@@ -12,7 +12,7 @@ use super::reached::{Link, Node, Reached, label};
 use super::subject::{Change, Former, Subject};
 use crate::graph::dispatch::is_on_super;
 use crate::graph::{Edge, confirm_uses, implementations, importers_of, overridden, uses_of};
-use crate::model::{EdgeKind, Evidence, RelPath, Span, SymbolKind};
+use crate::model::{EdgeKind, Evidence, Name, RelPath, Span, SymbolKind};
 use crate::navigate::{Group, group_of};
 use crate::workspace::{Definition, File, Servers, Snapshot};
 
@@ -33,8 +33,15 @@ pub(super) struct Reach {
     /// Symbols outside tests whose users were not looked up: at the full depth, and for want of time or room.
     pub at_full_depth: usize,
     pub cut_off: Vec<String>,
+    /// Helpers of tests whose users were not looked up, at their full depth.
+    pub helpers_at_full_depth: usize,
     /// Functions outside tests that nothing is known to use.
-    pub dead_ends: Vec<String>,
+    pub dead_ends: Vec<DeadEnd>,
+}
+
+pub(super) struct DeadEnd {
+    pub name: Name,
+    pub label: String,
 }
 
 struct Walk<'a, 's> {
@@ -71,6 +78,7 @@ pub(super) fn from(servers: &Servers, subjects: &[Subject], depth: u32) -> Reach
         let (is_test, is_late) = (place.is_test(), Instant::now() > deadline || snapshot.is_cancelled());
         if place.distance >= depth + if is_test { HELPER_STEPS } else { 0 } {
             walk.reach.at_full_depth += usize::from(!is_test);
+            walk.reach.helpers_at_full_depth += usize::from(is_test);
         } else if is_late || followed[usize::from(is_test)] >= MAX_FOLLOWED {
             walk.reach.cut_off.push(place.label());
         } else {
@@ -259,7 +267,7 @@ impl Walk<'_, '_> {
         let is_used =
             users.iter().any(|user| !user.is_test() && !user.is_import() && matches!(user.link, Link::Use(_)));
         if !is_used && !definition.is_test() && definition.symbol().kind.is_callable() {
-            self.reach.dead_ends.push(via[0].clone());
+            self.reach.dead_ends.push(DeadEnd { name: definition.symbol().name.clone(), label: via[0].clone() });
         }
     }
 }

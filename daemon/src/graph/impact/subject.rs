@@ -10,6 +10,7 @@ use crate::model::uses::{Binding, Expr, ScopeKind};
 use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
 use crate::navigate::{Group, LookupError, group_of};
 use crate::syntax::Language;
+use crate::unseen::Sought;
 use crate::workspace::{Definition, File, Servers};
 
 /// The stems of files that go by their folder's name.
@@ -77,6 +78,8 @@ pub struct Subjects {
     pub list: Vec<Subject>,
     /// Changes that no subject stands for, each in a sentence.
     pub unseen: Vec<String>,
+    /// Some of those changes may be to code.
+    pub is_cut: bool,
 }
 
 impl Subject {
@@ -133,6 +136,19 @@ impl Subject {
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let now = self.definition().map(|definition| definition.symbol().name.as_str());
         now.into_iter().chain(self.former.iter().filter(|former| former.gone != Gone::File).map(Former::name))
+    }
+
+    /// What text that counts on it would spell. Nothing counts on what is new, or on a changed test.
+    pub(super) fn sought(&self) -> Vec<Sought> {
+        let now = match (self.definition(), &self.file) {
+            _ if self.change == Change::Added || self.is_test() && self.change != Change::Planned => return Vec::new(),
+            (Some(definition), _) => Sought::of_symbol(definition),
+            (None, Some(file)) if self.change == Change::Planned => {
+                vec![Sought::new(module_name(&file.path), file.language)]
+            }
+            (None, _) => Vec::new(),
+        };
+        now.into_iter().chain(self.former.iter().map(|it| Sought::new(it.name(), Some(it.language)))).collect()
     }
 
     pub(super) fn is_test(&self) -> bool {
@@ -204,7 +220,7 @@ impl Subjects {
             };
             past.insert((now, former.path.clone(), former.qualified_name(), subject.title.clone(), overload))
         });
-        Subjects { list, unseen }
+        Subjects { list, unseen, is_cut: false }
     }
 }
 
@@ -229,7 +245,7 @@ pub(super) fn stands_alone(facts: &FileFacts, index: SymbolIndex) -> bool {
 }
 
 /// What an import calls the file at `path`.
-pub(super) fn module_name(path: &RelPath) -> &str {
+pub fn module_name(path: &RelPath) -> &str {
     let folder = path.folder().rsplit('/').next().unwrap_or_default();
     let is_folder = FOLDER_MODULES.contains(&path.stem()) || path.extension() == Some("go");
     if is_folder && !folder.is_empty() { folder } else { path.stem() }

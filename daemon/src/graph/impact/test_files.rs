@@ -27,8 +27,9 @@ pub struct TestFile {
 /// The uses in tests from which a symbol is reached, each with its distance; the likeliest to fail first.
 pub fn tests_reaching(servers: &Servers, group: &Group) -> Vec<(Edge, u32)> {
     let subjects = [Subject::of_group(Change::Planned, group.clone())];
-    let Reach { mut found, at_full_depth, cut_off, .. } = reach::from(servers, &subjects, DEFAULT_DEPTH);
-    if at_full_depth + cut_off.len() > 0 {
+    let Reach { mut found, at_full_depth, helpers_at_full_depth, cut_off, .. } =
+        reach::from(servers, &subjects, DEFAULT_DEPTH);
+    if at_full_depth + helpers_at_full_depth + cut_off.len() > 0 {
         servers.note(format!(
             "tests more than {DEFAULT_DEPTH} steps away, or behind much-used callers, are missing; see impact"
         ));

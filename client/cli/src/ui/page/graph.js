@@ -13,6 +13,7 @@ const EVIDENCE = new Map([
   ["text", "named in a string"],
 ]);
 const MAX_NODES = 8;
+const MAX_UNSEEN_FILES = 50;
 const [WIDTH, NODE_WIDTH, NODE_HEIGHT, ROW_HEIGHT, TITLE_HEIGHT, LABEL_ROOM] = [1240, 310, 42, 50, 34, 62];
 const MAX_LABEL_CHARACTERS = 37;
 
@@ -49,7 +50,7 @@ async function results({ root, params }) {
   const [callers, tests, callees] = answers;
   if (callers.errors?.length) return candidates(root, callers.errors[0]);
 
-  const { symbol: subject, in_tests: inTests } = callers.subjects[0];
+  const { symbol: subject, in_tests: inTests, unseen } = callers.subjects[0];
   const left = [
     {
       title: inTests ? "Callers, tests apart" : "Callers",
@@ -74,18 +75,28 @@ async function results({ root, params }) {
       badge(edge.candidates > 1 ? `${edge.evidence}, 1 of ${edge.candidates}` : edge.evidence, edge.evidence),
     ]),
   );
+  const unseenRows = unseen.files.slice(0, MAX_UNSEEN_FILES).map(({ path, cause, lines: [first] }) => [
+    "spelling",
+    html(
+      "button",
+      { class: "plain", click: () => pane.show({ path, line: first.line }) },
+      html("strong", {}, first.text),
+      html("span", { class: "place" }, `${path}:${first.line}`),
+    ),
+    badge(cause.replaceAll("_", " "), "warn"),
+  ]);
+  const reason = unseen.total_files
+    ? "its name stands in text that could not be followed"
+    : "it may be called dynamically, or from outside";
   return [
     html("figure", { class: "card" }, drawing(root, subject, left, right), legend()),
     callers.total === inTests &&
-      notice(
-        `No callers were found${inTests ? " outside tests" : ""}. That does not make it safe to change: it may be ` +
-          "called dynamically, or from outside.",
-      ),
+      notice(`No callers were found${inTests ? " outside tests" : ""}. That does not make it safe to change: ${reason}.`),
     ...caveats(...answers),
     html(
       "div",
       { class: "split" },
-      html("div", { class: "card" }, table(["Is a", "Symbol and use", "Evidence"], rows)),
+      html("div", { class: "card" }, table(["Is a", "Symbol and use", "Evidence"], [...rows, ...unseenRows])),
       pane.element,
     ),
   ];

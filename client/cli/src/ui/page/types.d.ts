@@ -88,6 +88,11 @@ export interface Edge {
   target_symbol: Definition;
 }
 
+export interface Unseen {
+  total_files: number;
+  files: { path: string; cause: string; total_lines: number; lines: { line: number; text: string }[] }[];
+}
+
 export interface Memory {
   id: string;
   content: string;
@@ -107,7 +112,11 @@ export interface Answers {
   reload_config: { message: string };
   repo_search: Answer & { mode: string; total: number; hits: Hit[] };
   smart_read: Answer & { ranges: { excerpt: { start_line: number; text: string } }[] };
-  symbol_graph: Answer & { total: number; edges: Edge[]; subjects: { symbol: Definition; in_tests: number }[] };
+  symbol_graph: Answer & {
+    total: number;
+    edges: Edge[];
+    subjects: { symbol: Definition; in_tests: number; unseen: Unseen }[];
+  };
   memory_find: Answer & { total: number; memories: Memory[] };
   memory_forget: Answer;
 }

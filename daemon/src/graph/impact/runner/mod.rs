@@ -9,6 +9,8 @@ mod python;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::Reached;
 use crate::model::{RelPath, SymbolIndex, SymbolKind, Text};
 use crate::syntax::signature::{Signature, attribute_name};
@@ -50,9 +52,16 @@ impl<'a> Runner<'a> {
         render(self.invocation(&test.file, case_around(self.snapshot, test).as_ref())).pop()
     }
 
-    /// The fewest commands that run all tests of these files.
-    pub fn commands<'f>(&self, files: impl Iterator<Item = &'f File>) -> Vec<String> {
-        render(files.filter_map(|file| self.invocation(file, None)))
+    /// The fewest commands that run all tests of these files, and the files that they do not run.
+    pub fn commands<'f>(&self, files: impl Iterator<Item = &'f File>) -> (Vec<String>, Vec<&'f File>) {
+        let (mut invocations, mut others) = (Vec::new(), Vec::new());
+        for file in files {
+            match self.invocation(file, None) {
+                Some(invocation) => invocations.push(invocation),
+                None => others.push(file),
+            }
+        }
+        (render(invocations), others)
     }
 
     fn invocation(&self, file: &File, case: Option<&Definition>) -> Option<Invocation> {
@@ -146,9 +155,10 @@ fn path_argument(folder: &RelPath, path: &str) -> String {
 /// Joins the invocations that differ only in what they select.
 fn render(invocations: impl IntoIterator<Item = Invocation>) -> Vec<String> {
     let mut groups = BTreeMap::<_, (usize, fn(Vec<String>) -> Vec<String>, Vec<Option<String>>)>::new();
+    let mut seen = FxHashSet::default();
     for (order, Invocation { folder, program, selector, join }) in invocations.into_iter().enumerate() {
-        let (_, _, selectors) = groups.entry((folder, program)).or_insert((order, join, Vec::new()));
-        if !selectors.contains(&selector) {
+        let (first, _, selectors) = groups.entry((folder, program)).or_insert((order, join, Vec::new()));
+        if seen.insert((*first, selector.clone())) {
             selectors.push(selector);
         }
     }

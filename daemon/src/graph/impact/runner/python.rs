@@ -1,5 +1,7 @@
 //! pytest, and Django's runners, whose tests need the set-up that only they do.
 
+use rustc_hash::FxHashSet;
+
 use super::{Invocation, Runner, below, path_argument};
 use crate::model::RelPath;
 use crate::workspace::Definition;
@@ -23,9 +25,11 @@ pub(super) fn invocation(runner: &Runner, path: &RelPath, case: Option<&Definiti
 
 /// Leaves out what lies in a folder that is named too.
 fn outermost(paths: Vec<String>) -> Vec<String> {
-    let holds =
-        |folder: &String, path: &String| folder != path && (folder == "." || path.starts_with(&format!("{folder}/")));
-    paths.iter().filter(|path| !paths.iter().any(|folder| holds(folder, path))).cloned().collect()
+    let named: FxHashSet<&str> = paths.iter().map(String::as_str).collect();
+    let is_inside = |path: &str| {
+        path != "." && named.contains(".") || path.match_indices('/').any(|(end, _)| named.contains(&path[..end]))
+    };
+    paths.iter().filter(|path| !is_inside(path)).cloned().collect()
 }
 
 fn django(runner: &Runner, path: &RelPath, name: Option<&str>) -> Option<Invocation> {

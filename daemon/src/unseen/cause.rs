@@ -1,0 +1,103 @@
+//! Why a spelling of a name gave no edge.
+
+use crate::model::{Parse, Role};
+use crate::workspace::File;
+
+/// Files that hold code inside markup.
+const TEMPLATE_EXTENSIONS: &[&str] = &[
+    "ascx",
+    "aspx",
+    "astro",
+    "axaml",
+    "builder",
+    "cshtml",
+    "eex",
+    "ejs",
+    "erb",
+    "ftl",
+    "gohtml",
+    "haml",
+    "handlebars",
+    "hbs",
+    "heex",
+    "htm",
+    "html",
+    "j2",
+    "jbuilder",
+    "jinja",
+    "jinja2",
+    "jsp",
+    "liquid",
+    "mako",
+    "mustache",
+    "njk",
+    "pug",
+    "razor",
+    "slim",
+    "svelte",
+    "tera",
+    "tmpl",
+    "tpl",
+    "twig",
+    "vm",
+    "vue",
+    "xaml",
+    "xhtml",
+];
+
+/// Those that are likelier to hide a use sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    Template,
+    Notebook,
+    ParsedInPart,
+    /// Too deep or too slow to parse.
+    TooDeep,
+    NoParser,
+    TooLarge,
+    /// Parsed code in which the name was not recorded, such as the body of a macro.
+    UnfollowedCode,
+    String,
+    /// Edges stay within one language.
+    OtherLanguage,
+    Data,
+    /// Parsed code that there was no time to tell from a comment.
+    MaybeComment,
+    Minified,
+    Docs,
+}
+
+impl Cause {
+    /// Why all of a file gives no edges. None for code that was parsed, if only in part.
+    pub(super) fn of_file(file: &File) -> Option<Cause> {
+        let extension = file.path.extension().unwrap_or_default().to_ascii_lowercase();
+        Some(match (file.language, file.role) {
+            (None, _) if extension == "ipynb" => Cause::Notebook,
+            (_, Role::Minified) => Cause::Minified,
+            (Some(_), _) if file.parse == Parse::GaveUp => Cause::TooDeep,
+            (Some(language), _) if language.grammar().is_some() => return None,
+            (Some(_), _) | (None, Role::Docs) => Cause::Docs,
+            (None, Role::Data) => Cause::Data,
+            (None, _) if TEMPLATE_EXTENSIONS.contains(&extension.as_str()) => Cause::Template,
+            (None, _) => Cause::NoParser,
+        })
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Cause::Template => "template",
+            Cause::Notebook => "notebook",
+            Cause::ParsedInPart => "parsed_in_part",
+            Cause::TooDeep => "too_deep",
+            Cause::NoParser => "no_parser",
+            Cause::TooLarge => "too_large",
+            Cause::UnfollowedCode => "unfollowed_code",
+            Cause::String => "string",
+            Cause::OtherLanguage => "other_language",
+            Cause::Data => "data",
+            Cause::MaybeComment => "maybe_comment",
+            Cause::Minified => "minified",
+            Cause::Docs => "docs",
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Sifts the spellings in one file, and keeps those that nothing accounts for.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::candidates::Allowance;
+use super::spellings::{Spelling, as_written, is_word_letter};
+use super::{Cause, Leftover};
+use crate::model::uses::{BindingKind, Expr, NameId, ScopeId, Uses};
+use crate::model::{FileFacts, Name, Parse, Span, Text};
+use crate::syntax::{self, Language, Surrounding};
+use crate::workspace::{File, Snapshot};
+
+/// How much one account parses again to tell comments from strings and code.
+const MAX_PARSED_BYTES: u64 = 1 << 20;
+
+pub(super) struct Sieve<'s> {
+    snapshot: &'s Snapshot,
+    parsing: Allowance<'s>,
+    /// For a name, the families of the languages that define it.
+    families: FxHashMap<Name, FxHashSet<&'static str>>,
+}
+
+/// What the facts of a file have at a spelling. The later of two holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Record {
+    Nothing,
+    /// A use, or a name that an import brings in.
+    Reference,
+    /// What the file declares itself, or another name of which the spelling is a part, as `valid` is of `valid?`.
+    SomethingElse,
+    /// The name of a symbol, or documentation.
+    Definition,
+}
+
+impl<'s> Sieve<'s> {
+    pub fn new(snapshot: &'s Snapshot) -> Sieve<'s> {
+        Sieve { snapshot, parsing: Allowance::new(MAX_PARSED_BYTES), families: FxHashMap::default() }
+    }
+
+    /// `listed` are the offsets of the places that the answer shows in this file.
+    pub fn leftovers<'a>(
+        &mut self,
+        file: &File,
+        text: &Text,
+        mut spellings: Vec<Spelling<'a>>,
+        listed: &[u32],
+    ) -> Vec<Leftover<'a>> {
+        let shown: FxHashSet<u32> = listed.iter().map(|&offset| text.line_of(offset)).collect();
+        spellings.retain(|spelling| !shown.contains(&text.line_of(spelling.at)));
+        match (Cause::of_file(file), file.language) {
+            (Some(cause), _) => spellings.into_iter().map(|spelling| spelling.left_as(cause)).collect(),
+            (None, Some(language)) if !spellings.is_empty() => self.in_code(file, language, text, &spellings),
+            _ => Vec::new(),
+        }
+    }
+
+    fn in_code<'a>(
+        &mut self,
+        file: &File,
+        language: &'static Language,
+        text: &Text,
+        spellings: &[Spelling<'a>],
+    ) -> Vec<Leftover<'a>> {
+        let Ok(facts) = self.snapshot.facts(file) else { return Vec::new() };
+        // Past a syntax error, a name may have been bound in the wrong scope.
+        let sound_until = match file.parse {
+            Parse::Partial { first_error_line } => text.line_start(first_error_line),
+            _ => u32::MAX,
+        };
+        let (mut leftovers, mut unrecorded) = (Vec::new(), Vec::new());
+        for (&spelling, record) in spellings.iter().zip(records(&facts, spellings)) {
+            let Spelling { at, sought } = spelling;
+            let is_followed = sought.family.is_none_or(|family| family == language.family);
+            match record {
+                Record::Nothing => unrecorded.push(spelling),
+                Record::Definition => {}
+                _ if is_followed && at >= sound_until => leftovers.push(spelling.left_as(Cause::ParsedInPart)),
+                Record::SomethingElse => {}
+                Record::Reference if is_followed || self.is_defined_in(language, &sought.name) => {}
+                Record::Reference => leftovers.push(spelling.left_as(Cause::OtherLanguage)),
+            }
+        }
+        let offsets: Vec<u32> = unrecorded.iter().map(|spelling| spelling.at).collect();
+        let may_parse = !offsets.is_empty() && self.parsing.take(file.stamp.size);
+        let surroundings = may_parse.then(|| syntax::surroundings(language, text, &offsets)).flatten();
+        for (index, spelling) in unrecorded.into_iter().enumerate() {
+            leftovers.push(spelling.left_as(match surroundings.as_ref().map(|all| all[index]) {
+                Some(Surrounding::Comment) => continue,
+                Some(Surrounding::Markup) => Cause::Template,
+                Some(Surrounding::String) => Cause::String,
+                Some(Surrounding::Code) if spelling.at >= sound_until => Cause::ParsedInPart,
+                Some(Surrounding::Code) => Cause::UnfollowedCode,
+                None => Cause::MaybeComment,
+            }));
+        }
+        leftovers.sort_by_key(|leftover| leftover.at);
+        leftovers
+    }
+
+    /// Whether a language defines the name, so that a use there need not reach into another language.
+    fn is_defined_in(&mut self, language: &Language, name: &Name) -> bool {
+        let snapshot = self.snapshot;
+        let defining = || snapshot.files_defining(name).iter().filter_map(|it| Some(it.language?.family)).collect();
+        self.families.entry(name.clone()).or_insert_with(defining).contains(language.family)
+    }
+}
+
+/// One for each of the spellings, which are in order.
+fn records(facts: &FileFacts, spellings: &[Spelling]) -> Vec<Record> {
+    let mut records = vec![Record::Nothing; spellings.len()];
+    let mut mark = |span: Span, record: &dyn Fn(&str) -> Record| {
+        let first = spellings.partition_point(|spelling| spelling.at < span.start);
+        let inside = spellings[first..].iter().take_while(|spelling| spelling.at < span.end);
+        for (spelling, known) in inside.zip(&mut records[first..]) {
+            *known = record(&spelling.sought.name).max(*known);
+        }
+    };
+    let uses = &facts.uses;
+    for reference in uses.references() {
+        let (name, expr) = (uses.names.get(reference.name), uses.expr(reference.expr));
+        let without_sigil = name.trim_start_matches(|letter| !is_word_letter(letter));
+        mark(uses.span_of(reference), &|sought| match expr {
+            // A string is never bound to anything: it is listed as a lead, or not seen.
+            Expr::Text { .. } => Record::Nothing,
+            Expr::Module { .. } => Record::Reference,
+            Expr::Name { name, scope, .. } if is_declared(uses, name, scope) => Record::SomethingElse,
+            _ if name == sought => Record::Reference,
+            // The graph does not look under these names, which may still mean it: `self::$total`, `cart.total = 1`.
+            Expr::Member { .. } if without_sigil == as_written(sought) => Record::Nothing,
+            _ => Record::SomethingElse,
+        });
+    }
+    for binding in &uses.bindings {
+        let span = Span { start: binding.at, end: binding.at + uses.names.get(binding.name).len() as u32 };
+        mark(span, &|_| if binding.kind == BindingKind::Alias { Record::Reference } else { Record::SomethingElse });
+    }
+    // The title of a test is its name, and a string all the same.
+    let named = facts.symbols.iter().filter(|symbol| !symbol.name.starts_with(['"', '\'', '`']));
+    let docs = facts.symbols.iter().filter_map(|symbol| symbol.docs).chain(facts.module_docs);
+    named.map(|symbol| symbol.name_span).chain(docs).for_each(|span| mark(span, &|_| Record::Definition));
+    records
+}
+
+/// Whether the file itself, and no import, gives the name a meaning in this scope.
+fn is_declared(uses: &Uses, name: NameId, scope: ScopeId) -> bool {
+    let mut bindings = uses.scopes_from(scope).flat_map(|scope| uses.bindings_in(name, scope));
+    bindings.next().is_some_and(|binding| binding.kind != BindingKind::Alias)
+}

@@ -1,0 +1,215 @@
+//! The one account of what an answer about a name did not see: the files that spell the name and gave no edge, and
+//! why. Knows nothing of edges but their places.
+//!
+//! Wherever a whole-word grep finds the name, the line is listed in the answer, or the name means something else
+//! there, or it stands in a comment, or its file is in this account.
+
+mod candidates;
+mod cause;
+mod leftovers;
+mod spellings;
+
+use rustc_hash::FxHashMap;
+
+use self::candidates::Allowance;
+pub use self::cause::Cause;
+use self::leftovers::Sieve;
+use self::spellings::Spellings;
+use crate::model::{Name, RelPath, Role, SymbolKind, Text, some_of};
+use crate::search::{Filter, clip_around, not_searched};
+use crate::source::{self, ReadFailure, SkipReason};
+use crate::syntax::Language;
+use crate::workspace::{Definition, File, Snapshot};
+
+const FIRST_LINES: usize = 3;
+const MAX_LINE_BYTES: usize = 100;
+/// How much one account reads of the files that the text index points to, and again of those that it lacks.
+const MAX_READ_BYTES: u64 = 32 << 20;
+
+/// A name to look for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sought {
+    name: Name,
+    /// The languages in which the answer has followed the name. None stands for all.
+    family: Option<&'static str>,
+}
+
+impl Sought {
+    /// The name of something that is written in `language`.
+    pub fn new(name: &str, language: Option<&'static Language>) -> Sought {
+        Sought { name: name.into(), family: Some(language.map_or("", |language| language.family)) }
+    }
+
+    /// A name of which no language is known.
+    pub fn anywhere(name: &str) -> Sought {
+        Sought { name: name.into(), family: None }
+    }
+
+    /// What the users of a symbol write: its name, and for a constructor that of the class.
+    pub fn of_symbol(definition: &Definition) -> Vec<Sought> {
+        let symbol = definition.symbol();
+        let class = definition.parent().filter(|_| symbol.kind == SymbolKind::Constructor);
+        let own = (symbol.kind != SymbolKind::Heading).then_some(symbol);
+        let symbols = own.into_iter().chain(class.as_ref().map(Definition::symbol));
+        symbols.map(|symbol| Sought::new(&symbol.name, definition.file.language)).collect()
+    }
+}
+
+/// What to look for, where, and what the answer shows already.
+#[derive(Default)]
+pub struct Inquiry {
+    sought: Vec<Sought>,
+    listed: FxHashMap<RelPath, Vec<u32>>,
+    filter: Filter,
+    is_for_definitions: bool,
+}
+
+#[derive(Default)]
+pub struct Account {
+    pub names: Vec<Name>,
+    /// By cause, then production code before tests, then by path.
+    pub files: Vec<UnseenFile>,
+    /// What was not searched at all, each in a sentence.
+    pub gaps: Vec<String>,
+}
+
+pub struct UnseenFile {
+    pub path: RelPath,
+    /// The first of the causes of its lines.
+    pub cause: Cause,
+    pub is_test: bool,
+    /// The sought names that it spells.
+    pub names: Vec<Name>,
+    pub line_count: u32,
+    /// Never empty.
+    pub first_lines: Vec<UnseenLine>,
+}
+
+pub struct UnseenLine {
+    pub line: u32,
+    pub column: u32,
+    pub text: String,
+}
+
+/// One place where a sought name is spelled and nothing accounts for it.
+struct Leftover<'a> {
+    at: u32,
+    name: &'a Name,
+    cause: Cause,
+}
+
+impl Inquiry {
+    pub fn new(sought: impl IntoIterator<Item = Sought>) -> Inquiry {
+        let mut sought = Vec::from_iter(sought);
+        sought.sort();
+        sought.dedup();
+        Inquiry { sought, ..Inquiry::default() }
+    }
+
+    /// Leaves out the lines of these offsets, which the answer lists.
+    pub fn besides<'f>(mut self, places: impl IntoIterator<Item = (&'f File, u32)>) -> Inquiry {
+        for (file, offset) in places {
+            self.listed.entry(file.path.clone()).or_default().push(offset);
+        }
+        self
+    }
+
+    pub fn within(self, filter: Filter) -> Inquiry {
+        Inquiry { filter, ..self }
+    }
+
+    /// Looks only at code whose symbols are not all known, where a further definition could hide.
+    pub fn for_definitions(self) -> Inquiry {
+        Inquiry { is_for_definitions: true, ..self }
+    }
+
+    pub fn account(&self, snapshot: &Snapshot) -> Account {
+        let spellings = Spellings::new(&self.sought);
+        let (mut files, mut skipped) = (Vec::new(), self.filter.skipped(snapshot));
+        let (mut indexed, mut unindexed) = (Allowance::new(MAX_READ_BYTES), Allowance::new(MAX_READ_BYTES));
+        let mut sieve = Sieve::new(snapshot);
+        for file in candidates::of(snapshot, self, &spellings).into_iter().take_while(|_| !snapshot.is_cancelled()) {
+            let allowance = if file.role == Role::Minified { &mut unindexed } else { &mut indexed };
+            if !allowance.admits(&file.path, file.stamp.size) {
+                continue;
+            }
+            // The answer's freshness names a file that is changing.
+            let Ok(text) = snapshot.text(file) else { continue };
+            let listed = self.listed.get(&file.path).map_or(&[][..], Vec::as_slice);
+            let leftovers = sieve.leftovers(file, &text, spellings.find(text.as_str()), listed);
+            files.extend(UnseenFile::new(&file.path, file.role == Role::Test, &text, &leftovers));
+        }
+        skipped.retain(|&(path, reason)| {
+            let SkipReason::TooLarge { size, .. } = *reason else { return true };
+            if spellings.is_empty() || snapshot.is_cancelled() || !unindexed.take(size) {
+                return true;
+            }
+            let read = source::read(snapshot.root(), path, size);
+            let Ok(loaded) = read else { return !matches!(read, Err(ReadFailure::Skipped(SkipReason::Binary))) };
+            let found = spellings.find(loaded.text.as_str()).into_iter();
+            let leftovers: Vec<_> = found.map(|it| it.left_as(Cause::TooLarge)).collect();
+            files.extend(UnseenFile::new(path, false, &loaded.text, &leftovers));
+            false
+        });
+        files.sort_by(|a, b| (a.cause, a.is_test, &a.path).cmp(&(b.cause, b.is_test, &b.path)));
+
+        let mut gaps = if self.is_for_definitions { Vec::new() } else { snapshot.gaps() };
+        skipped.retain(|(_, reason)| !self.is_for_definitions || matches!(reason, SkipReason::TooLarge { .. }));
+        gaps.extend(not_searched(&skipped));
+        let refused = [indexed.refused, unindexed.refused].concat();
+        if !refused.is_empty() {
+            gaps.push(format!("too much text may spell the name, so grep for it in the rest: {}", some_of(&refused)));
+        }
+        let mut names: Vec<Name> = self.sought.iter().map(|sought| sought.name.clone()).collect();
+        names.dedup();
+        Account { names, files, gaps }
+    }
+}
+
+impl UnseenFile {
+    /// None without leftovers, which are in the order of the text.
+    fn new(path: &RelPath, is_test: bool, text: &Text, leftovers: &[Leftover]) -> Option<UnseenFile> {
+        let cause = leftovers.iter().map(|leftover| leftover.cause).min()?;
+        let mut places: Vec<_> = leftovers.iter().map(|leftover| text.position_of(leftover.at)).collect();
+        places.dedup_by_key(|(line, _)| *line);
+        let quote = |&(line, column): &(u32, u32)| {
+            let whole = text.line(line).trim_end();
+            let indent = whole.len() - whole.trim_start().len();
+            let (text, _) = clip_around(&whole[indent..], column as usize - 1 - indent, MAX_LINE_BYTES);
+            UnseenLine { line, column, text }
+        };
+        let mut names: Vec<&Name> = leftovers.iter().map(|leftover| leftover.name).collect();
+        names.sort();
+        names.dedup();
+        Some(UnseenFile {
+            path: path.clone(),
+            cause,
+            is_test,
+            names: names.into_iter().cloned().collect(),
+            line_count: places.len() as u32,
+            first_lines: places.iter().take(FIRST_LINES).map(quote).collect(),
+        })
+    }
+}
+
+impl Account {
+    /// The files in one sentence; none if there are none.
+    pub fn summary(&self) -> Option<String> {
+        let subject = match &self.names[..] {
+            [name] => format!("`{name}` also stands"),
+            _ => "the names also stand".into(),
+        };
+        let paths: Vec<&RelPath> = self.files.iter().map(|file| &file.path).collect();
+        (!paths.is_empty()).then(|| format!("{subject} in text that could not be followed: {}", some_of(&paths)))
+    }
+
+    /// All that it has to say, for an answer's notes.
+    pub fn sentences(&self) -> impl Iterator<Item = String> {
+        self.summary().into_iter().chain(self.gaps.iter().cloned())
+    }
+
+    /// Whether something other than documentation spells this name, and so may use it.
+    pub fn may_use(&self, name: &str) -> bool {
+        self.files.iter().any(|file| file.cause != Cause::Docs && file.names.iter().any(|spelled| spelled == name))
+    }
+}

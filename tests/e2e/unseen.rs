@@ -1,0 +1,126 @@
+//! What an answer says of the text that it could not follow or did not search.
+
+use serde_json::json;
+
+use crate::support::{Json, Project, assert_contains};
+
+const HELPER: (&str, &str) = ("app/helper.rb", "module Helper\n  def badge(item)\n  end\nend\n");
+
+#[test]
+fn every_tool_names_the_template_and_blames_nothing_else() {
+    let project = Project::start().with_files(&[HELPER, ("app/show.html.erb", "<p>\n  <%= badge(item) %>\n</p>\n")]);
+    let row = "`badge` also stands on 1 line in 1 file that could not be followed:\n  \
+               app/show.html.erb:2 (template): <%= badge(item) %>\n";
+    let mut mcp = project.mcp();
+    for (command, tool) in
+        [(&["usage"][..], "show_usage"), (&["graph", "callers"], "symbol_graph"), (&["impact"], "impact")]
+    {
+        for text in [project.ctx(&[command, &["badge"]].concat()), mcp.call(tool, json!({"symbols": ["badge"]}))] {
+            assert_contains(&text, "found, but 1 file spells the name");
+            assert_contains(&text, row);
+            assert_eq!(text.matches("show.html.erb").count(), 1, "{text}");
+            assert!(!["outside this workspace", "other projects", "entry point"].iter().any(|it| text.contains(it)));
+        }
+    }
+    let answer = project.json(&["usage", "badge"]);
+    let lines = json!([{"line": 2, "column": 7, "text": "<%= badge(item) %>"}]);
+    assert_eq!(
+        answer["results"][0]["unseen"]["files"],
+        json!([{"path": "app/show.html.erb", "cause": "template", "total_lines": 1, "lines": lines}])
+    );
+    assert_contains(&answer["notes"].to_string(), "app/show.html.erb");
+    project.remove("app/show.html.erb");
+    assert_contains(&project.ctx(&["usage", "badge"]), "no uses found. Code outside this workspace");
+}
+
+#[test]
+fn a_long_account_is_counted_and_survives_a_cut() {
+    let project = Project::start().with_files(&[HELPER, ("README.md", "Call `badge`.\n")]);
+    for number in 0..60 {
+        project.write(format!("app/views/page_{number}.erb"), "<%= badge(item) %>\n".repeat(5));
+        project
+            .write(format!("app/user_{number}.rb"), format!("def user_{number}\n  badge({})\nend\n", "1".repeat(99)));
+    }
+    assert_eq!(project.complete(&["usage", "badge"])["results"][0]["unseen"]["total_lines"], 301);
+    let text = project.ctx(&["usage", "badge"]);
+    assert!(text.len() <= 8000 && text.contains("[cut at"), "{text}");
+    for part in ["also, 61 files spell the name", "page_0.erb:1,2,3 +2 (template)", "template, 1 docs); grep"] {
+        assert_contains(&text, part);
+    }
+    assert_contains(&project.ctx(&["usage", "badge", "--max-bytes", "400"]), "61 files spell the name");
+    assert!(project.ctx(&["impact", "badge"]).len() <= 4000);
+}
+
+#[test]
+fn a_definition_may_hide_in_a_component() {
+    let project = Project::start().with_files(&[
+        ("Cart.vue", "<script setup>\nfunction addUp() {}\nfunction reset() {}\n</script>\n"),
+        ("store.js", "export function reset() {}\n"),
+        ("README.md", "Then reset it.\n"),
+    ]);
+    assert_contains(&project.ctx(&["def", "addUp"]), "Cart.vue:2 (template): function addUp() {}");
+    assert_contains(&project.ctx(&["def", "reset"]), "could not be followed: Cart.vue\n");
+    assert!(!project.ctx(&["def", "reset", "--under", "store.js"]).contains("Cart.vue"));
+    for command in ["usage", "impact"] {
+        assert_contains(&project.error(&[command, "addUp"]), "could not be followed: Cart.vue");
+    }
+}
+
+#[test]
+fn a_symbol_is_sought_as_its_users_write_it() {
+    let long_line = format!("{}.Cart({})\n{}", "a.".repeat(748) + "a", "b.".repeat(40), "<p>\n".repeat(9));
+    let project = Project::start().with_files(&[
+        ("cart.rb", "class Cart\n  def initialize; end\n  def owner=(user); end\nend\n"),
+        ("new.erb", &long_line),
+        ("edit.erb", "<% cart.owner = user %>\n"),
+        ("date-utils.js", "export const day = 1;\n"),
+        ("Day.vue", "<script>import * as dates from './date-utils'</script>\n"),
+    ]);
+    assert_contains(&project.ctx(&["usage", "Cart.initialize"]), "new.erb:1 (template): …");
+    assert_contains(&project.ctx(&["usage", "owner="]), "edit.erb:1");
+    assert_contains(&project.ctx(&["graph", "importers", "date-utils.js"]), "Day.vue:1");
+    project.commit("Start");
+    project.write("date-utils.js", "");
+    project.write("Day.vue", "{{ day }}\n");
+    assert_contains(&project.ctx(&["impact"]), "Day.vue:1 (template): {{ day }}");
+}
+
+#[test]
+fn what_was_not_searched_is_named_whether_or_not_it_matches() {
+    let project = Project::start().with_config("index.max_file_bytes = 1000").with_files(&[
+        ("conf.py", "def colour(): pass\n"),
+        ("deploy/.env", "colour=teal\n"),
+        (".ctxdignore", "legacy/\n"),
+        ("legacy/old.py", "colour()\n"),
+        ("big.txt", &"x\n".repeat(999)),
+        ("film.mp4", &"\0".repeat(9999)),
+    ]);
+    project.commit("Start");
+    let notes = |arguments: &[&str]| project.complete(arguments)["notes"].take();
+    let (excluded, secret) = ("not searched, as excluded: legacy", "not searched, as secret: deploy/.env");
+    for pattern in ["teal", "pink", "colour"] {
+        assert_eq!(
+            notes(&["grep", pattern]),
+            json!([excluded, secret, "not searched, as too large or unreadable: big.txt"])
+        );
+    }
+    assert_eq!(project.grep("teal")["total"], 0);
+    assert_eq!(notes(&["grep", "--language", "python", "colour"]), json!([excluded]));
+    assert_eq!(notes(&["grep", "--under", "conf.py", "colour"]), json!([]));
+    assert_eq!(notes(&["usage", "colour"]), json!([excluded, secret]));
+    assert_contains(&project.ctx(&["usage", "colour"]), "no uses found, but not everything could be searched");
+}
+
+#[test]
+fn a_use_in_a_notebook_is_shown_at_its_line_of_the_file() {
+    let cell = json!({"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": 1,
+                      "source": ["from clean import tidy\n", "tidy()\n"]});
+    let notebook = format!("{:#}", json!({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}));
+    let files = [("clean.py", "def tidy(): pass\n"), ("explore.ipynb", &notebook)];
+    let answer = Project::start().with_language_servers().with_files(&files).complete(&["usage", "tidy"]);
+    let (result, unseen) = (&answer["results"][0], &answer["results"][0]["unseen"]);
+    assert_eq!((&result["total"], unseen.column("files", "cause")), (&json!(0), vec!["notebook".to_owned()]));
+    for line in unseen["files"][0].list("lines") {
+        assert_contains(notebook.lines().nth(line["line"].as_u64().unwrap() as usize - 1).unwrap(), "tidy");
+    }
+}
