@@ -53,7 +53,10 @@ fn matches_and_edges_share_the_facts_of_a_large_file() {
 
 #[test]
 fn they_do_so_with_many_cores_too() {
-    check_large_file(with_many_cores(Project::start()));
+    let project = with_many_cores(Project::start());
+    let threads = fs::read_dir(format!("/proc/{}/task", project.pid())).unwrap().count();
+    assert!(threads < 32, "{threads} threads, each of which reserves a stack");
+    check_large_file(project);
 }
 
 /// Checks how many fragments each symbol called `name` has, in a file that repeats `unit` with its number for `%`.

@@ -1,5 +1,7 @@
 //! Every use of one thing, which may be a symbol of the workspace, one of a dependency, or a local variable.
 
+use rustc_hash::FxHashMap;
+
 use super::confirm::{confirm_uses, kind_at};
 use super::dispatch::add_dispatched;
 use super::edge::is_test;
@@ -92,14 +94,17 @@ fn add_overrides(servers: &Servers, group: &Group, edges: &mut Vec<Edge>) {
         let name = method.qualified_name();
         servers.note(format!("overrides of {name} are listed as `inherit`; ask about each for its own uses"));
     }
+    let mut relatives = FxHashMap::default();
     for (relative, evidence) in below.into_iter().chain(above) {
         for fragment in group_of(snapshot, &relative).fragments {
             let (file, span) = (fragment.file.clone(), fragment.symbol().name_span);
-            edges.retain(|edge| (&edge.file.path, edge.span) != (&file.path, span));
             let (from, kind) = (Some(fragment), EdgeKind::Inherit);
-            edges.push(Edge { file, span, from, kind, evidence, target: method.clone() });
+            relatives
+                .insert((file.path.clone(), span), Edge { file, span, from, kind, evidence, target: method.clone() });
         }
     }
+    edges.retain(|edge| !relatives.contains_key(&(edge.file.path.clone(), edge.span)));
+    edges.extend(relatives.into_values());
 }
 
 const NO_SYMBOL: &str =

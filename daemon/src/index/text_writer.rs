@@ -83,9 +83,11 @@ impl TextWriter {
         let outcome = self.try_commit();
         self.has_spilled = false;
         outcome.map_err(|error| {
-            self.writer = None;
+            // A refused document only says that a worker has died. Joining the workers tells why.
+            let is_refusal = matches!(error, TantivyError::ErrorInThread(_));
+            let cause = self.writer.take().filter(|_| is_refusal).and_then(|mut writer| writer.prepare_commit().err());
             self.restart_from(load_or_discard(&self.folder));
-            system_error(&error)
+            system_error(&cause.unwrap_or(error))
         })
     }
 
@@ -109,8 +111,7 @@ impl TextWriter {
 
     fn try_commit(&mut self) -> tantivy::Result<()> {
         if let Some(failure) = self.failure.take() {
-            // A refused document only says that a worker has died. Joining the workers tells why.
-            return Err(self.writer.as_mut().and_then(|writer| writer.prepare_commit().err()).unwrap_or(failure));
+            return Err(failure);
         }
         self.spill()?;
         for file in self.view.overlay.clone() {

@@ -18,6 +18,8 @@ use crate::source::Root;
 
 /// Small, so that a fresh edit or another workspace never waits long for its turn.
 const JOB_CHUNKS: usize = 24;
+/// Each job reads its whole file, so the jobs of a large file are larger, or their cost would be quadratic.
+const MAX_JOBS_PER_FILE: usize = 64;
 /// After the model proved unavailable, the next change this much later tries it again.
 const MODEL_RETRY: Duration = Duration::from_secs(600);
 
@@ -145,7 +147,8 @@ impl Backlog {
         }
         let room = self.room();
         let ((priority, _), waiting) = self.waiting.iter_mut().find(|(_, waiting)| !waiting.is_taken)?;
-        let allowed = if *priority == Priority::Saved { JOB_CHUNKS } else { room.min(JOB_CHUNKS) };
+        let size = JOB_CHUNKS.max(waiting.file.chunk_count as usize / MAX_JOBS_PER_FILE);
+        let allowed = if *priority == Priority::Saved { size } else { room.min(size) };
         if allowed == 0 {
             return None;
         }

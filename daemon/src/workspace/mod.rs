@@ -16,6 +16,7 @@ mod memo;
 mod open;
 mod outside;
 mod panics;
+mod reads;
 mod registry;
 mod servers;
 mod snapshot;

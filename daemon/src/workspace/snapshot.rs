@@ -6,27 +6,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use parking_lot::Mutex;
-use rustc_hash::FxHashSet;
-
 use super::analyze::parse;
 use super::definition::Definition;
 use super::files::{Change, File, Version, under};
 use super::memo::Memos;
 use super::open::Workspace;
 use super::outside::{Origin, Pinned};
+use super::reads::Reads;
 use super::state::{Coverage, State, Work};
 use crate::config::{Config, ProjectConfig};
 use crate::index::{Field, FileKey, TextIndex, VectorIndex, terms};
 use crate::lsp::Project;
-use crate::model::{ContentId, FileFacts, Handle, PathError, RelPath, Role, Text};
+use crate::model::{FileFacts, Handle, PathError, RelPath, Role, Text};
 use crate::source::{self, Head, Root, SkipReason};
-use crate::store::StoreKey;
-
-/// A request often returns to the few files that it has just read.
-const RECENT_TEXTS: usize = 16;
-/// For how many bytes of source a request holds on to facts that it had to load twice.
-const MAX_HELD_SOURCE_BYTES: u64 = 16 << 20;
 
 /// Set when nobody waits for the answer any more.
 #[derive(Clone, Default)]
@@ -61,24 +53,6 @@ pub enum NoFile {
     Ignored(RelPath),
     #[error("{0} does not exist in this workspace; give a path relative to its root")]
     Missing(RelPath),
-}
-
-/// What one request has read.
-#[derive(Default)]
-struct Reads {
-    changing: Mutex<BTreeSet<RelPath>>,
-    has_failed: AtomicBool,
-    recent_texts: Mutex<Vec<(ContentId, Arc<Text>)>>,
-    facts: Mutex<LoadedFacts>,
-}
-
-/// Work that goes back and forth among more facts than the store's cache holds would decode them at each step.
-#[derive(Default)]
-struct LoadedFacts {
-    keys: FxHashSet<StoreKey>,
-    /// Those that were loaded twice. The store finds facts for as long as anyone holds them.
-    held: Vec<Arc<FileFacts>>,
-    held_source_bytes: u64,
 }
 
 pub struct Snapshot {
@@ -227,11 +201,7 @@ impl Snapshot {
             Some(facts) => facts,
             None => store.share_facts(key, parse(store, key, file.language, &*self.text(file)?)),
         };
-        let mut loaded = self.reads.facts.lock();
-        if !loaded.keys.insert(key) && loaded.held_source_bytes < MAX_HELD_SOURCE_BYTES {
-            loaded.held_source_bytes += file.stamp.size;
-            loaded.held.push(facts.clone());
-        }
+        self.reads.note_facts(file, &facts);
         Ok(facts)
     }
 
@@ -244,12 +214,12 @@ impl Snapshot {
     pub fn text(&self, file: &File) -> Result<Arc<Text>, Changed> {
         if file.origin != Origin::Workspace {
             return self.outside.text(file).ok_or_else(|| {
-                self.reads.has_failed.store(true, Ordering::Relaxed);
+                self.reads.note_failure();
                 Changed(file.path.clone())
             });
         }
-        if let Some((_, text)) = self.reads.recent_texts.lock().iter().find(|(content, _)| *content == file.content) {
-            return Ok(text.clone());
+        if let Some(text) = self.reads.text(file) {
+            return Ok(text);
         }
         let loaded = source::read(self.root(), &file.path, file.stamp.size.max(self.config.index.max_file_bytes));
         let Some(loaded) = loaded.ok().filter(|loaded| loaded.content == file.content) else {
@@ -257,26 +227,23 @@ impl Snapshot {
             return Err(Changed(file.path.clone()));
         };
         let text = Arc::new(loaded.text);
-        let mut recent = self.reads.recent_texts.lock();
-        recent.truncate(RECENT_TEXTS - 1);
-        recent.insert(0, (file.content, text.clone()));
+        self.reads.note_text(file, &text);
         Ok(text)
     }
 
     /// Records that the disk has another version of a file, which the answer then has to leave out.
     pub fn mark_changing(&self, path: &RelPath) {
-        self.reads.has_failed.store(true, Ordering::Relaxed);
-        if self.reads.changing.lock().insert(path.clone()) {
+        if self.reads.note_changing(path) {
             self.workspace.watcher.mark(path);
         }
     }
 
     pub fn changing_files(&self) -> Vec<RelPath> {
-        self.reads.changing.lock().iter().cloned().collect()
+        self.reads.changing()
     }
 
     pub(super) fn has_failed_read(&self) -> bool {
-        self.reads.has_failed.load(Ordering::Relaxed)
+        self.reads.has_failed()
     }
 
     /// The innermost symbol that holds a byte of a file.

@@ -24,10 +24,12 @@ use self::control::Control;
 use self::lock::Lock;
 use self::socket::Socket;
 use super::services;
-use crate::workspace::{PARSE_STACK_BYTES, Registry};
+use crate::workspace::{PARSE_STACK_BYTES, Registry, cores};
 
 /// How long running requests get to finish at a stop. Event streams never finish, so the wait must be bounded.
 const STOP_GRACE: Duration = Duration::from_millis(500);
+/// They only move messages, and each reserves a stack as large as a request's.
+const MAX_SOCKET_THREADS: usize = 4;
 
 /// Language servers inherit the limit, and some close every possible descriptor when they start a program.
 const MAX_OPEN_FILES: u64 = 65_536;
@@ -70,7 +72,7 @@ fn run() -> anyhow::Result<()> {
 
     // A request parses a file itself when the store lacks its facts.
     let mut threads = tokio::runtime::Builder::new_multi_thread();
-    threads.enable_all().thread_stack_size(PARSE_STACK_BYTES);
+    threads.worker_threads(cores().min(MAX_SOCKET_THREADS)).enable_all().thread_stack_size(PARSE_STACK_BYTES);
     // A request's thread ends after a pause in requests, which is the time to give back what they used.
     let runtime = threads.on_thread_stop(crate::allocator::release_memory).build().context("cannot start threads")?;
     let entered = runtime.enter();
