@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use super::context::Context;
 use super::embedding::{Embedded, Job};
 use super::files::{File, Files};
 use super::folder::CacheFolder;
+use super::resources::SharedResources;
 use super::state::Coverage;
 use crate::embed::Embedder;
 use crate::index::{FileKey, TextIndex, VectorIndex, VectorKey};
@@ -65,7 +65,7 @@ pub(super) struct Backlog {
 }
 
 impl Backlog {
-    pub fn open(context: &Context, folder: &CacheFolder, files: &Files, text: &TextIndex) -> Backlog {
+    pub fn open(context: &SharedResources, folder: &CacheFolder, files: &Files, text: &TextIndex) -> Backlog {
         let embedder = context.embedder();
         let mut backlog = Backlog {
             vectors: Arc::new(VectorIndex::open(&folder.vectors(), embedder.id())),
@@ -84,7 +84,7 @@ impl Backlog {
     }
 
     /// Takes up the model and budget in force. [`Backlog::plan`] has to follow.
-    pub fn configure(&mut self, context: &Context, folder: &CacheFolder) {
+    pub fn configure(&mut self, context: &SharedResources, folder: &CacheFolder) {
         let config = &context.config().embedding;
         self.budget_chunks = config.enabled.then_some(config.max_chunks);
         self.embedder = context.embedder();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{Change, File, Version};
+use super::files::{File, FileChangeKind, Version};
 use super::open::Workspace;
 use super::snapshot::Snapshot;
 use crate::lsp::trust::{self, TrustError};
@@ -107,10 +107,10 @@ impl Versioned for Snapshot {
     }
 
     fn changes_since(&self, earlier: &Version) -> Vec<FileChange> {
-        let describe = |(path, change): (RelPath, Change)| {
+        let describe = |(path, change): (RelPath, FileChangeKind)| {
             let file = self.file(path.as_str()).or_else(|| earlier.0.get(&path));
             let kind = kind_of(&path, file.and_then(|file| file.language));
-            FileChange { path, kind, is_new: change == Change::Created }
+            FileChange { path, kind, is_new: change == FileChangeKind::Created }
         };
         Snapshot::changes_since(self, earlier).into_iter().map(describe).collect()
     }

@@ -136,21 +136,22 @@ pub(super) fn under<'a, V>(
 pub struct Version(pub(super) OrdMap<RelPath, File>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum FileChangeKind {
     Created,
     Edited,
     Deleted,
 }
 
 impl Version {
-    pub(super) fn changes_until(&self, now: &OrdMap<RelPath, File>) -> Vec<(RelPath, Change)> {
+    pub(super) fn changes_until(&self, now: &OrdMap<RelPath, File>) -> Vec<(RelPath, FileChangeKind)> {
         if self.0.ptr_eq(now) {
             return Vec::new();
         }
-        let deleted = self.0.keys().filter(|path| !now.contains_key(*path)).map(|path| (path.clone(), Change::Deleted));
+        let deleted =
+            self.0.keys().filter(|path| !now.contains_key(*path)).map(|path| (path.clone(), FileChangeKind::Deleted));
         let written = now.iter().filter_map(|(path, file)| match self.0.get(path) {
-            None => Some((path.clone(), Change::Created)),
-            Some(before) => (before.content != file.content).then(|| (path.clone(), Change::Edited)),
+            None => Some((path.clone(), FileChangeKind::Created)),
+            Some(before) => (before.content != file.content).then(|| (path.clone(), FileChangeKind::Edited)),
         });
         deleted.chain(written).collect()
     }

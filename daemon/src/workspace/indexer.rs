@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::analyze::{Outcome, Task, analyze};
 use super::backlog::Backlog;
-use super::context::Context;
 use super::files::{Files, Skipped, under};
 use super::folder::CacheFolder;
+use super::resources::SharedResources;
 use crate::index::TextWriter;
 use crate::model::RelPath;
 use crate::source::{Found, Root, Scan, SkipReason, Stamp};
@@ -28,7 +28,7 @@ struct Queued {
 
 pub(super) struct Indexer {
     root: Root,
-    context: Arc<Context>,
+    context: Arc<SharedResources>,
     max_file_bytes: u64,
     pub files: Files,
     pub text: TextWriter,
@@ -50,7 +50,7 @@ pub(super) struct Indexer {
 
 impl Indexer {
     /// Resumes from what the manifest and the text index agree on.
-    pub fn open(root: Root, context: Arc<Context>, folder: &CacheFolder) -> Indexer {
+    pub fn open(root: Root, context: Arc<SharedResources>, folder: &CacheFolder) -> Indexer {
         let manifest = folder.manifest();
         let mut text = TextWriter::open(folder.text_index());
         let mut files = Files { skipped: manifest.skipped.into_iter().collect(), ..Files::default() };

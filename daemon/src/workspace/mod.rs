@@ -4,7 +4,6 @@
 mod analyze;
 mod backlog;
 mod checkout;
-mod context;
 mod definition;
 mod embedding;
 mod events;
@@ -18,6 +17,7 @@ mod outside;
 mod panics;
 mod reads;
 mod registry;
+mod resources;
 mod servers;
 mod snapshot;
 mod state;
@@ -26,7 +26,7 @@ mod writer;
 
 pub use definition::Definition;
 pub use events::{Event, EventKind, Phase, Progress};
-pub use files::{Change, File, FileEntry, Version};
+pub use files::{File, FileChangeKind, FileEntry, Version};
 pub use memo::MemoSize;
 pub use open::{BARRIER_WAIT, Closed, Workspace};
 pub use outside::Origin;

@@ -12,9 +12,9 @@ use crossbeam_channel::{Sender, bounded, unbounded};
 use ctxd_proto::home::Home;
 use parking_lot::{Condvar, Mutex};
 
-use super::context::Context;
 use super::events::{Event, EventKind, Phase, Progress};
 use super::folder::CacheFolder;
+use super::resources::SharedResources;
 use super::snapshot::{Cancel, Snapshot};
 use super::state::{State, TypeMap};
 use super::system;
@@ -36,7 +36,7 @@ pub struct Closed;
 
 pub struct Workspace {
     root: Root,
-    pub(super) context: Arc<Context>,
+    pub(super) context: Arc<SharedResources>,
     pub(super) folder: CacheFolder,
     pub(super) watcher: Arc<Watcher>,
     state: Mutex<Arc<State>>,
@@ -52,7 +52,11 @@ pub struct Workspace {
 
 impl Workspace {
     /// Returns at once; the writer opens the cache and lists the checkout.
-    pub(super) fn start(root: Root, context: Arc<Context>, project: ProjectConfig) -> std::io::Result<Arc<Workspace>> {
+    pub(super) fn start(
+        root: Root,
+        context: Arc<SharedResources>,
+        project: ProjectConfig,
+    ) -> std::io::Result<Arc<Workspace>> {
         let ((commands, command_queue), (mark, marked), (ask, asked)) = (unbounded(), bounded(1), bounded(1));
         let wake = Box::new(move || _ = mark.try_send(()));
         let workspace = Arc::new(Workspace {

@@ -9,11 +9,11 @@ use ctxd_proto::home::Home;
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
 
-use super::context::Context;
 use super::events::Event;
 use super::housekeeping;
 use super::open::{Workspace, load_project_config};
 use super::panics::KeepsFailing;
+use super::resources::SharedResources;
 use super::state::TypeMap;
 use crate::config::{Config, ConfigError};
 use crate::embed::Embedder;
@@ -42,7 +42,7 @@ pub enum OpenError {
 type Slot = Arc<Mutex<Option<Arc<Workspace>>>>;
 
 pub struct Registry {
-    pub(super) context: Arc<Context>,
+    pub(super) context: Arc<SharedResources>,
     /// None once the daemon is stopping.
     slots: Mutex<Option<BTreeMap<PathBuf, Slot>>>,
     extensions: TypeMap,
@@ -57,7 +57,7 @@ impl Registry {
         _ = std::fs::create_dir_all(&home.cache)
             .and_then(|()| std::fs::write(home.cache.join("CACHEDIR.TAG"), CACHE_TAG));
         let (tidy, untidy) = crossbeam_channel::bounded(1);
-        let context = Arc::new(Context::new(home, config, tidy)?);
+        let context = Arc::new(SharedResources::new(home, config, tidy)?);
         let registry = Arc::new(Registry {
             context,
             slots: Mutex::new(Some(BTreeMap::new())),

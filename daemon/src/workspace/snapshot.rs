@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::analyze::parse;
 use super::definition::Definition;
-use super::files::{Change, File, Version, under};
+use super::files::{File, FileChangeKind, Version, under};
 use super::memo::Memos;
 use super::open::Workspace;
 use super::outside::{Origin, Pinned};
@@ -309,7 +309,7 @@ impl Snapshot {
         Version(self.state.files.by_path.clone())
     }
 
-    pub fn changes_since(&self, earlier: &Version) -> Vec<(RelPath, Change)> {
+    pub fn changes_since(&self, earlier: &Version) -> Vec<(RelPath, FileChangeKind)> {
         earlier.changes_until(&self.state.files.by_path)
     }
 }

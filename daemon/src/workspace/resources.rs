@@ -19,7 +19,7 @@ use crate::store::Store;
 const EVENT_BACKLOG: usize = 1024;
 const MAX_PARSE_THREADS: usize = 8;
 
-pub(super) struct Context {
+pub(super) struct SharedResources {
     pub home: Home,
     pub store: Arc<Store>,
     pub parsers: rayon::ThreadPool,
@@ -31,8 +31,8 @@ pub(super) struct Context {
     settings: RwLock<(Arc<Config>, Arc<Embedder>)>,
 }
 
-impl Context {
-    pub fn new(home: Home, config: Config, tidy: Sender<()>) -> anyhow::Result<Context> {
+impl SharedResources {
+    pub fn new(home: Home, config: Config, tidy: Sender<()>) -> anyhow::Result<SharedResources> {
         let store = Arc::new(Store::open(&home.cache.join("store")));
         let parsers = rayon::ThreadPoolBuilder::new()
             .num_threads(system::cores().min(MAX_PARSE_THREADS))
@@ -41,7 +41,7 @@ impl Context {
             .start_handler(|_| system::nice_this_thread(system::PARSE_NICENESS))
             .build()?;
         let embedder = Arc::new(Embedder::new(&config, &home.downloads));
-        Ok(Context {
+        Ok(SharedResources {
             embedders: EmbeddingPool::start(&store)?,
             events: broadcast::Sender::new(EVENT_BACKLOG),
             writer_panics: WriterPanics::default(),
