@@ -20,3 +20,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Opens the line in which a daemon says why it could not start.
 pub const START_FAILURE_PREFIX: &str = "ctxd: ";
+
+/// The largest request that `Memories` takes. An import is best sent in few, as the daemon looks at every memory that
+/// it has for each.
+pub const MAX_IMPORT_BYTES: usize = 16 << 20;

@@ -59,7 +59,14 @@ pub static FORGET: Tool = Tool {
 pub static EDIT: Tool = Tool {
     name: "memory_edit",
     description: "Change a memory.",
-    params: &[ID, Param::optional("content", Kind::Text, ""), KIND, TAGS, Param::optional("symbols", Kind::Texts, "")],
+    params: &[
+        ID,
+        Param::optional("content", Kind::Text, ""),
+        KIND,
+        TAGS,
+        Param::optional("symbols", Kind::Texts, ""),
+        Param::optional("touch", Kind::Flag, ""),
+    ],
     effect: Effect::Adds,
     run: unary!(MemoriesClient::edit, render_change),
 };

@@ -1,11 +1,12 @@
-//! Storing, editing, forgetting, importing and capturing memories.
+//! Storing, editing, forgetting and capturing memories.
 //!
 //! A request is run again if a file changed under it. So each change reads all the code that it needs first, and
 //! writes only if none of that was changing.
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::library::{Desk, Entry, Library, Scope};
+use super::catalog::{Entry, Scope};
+use super::library::{Library, LockedLibrary};
 use super::record::{Kind, MAX_TIES, Memory, Tie};
 use super::ties::{self, Recalled, recall};
 use super::{MemoryError, find, redact};
@@ -45,7 +46,8 @@ impl Outcome {
     }
 }
 
-pub struct Change {
+/// What became of one memory.
+pub struct ChangeReport {
     pub outcome: Outcome,
     pub recalled: Recalled,
     /// Others that say nearly the same.
@@ -54,7 +56,7 @@ pub struct Change {
 }
 
 /// Stores a memory, or updates the one with the same text: tags and ties add up.
-pub fn store(snapshot: &Snapshot, scope: Scope, draft: &Draft) -> Result<Change, MemoryError> {
+pub fn store(snapshot: &Snapshot, scope: Scope, draft: &Draft) -> Result<ChangeReport, MemoryError> {
     let mut notes = Vec::new();
     let mut new =
         Memory::new(&draft.content, snapshot.head().revision.clone()).tidied().map_err(MemoryError::Invalid)?;
@@ -63,8 +65,8 @@ pub fn store(snapshot: &Snapshot, scope: Scope, draft: &Draft) -> Result<Change,
     new.header.tags = draft.redacted_tags();
 
     let library = Library::of(snapshot);
-    let desk = library.open_for_writing()?;
-    let old = desk.contents.with_text_of(scope, &new).cloned();
+    let locked = library.lock()?;
+    let old = locked.catalog.with_text_of(scope, &new).cloned();
     if let Some(old) = &old {
         let (header, was) = (&mut new.header, &old.memory.header);
         (header.created, header.kind) = (was.created, was.kind);
@@ -73,14 +75,15 @@ pub fn store(snapshot: &Snapshot, scope: Scope, draft: &Draft) -> Result<Change,
         header.ties.extend(confirm(snapshot, others, &mut notes));
     }
     new.header.kind = draft.kind.unwrap_or(new.header.kind);
-    save(snapshot, desk, scope, old, new, notes)
+    save(snapshot, locked, scope, old, new, notes)
 }
 
-/// Replaces the parts that `draft` gives. New text is taken to be about today's code.
-pub fn edit(snapshot: &Snapshot, id: &str, draft: &Draft) -> Result<Change, MemoryError> {
+/// Replaces the parts that `draft` gives. New text is taken to be about today's code. `is_touched` says that
+/// the user has just changed the memory's file, which makes this an update even if `draft` adds nothing.
+pub fn edit(snapshot: &Snapshot, id: &str, draft: &Draft, is_touched: bool) -> Result<ChangeReport, MemoryError> {
     let library = Library::of(snapshot);
-    let desk = library.open_for_writing()?;
-    let old = desk.contents.with_id(id)?.clone();
+    let mut locked = library.lock()?;
+    let old = locked.catalog.with_id(id)?.clone();
     let (mut new, mut notes) = (Memory::clone(&old.memory), Vec::new());
     new.header.kind = draft.kind.unwrap_or(new.header.kind);
     if !draft.tags.is_empty() {
@@ -95,41 +98,29 @@ pub fn edit(snapshot: &Snapshot, id: &str, draft: &Draft) -> Result<Change, Memo
     } else if !draft.content.is_empty() {
         new.header.ties = confirm(snapshot, old.memory.header.ties.iter(), &mut notes);
     }
-    if new == *old.memory {
-        return Ok(Change { outcome: Outcome::Unchanged, recalled: recall(snapshot, old), similar: Vec::new(), notes });
+    if is_touched {
+        new.content = redacted(&new.content, new.header.kind, &mut notes);
+    } else if new == *old.memory {
+        // The file may be about to be opened in an editor, and an untouched copy would then come back.
+        let old = if old.copies.is_empty() { old } else { locked.replace(&old, new)? };
+        return Ok(ChangeReport {
+            outcome: Outcome::Unchanged,
+            recalled: recall(snapshot, old),
+            similar: Vec::new(),
+            notes,
+        });
     }
-    (new.header.updated, new.header.captured) = (Timestamp::now(), None);
-    save(snapshot, desk, old.scope, Some(old), new, notes)
+    new.header.captured = None;
+    save(snapshot, locked, old.scope, Some(old), new, notes)
 }
 
-pub fn forget(snapshot: &Snapshot, id: &str) -> Result<Change, MemoryError> {
+pub fn forget(snapshot: &Snapshot, id: &str) -> Result<ChangeReport, MemoryError> {
     let library = Library::of(snapshot);
-    let mut desk = library.open_for_writing()?;
-    let recalled = recall(snapshot, desk.contents.with_id(id)?.clone());
+    let mut locked = library.lock()?;
+    let recalled = recall(snapshot, locked.catalog.with_id(id)?.clone());
     ensure_settled(snapshot)?;
-    desk.remove(&recalled.entry)?;
-    Ok(Change { outcome: Outcome::Forgotten, recalled, similar: Vec::new(), notes: Vec::new() })
-}
-
-/// Adds memories from elsewhere, each under its old id if that is free. Of two versions of one, the later stands.
-pub fn import(
-    snapshot: &Snapshot,
-    memories: impl IntoIterator<Item = (String, Scope, Memory)>,
-) -> Result<Vec<Outcome>, MemoryError> {
-    let library = Library::of(snapshot);
-    let mut desk = library.open_for_writing()?;
-    let import_one = |(id, scope, new): (String, Scope, Memory)| {
-        let is_same = |old: &&Entry| old.scope == scope && old.memory.header.created == new.header.created;
-        let old = desk.contents.with_id(&id).ok().filter(is_same).or(desk.contents.with_text_of(scope, &new)).cloned();
-        match old {
-            None => desk.add(scope, &id, new).map(|_| Outcome::Stored),
-            // What the user stored must not become something that expires.
-            Some(old) if new.is_captured() && !old.memory.is_captured() => Ok(Outcome::Unchanged),
-            Some(old) if old.memory.header.updated >= new.header.updated => Ok(Outcome::Unchanged),
-            Some(old) => desk.replace(&old, new).map(|_| Outcome::Updated),
-        }
-    };
-    memories.into_iter().map(import_one).collect()
+    locked.remove(&recalled.entry)?;
+    Ok(ChangeReport { outcome: Outcome::Forgotten, recalled, similar: Vec::new(), notes: Vec::new() })
 }
 
 /// Keeps an episode that a hook reported, tied to `files`, and drops the captured ones that are past retention.
@@ -141,43 +132,46 @@ pub fn capture(snapshot: &Snapshot, content: &str, tags: Vec<String>, files: &[F
     new.mark_captured();
 
     let library = Library::of(snapshot);
-    let mut desk = library.open_for_writing()?;
-    let entry = match desk.contents.with_text_of(Scope::Repository, &new).cloned() {
-        None => desk.add(Scope::Repository, "", new)?,
-        Some(old) if old.memory.is_captured() => desk.replace(&old, new)?,
+    let mut locked = library.lock()?;
+    let entry = match locked.catalog.with_text_of(Scope::Repository, &new).cloned() {
+        None => locked.add(Scope::Repository, "", new)?,
+        Some(old) if old.memory.is_captured() => locked.replace(&old, new)?,
         Some(users_own) => users_own,
     };
-    expire(&mut desk, &snapshot.config().memory)?;
+    expire(&mut locked, &snapshot.config().memory)?;
     Ok(recall(snapshot, entry))
 }
 
-fn expire(desk: &mut Desk, config: &MemoryConfig) -> Result<(), MemoryError> {
+fn expire(locked: &mut LockedLibrary, config: &MemoryConfig) -> Result<(), MemoryError> {
     let oldest = Timestamp::now() - SignedDuration::from_hours(24 * i64::from(config.episode_days));
-    let captured = desk.contents.entries.iter().filter(|entry| entry.memory.is_captured()).enumerate();
-    let is_past =
-        |(rank, entry): &(usize, &Entry)| *rank >= config.max_episodes || entry.memory.header.updated < oldest;
-    let expired: Vec<Entry> = captured.filter(is_past).map(|(_, entry)| entry.clone()).collect();
-    expired.iter().try_for_each(|entry| desk.remove(entry))
+    let captured = locked.catalog.newest_first().into_iter().filter(|entry| entry.memory.is_captured()).enumerate();
+    let is_past = |(rank, entry): &(usize, Entry)| *rank >= config.max_episodes || entry.memory.header.updated < oldest;
+    captured.filter(is_past).try_for_each(|(_, entry)| locked.remove(&entry))
 }
 
 fn save(
     snapshot: &Snapshot,
-    mut desk: Desk,
+    mut locked: LockedLibrary,
     scope: Scope,
     old: Option<Entry>,
     new: Memory,
     notes: Vec<String>,
-) -> Result<Change, MemoryError> {
-    let new = new.tidied().map_err(MemoryError::Invalid)?;
-    let others = desk.contents.entries.iter().filter(|entry| old.as_ref().is_none_or(|old| old.file != entry.file));
+) -> Result<ChangeReport, MemoryError> {
+    let mut new = new.tidied().map_err(MemoryError::Invalid)?;
+    if let Some(old) = &old {
+        new.header.updated = old.memory.header.updated;
+        new.mark_updated(Timestamp::now());
+    }
+    let entries = locked.catalog.newest_first();
+    let others = entries.iter().filter(|entry| old.as_ref().is_none_or(|old| old.file != entry.file));
     let similar = find::similar(others, &new).into_iter().map(|entry| recall(snapshot, entry)).collect();
     let states = ties::check_all(snapshot, &new);
     ensure_settled(snapshot)?;
     let (outcome, entry) = match old {
-        Some(old) => (Outcome::Updated, desk.replace(&old, new)?),
-        None => (Outcome::Stored, desk.add(scope, "", new)?),
+        Some(old) => (Outcome::Updated, locked.replace(&old, new)?),
+        None => (Outcome::Stored, locked.add(scope, "", new)?),
     };
-    Ok(Change { outcome, recalled: Recalled { entry, states }, similar, notes })
+    Ok(ChangeReport { outcome, recalled: Recalled { entry, states }, similar, notes })
 }
 
 fn ensure_settled(snapshot: &Snapshot) -> Result<(), Changed> {
@@ -204,7 +198,7 @@ fn confirm<'a>(snapshot: &Snapshot, old: impl Iterator<Item = &'a Tie>, notes: &
     old.filter_map(renew).collect()
 }
 
-fn redacted(content: &str, kind: Kind, notes: &mut Vec<String>) -> String {
+pub(super) fn redacted(content: &str, kind: Kind, notes: &mut Vec<String>) -> String {
     let kept = if kind == Kind::Episode { redact::anything_suspect(content) } else { redact::credentials(content) };
     notes.extend((kept != content).then(|| "what looks like a secret was replaced with [REDACTED]".to_owned()));
     kept

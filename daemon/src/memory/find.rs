@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::library::{Entry, Library, Scope};
+use super::catalog::{Entry, Scope};
+use super::library::Library;
 use super::record::{Kind, Memory, tidy_tags};
 use super::{MemoryError, vectors};
 use crate::index::terms;
@@ -48,7 +49,7 @@ impl Mode {
     }
 }
 
-pub struct Found {
+pub struct MemoryMatches {
     pub mode: Mode,
     /// Best first.
     pub matches: Vec<Match>,
@@ -73,15 +74,15 @@ impl Match {
 }
 
 /// All that match. An empty query matches all, and an id its own memory.
-pub fn find(snapshot: &Snapshot, query: &str, filter: &Filter) -> Result<Found, MemoryError> {
-    let contents = Library::of(snapshot).read();
-    let (query, tags, mut notes) = (query.trim(), tidy_tags(&filter.tags), contents.problems());
-    let (mode, mut matches) = match contents.with_id(query) {
+pub fn find(snapshot: &Snapshot, query: &str, filter: &Filter) -> Result<MemoryMatches, MemoryError> {
+    let catalog = Library::of(snapshot).read();
+    let (query, tags, mut notes) = (query.trim(), tidy_tags(&filter.tags), catalog.problems.clone());
+    let (mode, mut matches) = match catalog.with_id(query) {
         Ok(entry) if !query.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
             (Mode::Id, vec![Match::unranked(entry.clone())])
         }
-        _ if query.is_empty() => (Mode::Newest, contents.entries.into_iter().map(Match::unranked).collect()),
-        _ => rank(snapshot, query, contents.entries, &mut notes)?,
+        _ if query.is_empty() => (Mode::Newest, catalog.newest_first().into_iter().map(Match::unranked).collect()),
+        _ => rank(snapshot, query, catalog.newest_first(), &mut notes)?,
     };
     matches.retain(|Match { entry, .. }| {
         let header = &entry.memory.header;
@@ -89,7 +90,7 @@ pub fn find(snapshot: &Snapshot, query: &str, filter: &Filter) -> Result<Found, 
             && filter.scope.is_none_or(|scope| scope == entry.scope)
             && tags.iter().all(|tag| header.tags.contains(tag))
     });
-    Ok(Found { mode, matches, notes })
+    Ok(MemoryMatches { mode, matches, notes })
 }
 
 fn rank(

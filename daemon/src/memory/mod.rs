@@ -3,30 +3,37 @@
 //! ```text
 //! DATA/memory/user/ID.md                      holds in every repository
 //! DATA/memory/repositories/NAME/ID.md         holds in one repository and all its worktrees
-//! DATA/memory/repositories/NAME/repository.toml   where that repository was seen
+//! DATA/memory/repositories/NAME/repository.toml   where that repository was seen; several folders may name one
 //! ```
 //!
 //! The files are the only record. Whatever is kept of them in memory or in the cache can be lost at any time.
 
+mod catalog;
 mod change;
+mod checkout;
 mod durable;
+mod files;
 mod find;
+mod folders;
+mod import;
 mod library;
-mod place;
+mod locations;
+mod mentions;
+mod merge;
 mod record;
 pub mod redact;
-mod tied;
 mod ties;
 mod vectors;
 
 use std::io;
 use std::path::PathBuf;
 
-pub use change::{Change, Draft, Outcome, capture, edit, forget, import, store};
-pub use find::{Filter, Found, Match, Mode, find};
-pub use library::{Entry, Scope};
+pub use catalog::{Entry, Scope};
+pub use change::{ChangeReport, Draft, Outcome, capture, edit, forget, store};
+pub use find::{Filter, Match, MemoryMatches, Mode, find};
+pub use import::{ExportedMemory, ImportReport, given, import};
+pub use mentions::{Code, mentions, tied_to};
 pub use record::{Header, Kind, Memory, Tie};
-pub use tied::{Code, tied_to};
 pub use ties::{Recalled, TieState, recall};
 
 use crate::navigate::LookupError;

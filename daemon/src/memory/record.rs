@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::MemoryError;
@@ -10,6 +10,8 @@ use crate::model::stable_hash;
 
 const FORMAT: u32 = 1;
 const FENCE: &str = "+++";
+/// Opens a comment of the header. Unlike a new key, a comment is read by every release that knows format 1.
+const CHECKSUM_PREFIX: &str = "# checksum ";
 pub const MAX_CONTENT_BYTES: usize = 16_000;
 pub const MAX_TIES: usize = 32;
 const MAX_TAGS: usize = 32;
@@ -124,14 +126,17 @@ impl Memory {
         }
     }
 
-    /// Whether both say the same, but for case, spacing and a full stop. Nearness in meaning would not do: a rule
-    /// and its negation are very near.
-    pub fn has_same_text(&self, other: &Memory) -> bool {
-        fn letters(content: &str) -> impl Iterator<Item = char> {
-            let words = content.trim_end_matches('.').split_whitespace();
-            words.flat_map(|word| word.chars().chain([' '])).flat_map(char::to_lowercase)
-        }
-        letters(&self.content).eq(letters(&other.content))
+    /// Equal for texts that say the same, but for case, spacing and a full stop. Nearness in meaning would not do: a
+    /// rule and its negation are very near.
+    pub fn text_key(&self) -> u64 {
+        let words: Vec<_> = self.content.trim_end().trim_end_matches('.').split_whitespace().collect();
+        stable_hash(&[words.join(" ").to_lowercase().as_bytes()])
+    }
+
+    /// The new version must be the later one, even if the clock that dated the last was ahead of this one.
+    pub fn mark_updated(&mut self, now: Timestamp) {
+        let just_after = self.header.updated.checked_add(SignedDuration::from_millis(1)).unwrap_or(Timestamp::MAX);
+        self.header.updated = now.max(just_after);
     }
 
     pub fn mark_captured(&mut self) {
@@ -150,10 +155,20 @@ impl Memory {
 
     pub fn to_file(&self) -> String {
         let header = toml::to_string(&self.header).expect("a header holds only strings and lists of them");
-        format!("{FENCE}\nformat = {FORMAT}\n{header}{FENCE}\n\n{}\n", self.content)
+        let checksum = self.checksum();
+        format!("{FENCE}\nformat = {FORMAT}\n{CHECKSUM_PREFIX}{checksum}\n{header}{FENCE}\n\n{}\n", self.content)
     }
 
-    /// Reads a file's text. `modified` stands in for times that a hand-written header leaves out.
+    /// Of what the memory says. A file that no longer fits its checksum was edited by hand.
+    fn checksum(&self) -> String {
+        let Header { kind, tags, ties, .. } = &self.header;
+        let ties = ties.iter().flat_map(|tie| [&tie.path].into_iter().chain(&tie.symbol));
+        let texts = [&self.content].into_iter().chain(tags).chain(ties).map(String::as_bytes);
+        format!("{:08x}", stable_hash(&texts.chain([kind.as_str().as_bytes()]).collect::<Vec<_>>()) as u32)
+    }
+
+    /// Reads a file's text. `modified` stands in for times that a hand-written header leaves out, and is the time of
+    /// an edit by hand.
     pub fn from_file(text: &str, modified: Timestamp) -> Result<Memory, String> {
         let mut lines = text.trim_start().lines();
         let is_fence = |line: &str| line.trim_end() == FENCE;
@@ -176,7 +191,13 @@ impl Memory {
         }
         let created = table.entry("created").or_insert(modified.to_string().into()).clone();
         table.entry("updated").or_insert(created);
-        Memory { header: table.try_into().map_err(describe)?, content: lines.collect::<Vec<_>>().join("\n") }.tidied()
+        let content = lines.collect::<Vec<_>>().join("\n");
+        let mut memory = Memory { header: table.try_into().map_err(describe)?, content }.tidied()?;
+        let checksum = header.iter().find_map(|line| line.trim().strip_prefix(CHECKSUM_PREFIX));
+        if checksum.is_some_and(|checksum| checksum != memory.checksum()) {
+            memory.mark_updated(modified);
+        }
+        Ok(memory)
     }
 }
 
@@ -234,7 +255,7 @@ mod tests {
 
     #[test]
     fn sameness_is_of_words_not_of_meaning() {
-        let is_same = |a, b| Memory::new(a, None).has_same_text(&Memory::new(b, None));
+        let is_same = |a, b| Memory::new(a, None).text_key() == Memory::new(b, None).text_key();
         assert!(is_same("Prices are in cents.", "prices  are in\ncents"));
         assert!(!is_same("Prices are in cents.", "Prices are not in cents."));
     }

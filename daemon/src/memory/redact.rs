@@ -1,5 +1,7 @@
 //! Takes secrets out of text. Pure, and by pattern: a secret with no telling form and no label gets through.
 
+mod private_keys;
+
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -8,7 +10,6 @@ const MARK: &str = "[REDACTED]";
 
 /// Forms that are secrets wherever they stand. Each has one group, which is what goes.
 const CREDENTIALS: &[&str] = &[
-    r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\z))",
     r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b",
     r"\b((?:gh[pousr]_|github_pat_|glpat-|xox[abeoprs]-|xapp-|pypi-Ag|AIza|ya29\.|whsec_|dop_v1_)[\w-]{16,})",
     r"\b((?:hf|npm|gsk)_[A-Za-z0-9]{30,})",
@@ -51,7 +52,7 @@ static LONG_RUN: LazyLock<Regex> = LazyLock::new(|| compile(r"[A-Za-z0-9+/_-]{24
 
 /// Removes only what is surely a credential. For text that someone chose to write, which must otherwise stay whole.
 pub fn credentials(text: &str) -> String {
-    CERTAIN.iter().fold(text.to_owned(), |text, pattern| remove(&text, pattern))
+    CERTAIN.iter().fold(private_keys::remove(text), |text, pattern| remove(&text, pattern))
 }
 
 /// Removes whatever may be a secret. For text that nobody reviewed.
@@ -65,7 +66,10 @@ fn remove(text: &str, pattern: &Regex) -> String {
     let replace = |found: &Captures| {
         let (whole, secret) = (found.get_match(), found.get(1).unwrap_or(found.get_match()));
         // The second half of `::`, `==` or `||` starts no value.
-        if secret.as_str().starts_with([':', '=', '|']) {
+        let is_operator = secret.as_str().starts_with([':', '=', '|']);
+        // An import redacts again, and must not take the bracket or comma after a mark for more of the secret.
+        let is_done = secret.as_str().strip_prefix(MARK).is_some_and(|rest| !rest.contains(char::is_alphanumeric));
+        if is_operator || is_done {
             return whole.as_str().to_owned();
         }
         [&text[whole.start()..secret.start()], MARK, &text[secret.end()..whole.end()]].concat()
@@ -91,6 +95,7 @@ mod tests {
     #[track_caller]
     fn check(text: &str, secret: &str) {
         assert_eq!(anything_suspect(&text.replace("{}", secret)), text.replace("{}", MARK));
+        assert_eq!(anything_suspect(&text.replace("{}", MARK)), text.replace("{}", MARK));
     }
 
     #[test]

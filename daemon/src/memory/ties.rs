@@ -5,7 +5,8 @@ use std::path::Path;
 use quick_cache::sync::Cache;
 
 use super::MemoryError;
-use super::library::{Entry, Library};
+use super::catalog::Entry;
+use super::library::Library;
 use super::record::{Memory, Tie};
 use crate::model::{ContentId, Handle, RelPath, SymbolIndex, escape_path, unescape_path};
 use crate::navigate::{self, Occurrence, Target};

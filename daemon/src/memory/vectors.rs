@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::library::Entry;
+use super::catalog::Entry;
 use crate::embed::{ModelState, Unavailable, Vector, cosine};
 use crate::model::stable_hash;
 use crate::workspace::Snapshot;

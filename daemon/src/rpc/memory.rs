@@ -3,34 +3,32 @@
 use std::sync::Arc;
 
 use ctxd_proto::v1 as pb;
-use jiff::Timestamp;
 use tonic::{Request, Response, Status};
 
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::item_error;
 use crate::memory::{
-    self, Change, Code, Draft, Filter, Header, Kind, Memory, MemoryError, Outcome, Recalled, Scope, Tie,
+    self, ChangeReport, Code, Draft, ExportedMemory, Filter, ImportReport, Kind, MemoryError, Recalled, Scope, Tie,
+    given,
 };
-use crate::model::{clip, escape_path};
+use crate::model::escape_path;
 use crate::workspace::{Registry, Snapshot};
 
 const DEFAULT_LIMIT: usize = 10;
-const MAX_MENTIONS: usize = 4;
-const MAX_ITEM_BYTES: usize = 64;
 
 #[tonic::async_trait]
 impl pb::memories_server::Memories for Api {
     async fn store(&self, request: Request<pb::StoreMemoryRequest>) -> Reply<pb::MemoryResponse> {
         let pb::StoreMemoryRequest { workspace_root, content, tags, kind, symbols, scope } = request.into_inner();
-        let scope = optional(&scope, Scope::parse)?.unwrap_or_default();
-        let draft = Draft { content, kind: optional(&kind, Kind::parse)?, tags, symbols };
+        let scope = given(&scope, Scope::parse)?.unwrap_or_default();
+        let draft = Draft { content, kind: given(&kind, Kind::parse)?, tags, symbols };
         change(&self.registry, &workspace_root, move |snapshot| memory::store(snapshot, scope, &draft)).await
     }
 
     async fn find(&self, request: Request<pb::FindMemoriesRequest>) -> Reply<pb::FindMemoriesResponse> {
         let pb::FindMemoriesRequest { workspace_root, query, limit, kind, tags, scope } = request.into_inner();
-        let filter = Filter { kind: optional(&kind, Kind::parse)?, scope: optional(&scope, Scope::parse)?, tags };
+        let filter = Filter { kind: given(&kind, Kind::parse)?, scope: given(&scope, Scope::parse)?, tags };
         let limit = if limit == 0 { DEFAULT_LIMIT } else { limit as usize };
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let found = memory::find(snapshot, &query, &filter)?;
@@ -50,9 +48,9 @@ impl pb::memories_server::Memories for Api {
     }
 
     async fn edit(&self, request: Request<pb::EditMemoryRequest>) -> Reply<pb::MemoryResponse> {
-        let pb::EditMemoryRequest { workspace_root, id, content, kind, tags, symbols } = request.into_inner();
-        let draft = Draft { content, kind: optional(&kind, Kind::parse)?, tags, symbols };
-        change(&self.registry, &workspace_root, move |snapshot| memory::edit(snapshot, &id, &draft)).await
+        let pb::EditMemoryRequest { workspace_root, id, content, kind, tags, symbols, touch } = request.into_inner();
+        let draft = Draft { content, kind: given(&kind, Kind::parse)?, tags, symbols };
+        change(&self.registry, &workspace_root, move |snapshot| memory::edit(snapshot, &id, &draft, touch)).await
     }
 
     async fn forget(&self, request: Request<pb::ForgetMemoryRequest>) -> Reply<pb::MemoryResponse> {
@@ -62,29 +60,22 @@ impl pb::memories_server::Memories for Api {
 
     async fn import(&self, request: Request<pb::ImportMemoriesRequest>) -> Reply<pb::ImportMemoriesResponse> {
         let pb::ImportMemoriesRequest { workspace_root, memories } = request.into_inner();
-        let (mut sound, mut errors) = (Vec::new(), Vec::new());
-        for wire in memories {
-            let item = clip(if wire.id.is_empty() { &wire.content } else { &wire.id }, MAX_ITEM_BYTES).into_owned();
-            match from_wire(wire) {
-                Ok(memory) => sound.push(memory),
-                Err(error) => errors.push(pb::ItemError { item, message: error.to_string(), candidates: Vec::new() }),
-            }
-        }
-        let import = move |snapshot: &Snapshot| Ok(memory::import(snapshot, sound.iter().cloned())?);
-        let (outcomes, _) = answer(&self.registry, &workspace_root, import).await?;
-        let count = |wanted| outcomes.iter().filter(|&&outcome| outcome == wanted).count() as u32;
-        let [added, updated, unchanged] = [Outcome::Stored, Outcome::Updated, Outcome::Unchanged].map(count);
-        Ok(Response::new(pb::ImportMemoriesResponse { added, updated, unchanged, errors }))
+        let memories: Vec<_> = memories.into_iter().map(from_wire).collect();
+        let import = move |snapshot: &Snapshot| Ok(memory::import(snapshot, &memories)?);
+        let (report, _) = answer(&self.registry, &workspace_root, import).await?;
+        let ImportReport { added, updated, unchanged, redacted, refused } = report;
+        let errors = refused.into_iter().map(|(item, message)| pb::ItemError { item, message, candidates: Vec::new() });
+        Ok(Response::new(pb::ImportMemoriesResponse { added, updated, unchanged, errors: errors.collect(), redacted }))
     }
 }
 
 async fn change(
     registry: &Arc<Registry>,
     root: &str,
-    make: impl Fn(&Snapshot) -> Result<Change, MemoryError> + Send + 'static,
+    make: impl Fn(&Snapshot) -> Result<ChangeReport, MemoryError> + Send + 'static,
 ) -> Reply<pb::MemoryResponse> {
     let work = move |snapshot: &Snapshot| match make(snapshot) {
-        Ok(Change { outcome, recalled, similar, notes }) => Ok(pb::MemoryResponse {
+        Ok(ChangeReport { outcome, recalled, similar, notes }) => Ok(pb::MemoryResponse {
             memory: Some(to_wire(&recalled)),
             outcome: outcome.as_str().into(),
             similar: similar.iter().map(to_wire).collect(),
@@ -107,12 +98,7 @@ pub(super) fn mentions(
     code: impl IntoIterator<Item = Code>,
     notes: &mut Vec<String>,
 ) -> Vec<pb::Memory> {
-    let (tied, total) = memory::tied_to(snapshot, code, MAX_MENTIONS);
-    let more = total - tied.len();
-    notes.extend(
-        (more > 0).then(|| format!("{more} more memories are tied to this code; memory_find finds them by its name")),
-    );
-    tied.iter().map(to_wire).collect()
+    memory::mentions(snapshot, code, notes).iter().map(to_wire).collect()
 }
 
 pub(super) fn to_wire(recalled: &Recalled) -> pb::Memory {
@@ -140,34 +126,21 @@ pub(super) fn to_wire(recalled: &Recalled) -> pb::Memory {
     }
 }
 
-fn from_wire(wire: pb::Memory) -> Result<(String, Scope, Memory), MemoryError> {
-    let time =
-        |text: &str| text.parse::<Timestamp>().map_err(|_| MemoryError::Invalid("a time is not in RFC 3339".into()));
-    let some = |text: String| Some(text).filter(|text| !text.is_empty());
-    // Without times it is older than anything here, so that importing it again changes nothing.
-    let created = optional(&wire.created_at, time)?.unwrap_or_default();
-    let header = Header {
-        kind: optional(&wire.kind, Kind::parse)?.unwrap_or_default(),
+fn from_wire(wire: pb::Memory) -> ExportedMemory {
+    let tie =
+        |pb::Tie { path, symbol, digest, .. }| Tie { path, symbol: Some(symbol).filter(|it| !it.is_empty()), digest };
+    ExportedMemory {
+        id: wire.id,
+        scope: wire.scope,
+        content: wire.content,
+        kind: wire.kind,
         tags: wire.tags,
-        created,
-        updated: optional(&wire.updated_at, time)?.unwrap_or(created),
-        commit: some(wire.commit),
-        captured: None,
-        ties: wire
-            .ties
-            .into_iter()
-            .map(|tie| Tie { path: tie.path, symbol: some(tie.symbol), digest: tie.digest })
-            .collect(),
-    };
-    let mut memory = Memory { content: wire.content, header }.tidied().map_err(MemoryError::Invalid)?;
-    if wire.captured {
-        memory.mark_captured();
+        created: wire.created_at,
+        updated: wire.updated_at,
+        commit: wire.commit,
+        is_captured: wire.captured,
+        ties: wire.ties.into_iter().map(tie).collect(),
     }
-    Ok((wire.id, optional(&wire.scope, Scope::parse)?.unwrap_or_default(), memory))
-}
-
-fn optional<T>(text: &str, parse: impl Fn(&str) -> Result<T, MemoryError>) -> Result<Option<T>, MemoryError> {
-    (!text.is_empty()).then(|| parse(text)).transpose()
 }
 
 impl From<MemoryError> for Status {

@@ -15,8 +15,8 @@ use crate::session::Session;
 use crate::{Exit, output};
 
 const EXPORT_FORMAT: u32 = 1;
-/// This many of the largest memories still fit one request.
-const IMPORT_BATCH: usize = 50;
+/// Leaves room for the rest of the request.
+const IMPORT_BATCH_BYTES: usize = ctxd_proto::MAX_IMPORT_BYTES - (64 << 10);
 
 /// Answer a question from numbered sources, with the configured model if there is one
 #[derive(clap::Args)]
@@ -121,7 +121,7 @@ impl Memory {
             Memory::Find { query, limit, filter } => (&memory::FIND, filter.arguments(&query.join(" "), limit)),
             Memory::List { limit, filter } => (&memory::FIND, filter.arguments("", limit.or(Some(u32::MAX)))),
             Memory::Edit { id, text: None, details } if details == Details::default() => {
-                open_in_editor(session, &id).await?;
+                let id = open_in_editor(session, &id).await?;
                 (&memory::FIND, json!({"query": id}))
             }
             Memory::Edit { id, text, details } => {
@@ -165,20 +165,28 @@ fn read_text(file: &Path) -> anyhow::Result<String> {
     Ok(text.into_owned())
 }
 
-async fn open_in_editor(session: &Session, id: &str) -> anyhow::Result<()> {
+/// Gives the memory's own id, as `id` may be that of a copy.
+async fn open_in_editor(session: &Session, id: &str) -> anyhow::Result<Value> {
     let answer = session.call(&memory::EDIT, json!({"id": id})).await?.json();
+    let id = &answer["memory"]["id"];
     let file = unescape_path(answer["memory"]["file"].as_str().unwrap_or_default());
     let setting = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| env::var(name).ok()).find(|it| !it.is_empty());
     let words = setting.as_deref().and_then(shlex::split).unwrap_or_default();
     let Some((editor, arguments)) = words.split_first() else {
         bail!("set VISUAL or EDITOR, give the new text as an argument, or edit {} yourself", file.display());
     };
+    let before = fs::read(&file).ok();
     let status = process::Command::new(editor).args(arguments).arg(&file).status();
     let status = status.with_context(|| format!("cannot run the editor {editor}"))?;
+    if fs::read(&file).ok() != before {
+        // This fails, with the cause, if the file no longer reads as a memory.
+        let edited = session.call(&memory::EDIT, json!({"id": id})).await?.json();
+        let content = Some(&edited["memory"]["content"]).filter(|text| **text != answer["memory"]["content"]);
+        let saved = session.call(&memory::EDIT, json!({"id": id, "content": content, "touch": true})).await?.json();
+        serde_json::from_value::<pb::MemoryResponse>(saved)?.notes.iter().for_each(output::complain);
+    }
     ensure!(status.success(), "the editor ended with {status}");
-    // This fails, with the cause, if the file no longer reads as a memory.
-    session.call(&memory::EDIT, json!({"id": id})).await?;
-    Ok(())
+    Ok(id.clone())
 }
 
 async fn export(session: &Session, filter: Filter) -> anyhow::Result<Exit> {
@@ -193,30 +201,52 @@ async fn export(session: &Session, filter: Filter) -> anyhow::Result<Exit> {
 
 async fn import(session: &Session, file: &Path) -> anyhow::Result<Exit> {
     let not_an_export = || format!("{} is not what `ctx memory export` prints", file.display());
-    let mut export: Value = serde_json::from_str(&read_text(file)?).with_context(not_an_export)?;
+    let mut json = read_text(file)?.into_bytes();
+    ctxd_client::mend_surrogates(&mut json);
+    let mut export: Value = serde_json::from_slice(&json).with_context(not_an_export)?;
     let format = export["format"].as_u64().with_context(not_an_export)?;
     ensure!(format == u64::from(EXPORT_FORMAT), "{} has format {format}, which needs a newer ctxd", file.display());
     let memories: Vec<pb::Memory> = serde_json::from_value(export["memories"].take()).with_context(not_an_export)?;
 
     let mut total = pb::ImportMemoriesResponse::default();
-    for batch in memories.chunks(IMPORT_BATCH) {
+    for batch in batches(&memories) {
         let send = |channel| async move {
             let request =
                 pb::ImportMemoriesRequest { workspace_root: escape_path(&session.root), memories: batch.into() };
             Ok(MemoriesClient::new(channel).import(request).await?.into_inner())
         };
-        let pb::ImportMemoriesResponse { added, updated, unchanged, errors } =
+        let pb::ImportMemoriesResponse { added, updated, unchanged, errors, redacted } =
             session.connection.retrying(send).await?;
         total.added += added;
         total.updated += updated;
         total.unchanged += unchanged;
+        total.redacted += redacted;
         total.errors.extend(errors);
     }
     if session.options.json {
         output::json(&json!(total))?;
     } else {
         output::line(format_args!("{} added, {} updated, {} unchanged", total.added, total.updated, total.unchanged))?;
+        if total.redacted > 0 {
+            output::complain(format_args!("in {} of them, what looks like a secret is now [REDACTED]", total.redacted));
+        }
         total.errors.iter().for_each(|error| output::complain(format_args!("{}: {}", error.item, error.message)));
     }
     Ok(if total.errors.is_empty() { Exit::Success } else { Exit::Lacking })
+}
+
+/// Runs of memories that each fit one request.
+fn batches(memories: &[pb::Memory]) -> Vec<&[pb::Memory]> {
+    let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0);
+    for (index, memory) in memories.iter().enumerate() {
+        // As JSON it is larger than on the wire.
+        let size = json!(memory).to_string().len();
+        if index > start && bytes + size > IMPORT_BATCH_BYTES {
+            batches.push(&memories[start..index]);
+            (start, bytes) = (index, 0);
+        }
+        bytes += size;
+    }
+    batches.push(&memories[start..]);
+    batches
 }

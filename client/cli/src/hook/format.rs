@@ -57,7 +57,9 @@ impl Client {
     }
 
     pub fn read(self, text: &str) -> anyhow::Result<Input> {
-        let fields = serde_json::from_str::<Fields>(text);
+        let mut json = text.as_bytes().to_vec();
+        ctxd_client::mend_surrogates(&mut json);
+        let fields = serde_json::from_slice::<Fields>(&json);
         let Some((at_prompt, at_end)) = self.event_names() else {
             return Ok(match fields {
                 Ok(fields) if fields.response.is_some() => fields.into_turn_end(),

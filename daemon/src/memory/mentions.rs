@@ -2,12 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::library::{Entry, Library};
+use super::catalog::Entry;
+use super::library::Library;
 use super::record::Tie;
 use super::ties::{Recalled, parts_of, path_in_ties, recall};
 use crate::model::RelPath;
 use crate::navigate::Target;
 use crate::workspace::{Definition, File, Snapshot};
+
+/// How many memories an answer about code mentions.
+const MAX_MENTIONS: usize = 4;
 
 /// Code by its name, so that it may be gone.
 pub struct Code {
@@ -33,10 +37,20 @@ impl Code {
     }
 }
 
+/// The memories that an answer which shows this code mentions. A note says if there are more.
+pub fn mentions(snapshot: &Snapshot, code: impl IntoIterator<Item = Code>, notes: &mut Vec<String>) -> Vec<Recalled> {
+    let (tied, total) = tied_to(snapshot, code, MAX_MENTIONS);
+    let more = total - tied.len();
+    notes.extend(
+        (more > 0).then(|| format!("{more} more memories are tied to this code; memory_find finds them by its name")),
+    );
+    tied
+}
+
 /// Up to `limit` memories about this code, about a part of it or about what holds it, the closest first; and how many
 /// there are.
 pub fn tied_to(snapshot: &Snapshot, code: impl IntoIterator<Item = Code>, limit: usize) -> (Vec<Recalled>, usize) {
-    let mut entries = Library::of(snapshot).read().entries;
+    let mut entries = Library::of(snapshot).read().newest_first();
     entries.retain(|entry| !entry.memory.header.ties.is_empty());
     let mut shown: FxHashMap<String, Vec<Code>> = FxHashMap::default();
     for code in code.into_iter().take_while(|_| !entries.is_empty()) {

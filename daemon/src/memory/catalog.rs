@@ -1,0 +1,158 @@
+//! The memories of several folders as one set, by id and by text. Pure: reads and writes no file.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::MemoryError;
+use super::merge;
+use super::record::Memory;
+use crate::model::{clip, escape_path, stable_hash};
+
+pub(super) const MAX_ID_BYTES: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Scope {
+    #[default]
+    Repository,
+    User,
+}
+
+impl Scope {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Scope::Repository => "repository",
+            Scope::User => "user",
+        }
+    }
+
+    pub fn parse(word: &str) -> Result<Scope, MemoryError> {
+        let unknown = || MemoryError::Invalid("unknown scope; use repository or user".into());
+        [Scope::Repository, Scope::User].into_iter().find(|scope| scope.as_str() == word).ok_or_else(unknown)
+    }
+}
+
+/// A memory in its file, whose name is its id.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub id: String,
+    pub scope: Scope,
+    pub file: PathBuf,
+    pub memory: Arc<Memory>,
+    /// See [`Memory::text_key`].
+    pub(super) text_key: u64,
+    /// Files in the repository's other folders that hold this memory too. `memory` has what they add.
+    pub(super) copies: Vec<PathBuf>,
+}
+
+impl Entry {
+    pub(super) fn new(id: String, scope: Scope, file: PathBuf, memory: Memory) -> Entry {
+        Entry { id, scope, file, text_key: memory.text_key(), memory: Arc::new(memory), copies: Vec::new() }
+    }
+
+    /// Both as one, under the id of the version that stands. None if together they exceed a memory's limits.
+    fn joined(&self, other: &Entry) -> Option<Entry> {
+        let (main, copy) = if merge::outranks(&other.memory, &self.memory) { (other, self) } else { (self, other) };
+        let mut memory = merge::merged(&copy.memory, &main.memory).ok()?;
+        memory.header.created = main.memory.header.created;
+        let copies = main.copies.iter().chain(&copy.copies).chain([&copy.file]).cloned().collect();
+        Some(Entry { copies, ..Entry::new(main.id.clone(), main.scope, main.file.clone(), memory) })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Catalog {
+    /// A removed entry leaves its slot empty, so that the maps stay true.
+    slots: Vec<Option<Entry>>,
+    /// The ids of copies lead to their memory too.
+    by_id: FxHashMap<String, usize>,
+    by_text: FxHashMap<(Scope, u64), usize>,
+    /// For the id of each file that does not read as a memory, its index in `problems`.
+    damaged: FxHashMap<String, usize>,
+    /// Why memories may be missing.
+    pub problems: Vec<String>,
+}
+
+impl Catalog {
+    /// Takes in a file that was read. What another folder holds too becomes one entry.
+    pub fn add_file(&mut self, mut entry: Entry) {
+        let is_version =
+            |known: &Entry| known.scope == entry.scope && merge::are_versions(&known.memory, &entry.memory);
+        let same = self.slot_of_id(&entry.id).filter(|(_, known)| is_version(known));
+        let same = same.or_else(|| self.slot_of_text(entry.scope, entry.text_key));
+        let elsewhere = same.filter(|(_, known)| known.file.parent() != entry.file.parent());
+        let joined = elsewhere.and_then(|(slot, known)| Some((slot, known.joined(&entry)?)));
+        let slot = joined.as_ref().map_or(self.slots.len(), |(slot, _)| *slot);
+        if self.by_id.get(&entry.id).is_some_and(|&taken| taken != slot) {
+            // Another memory has a file of this name, and each needs an id of its own.
+            entry.id = format!("{}-{:04x}", entry.id, stable_hash(&[escape_path(&entry.file).as_bytes()]) as u16);
+        }
+        self.by_id.insert(entry.id.clone(), slot);
+        let entry = match joined {
+            Some((_, joined)) if joined.file == entry.file => Entry { id: entry.id, ..joined },
+            Some((_, joined)) => joined,
+            None => entry,
+        };
+        self.fill(slot, entry);
+    }
+
+    pub fn add_damaged(&mut self, id: String, problem: String) {
+        self.damaged.insert(id, self.problems.len());
+        self.problems.push(problem);
+    }
+
+    /// Adds an entry, or replaces the one with its id.
+    pub fn put(&mut self, entry: Entry) {
+        let slot = *self.by_id.entry(entry.id.clone()).or_insert(self.slots.len());
+        self.fill(slot, entry);
+    }
+
+    pub fn remove(&mut self, id: &str) {
+        if let Some(slot) = self.by_id.remove(id) {
+            self.slots[slot] = None;
+        }
+    }
+
+    pub fn has_id(&self, id: &str) -> bool {
+        self.by_id.contains_key(id) || self.damaged.contains_key(id)
+    }
+
+    pub fn with_id(&self, id: &str) -> Result<&Entry, MemoryError> {
+        let absent = || match self.damaged.get(id) {
+            Some(&problem) => MemoryError::Damaged(self.problems[problem].clone()),
+            None => MemoryError::Unknown(clip(id, MAX_ID_BYTES).into_owned()),
+        };
+        self.slot_of_id(id).map(|(_, entry)| entry).ok_or_else(absent)
+    }
+
+    pub fn with_text_of(&self, scope: Scope, memory: &Memory) -> Option<&Entry> {
+        self.slot_of_text(scope, memory.text_key()).map(|(_, entry)| entry)
+    }
+
+    pub fn newest_first(&self) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = self.slots.iter().flatten().cloned().collect();
+        entries.sort_by_key(|entry| Reverse(entry.memory.header.updated));
+        entries
+    }
+
+    fn fill(&mut self, slot: usize, entry: Entry) {
+        self.by_text.insert((entry.scope, entry.text_key), slot);
+        match self.slots.get_mut(slot) {
+            Some(filled) => *filled = Some(entry),
+            None => self.slots.push(Some(entry)),
+        }
+    }
+
+    fn slot_of_id(&self, id: &str) -> Option<(usize, &Entry)> {
+        let slot = *self.by_id.get(id)?;
+        Some((slot, self.slots[slot].as_ref()?))
+    }
+
+    fn slot_of_text(&self, scope: Scope, text_key: u64) -> Option<(usize, &Entry)> {
+        let slot = *self.by_text.get(&(scope, text_key))?;
+        // The entry may have been given another text since.
+        Some((slot, self.slots[slot].as_ref().filter(|entry| entry.text_key == text_key)?))
+    }
+}
