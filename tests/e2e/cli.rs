@@ -120,17 +120,6 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
-fn a_terminal_gets_colour_but_none_of_the_sources_escapes() {
-    let project = Project::start().with_files(&[("title.txt", "needle \x1b]0;owned\x07\n")]);
-    assert_contains(&project.ctx(&["grep", "needle"]), "1: needle \x1b]0;owned\x07\n");
-
-    let mut on_terminal = project.command("script");
-    on_terminal.args(["-qec", "\"$CTX\" grep needle", "/dev/null"]).env("CTX", CTX).env("SHELL", "/bin/sh");
-    let shown = run(on_terminal.env("TERM", "xterm").env_remove("NO_COLOR").stdin(Stdio::null())).success();
-    assert_contains(&shown, "\x1b[31mneedle\x1b[0m \u{fffd}]0;owned\u{fffd}");
-}
-
-#[test]
 fn a_workspace_can_be_closed_and_opened_again() {
     let project = project();
     let open_roots = || {

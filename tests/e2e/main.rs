@@ -43,6 +43,7 @@ mod server_faults;
 mod setup;
 mod source;
 mod symbols;
+mod terminal;
 mod unseen;
 mod unseen_property;
 mod watching;

@@ -1,5 +1,8 @@
 //! The `ctx` command. It turns a command line into a tool's arguments and prints the tool's view; it knows no code.
 
+// `output` is the only way out.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod commands;
 mod doctor;
 mod hook;
@@ -72,12 +75,12 @@ pub fn main() -> ExitCode {
     let (command, options) = match Cli::try_parse() {
         Ok(Cli { action: Action::Command(command), options }) => (command, options),
         Ok(Cli { action: Action::Hook(hook), options }) => return ExitCode::from(hook.run(options) as u8),
-        // An agent takes the usual status of a mistyped command line as an order to drop the prompt.
-        Err(error) if error.use_stderr() && is_hook() => {
-            _ = error.print();
-            return ExitCode::FAILURE;
+        Err(error) => {
+            output::usage(&error);
+            // An agent takes the usual status of a mistyped command line as an order to drop the prompt.
+            let is_for_agent = error.use_stderr() && is_hook();
+            return if is_for_agent { ExitCode::FAILURE } else { ExitCode::from(error.exit_code() as u8) };
         }
-        Err(error) => error.exit(),
     };
     let exit = run(command, options).unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {

@@ -1,53 +1,83 @@
-//! Writing to the terminal or a pipe. Nothing here panics when the reader has gone, as `println!` would.
+//! All that `ctx` prints goes through here, so that no control character from a checkout, git or a memory reaches a
+//! terminal. Only an answer that goes to a pipe or a file stays byte for byte.
+//!
+//! Nothing here panics when the reader has gone, as `println!` would.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstream::AutoStream;
 use anstream::stream::{AsLockedWrite, RawStream};
 use anstyle::{AnsiColor, Style};
 use ctxd_client::{Page, Tone};
+use ctxd_proto::escape::{json_without_controls, without_controls};
 
+/// A message on standard output.
 pub fn line(text: impl Display) -> io::Result<()> {
-    writeln!(anstream::stdout().lock(), "{text}")
+    headed_line(Style::new(), "", text)
 }
 
+/// A message whose first words have a style.
+pub fn headed_line(style: Style, head: &str, rest: impl Display) -> io::Result<()> {
+    let (head, rest) = (without_controls(head), without_controls(&format!("{rest}\n")));
+    write(anstream::stdout().lock(), [(style, head.as_str()), (Style::new(), rest.as_str())])
+}
+
+/// A message on standard error.
+pub fn complain(text: impl Display) {
+    _ = write(anstream::stderr().lock(), [(Style::new(), without_controls(&format!("ctx: {text}\n")).as_str())]);
+}
+
+/// Help or an error from the parser of the command line. It quotes arguments, which a shell may have filled with the
+/// names of a checkout's files, and its own colours cannot be told from theirs.
+pub fn usage(error: &clap::Error) {
+    if error.use_stderr() && std::env::args_os().any(|argument| argument.to_string_lossy().contains(char::is_control)) {
+        complain(error.render().to_string().trim_end());
+    } else {
+        _ = error.print();
+    }
+}
+
+/// An answer that need not be UTF-8, as it holds the names of files.
 pub fn bytes(bytes: &[u8]) -> io::Result<()> {
+    if io::stdout().is_terminal() {
+        return write(anstream::stdout().lock(), [(Style::new(), &*String::from_utf8_lossy(bytes))]);
+    }
     let mut stdout = io::stdout().lock();
     stdout.write_all(bytes)?;
     stdout.flush()
 }
 
 pub fn json(value: &serde_json::Value) -> io::Result<()> {
-    bytes(format!("{value:#}\n").as_bytes())
+    bytes(json_without_controls(&format!("{value:#}\n")).as_bytes())
 }
 
-/// A line on standard error.
-pub fn complain(text: impl Display) {
-    _ = writeln!(io::stderr().lock(), "ctx: {text}");
-}
-
-/// A pipe gets the text byte for byte. A terminal gets colour, and no control character that source text holds.
 pub fn page<S: RawStream + AsLockedWrite>(stream: AutoStream<S>, page: &Page) -> io::Result<()> {
-    let is_coloured = stream.current_choice() != anstream::ColorChoice::Never;
-    let is_terminal = stream.is_terminal();
-    let shown = |text: &str| if is_terminal { defuse(text) } else { text.to_owned() };
-    let mut text = String::new();
-    let mut done = 0;
-    for (range, tone) in page.tones.iter().filter(|(range, _)| is_coloured && !range.is_empty()) {
-        let style = style(*tone);
-        text +=
-            &format!("{}{style}{}{style:#}", shown(&page.text[done..range.start]), shown(&page.text[range.clone()]));
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    for (range, tone) in page.tones.iter().filter(|(range, _)| !range.is_empty()) {
+        pieces.extend([(Style::new(), &page.text[done..range.start]), (style(*tone), &page.text[range.clone()])]);
         done = range.end;
     }
-    text += &shown(&page.text[done..]);
+    pieces.push((Style::new(), &page.text[done..]));
+    write(stream, pieces)
+}
+
+/// The styles are the only escapes that a terminal gets.
+fn write<'a, S: RawStream + AsLockedWrite>(
+    stream: AutoStream<S>,
+    pieces: impl IntoIterator<Item = (Style, &'a str)>,
+) -> io::Result<()> {
+    let is_coloured = stream.current_choice() != anstream::ColorChoice::Never;
+    let is_terminal = stream.is_terminal();
+    let mut text = String::new();
+    for (style, piece) in pieces {
+        let style = if is_coloured { style } else { Style::new() };
+        let piece = if is_terminal { without_controls(piece) } else { piece.to_owned() };
+        text += &format!("{style}{piece}{style:#}");
+    }
     let mut stream = stream.into_inner();
     stream.write_all(text.as_bytes())?;
     stream.flush()
-}
-
-fn defuse(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
 
 pub fn style(tone: Tone) -> Style {

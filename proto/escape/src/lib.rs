@@ -1,4 +1,5 @@
-//! The one reversible escape that lets any Linux file name travel as text.
+//! The one reversible escape that lets any Linux file name travel as text, and the two that keep a terminal from
+//! obeying text.
 
 use std::ffi::OsString;
 use std::fmt::Write;
@@ -40,4 +41,21 @@ pub fn unescape_path(escaped: &str) -> PathBuf {
         bytes.push(byte);
         rest = tail;
     }
+}
+
+/// Puts U+FFFD in place of each control character but tabs and line ends, so that a terminal only shows the text.
+pub fn without_controls(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
+
+/// The same JSON value, with escapes for the control characters that JSON lets stand: U+007F to U+009F.
+pub fn json_without_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' => _ = write!(escaped, "\\u{:04x}", u32::from(character)),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }

@@ -77,8 +77,8 @@ fn print(checks: &[Check]) -> std::io::Result<()> {
             State::Problem => ("problem", AnsiColor::Red),
         };
         let text = if remedy.is_empty() { detail.clone() } else { format!("{detail}\nfix: {remedy}") };
-        let style = colour.on_default();
-        output::line(format_args!("{style}{word:7}{style:#}  {name:width$}  {}", text.replace('\n', &next_line)))?;
+        let rest = format!("  {name:width$}  {}", text.replace('\n', &next_line));
+        output::headed_line(colour.on_default(), &format!("{word:7}"), rest)?;
     }
     Ok(())
 }

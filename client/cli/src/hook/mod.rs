@@ -13,7 +13,7 @@ use std::{env, thread};
 
 use anyhow::{Context, anyhow, ensure};
 use ctxd_client::{Connection, Error, root};
-use ctxd_proto::escape::escape_path;
+use ctxd_proto::escape::{escape_path, json_without_controls};
 use ctxd_proto::home::Home;
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::assist_client::AssistClient;
@@ -79,13 +79,13 @@ impl Hook {
                     let request = pb::AutoContextRequest { workspace_root, prompt, conversation, budget_tokens };
                     let answer = daemon.auto_context(request).await.map_err(Error::from)?.into_inner();
                     let for_client = (!answer.context.is_empty()).then(|| self.client.write(&answer.context));
-                    Ok(if options.json { Some(json!(answer).to_string()) } else { for_client })
+                    Ok(if options.json { Some(json_without_controls(&json!(answer).to_string())) } else { for_client })
                 }
                 Event::TurnEnd { prompt, response, files } => {
                     let (prompt, response) = (start_of(prompt), start_of(response));
                     let request = pb::EndTurnRequest { workspace_root, conversation, prompt, response, files };
                     let answer = daemon.end_turn(request).await.map_err(Error::from)?.into_inner();
-                    Ok(options.json.then(|| json!(answer).to_string()))
+                    Ok(options.json.then(|| json_without_controls(&json!(answer).to_string())))
                 }
             }
         })

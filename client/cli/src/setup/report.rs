@@ -35,8 +35,10 @@ impl Report {
     }
 
     pub fn begin_step(&mut self, name: &str, path: &Path) {
-        let (bold, path) = (output::style(Tone::Symbol), escape_path(path));
-        self.print(format_args!("{bold}{name}{bold:#}: {path}"));
+        let path = escape_path(path);
+        if !self.is_json {
+            _ = output::headed_line(output::style(Tone::Symbol), name, format_args!(": {path}"));
+        }
         self.steps.push(Step { name: name.to_owned(), path, ..Step::default() });
         self.is_step_open = true;
     }

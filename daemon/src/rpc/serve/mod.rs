@@ -51,7 +51,8 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             // A client that started this daemon finds the reason in the log by this prefix.
-            eprintln!("{}{error:#}", ctxd_proto::START_FAILURE_PREFIX);
+            let reason = ctxd_proto::escape::without_controls(&format!("{error:#}"));
+            eprintln!("{}{reason}", ctxd_proto::START_FAILURE_PREFIX);
             ExitCode::from(2)
         }
     }
