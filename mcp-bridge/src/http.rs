@@ -9,15 +9,19 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use anyhow::{Context, anyhow};
+use axum::Json;
+use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use ctxd_client::Token;
 use ctxd_proto::home::Home;
+use futures::StreamExt;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 
+use crate::incoming::{Incoming, MAX_MESSAGE_BYTES};
 use crate::server::Bridge;
 
 const TOKEN_VARIABLE: &str = "CTXD_HTTP_TOKEN";
@@ -57,12 +61,15 @@ pub async fn serve(bridge: Bridge, address: SocketAddr, options: &Options, home:
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
+        .with_max_request_body_bytes(MAX_MESSAGE_BYTES)
         .with_allowed_hosts(hosts.chain(options.allow_host.iter().cloned()))
         .with_allowed_origins(origins.into_iter().chain(options.allow_origin.iter().cloned()));
     let service =
         StreamableHttpService::new(move || Ok(bridge.clone()), Arc::new(NeverSessionManager::default()), config);
-    let router =
-        axum::Router::new().route_service("/mcp", service).layer(middleware::from_fn_with_state(token, authorize));
+    let router = axum::Router::new()
+        .route_service("/mcp", service)
+        .route_layer(middleware::from_fn(read_message))
+        .layer(middleware::from_fn_with_state(token, authorize));
 
     writeln!(io::stdout(), "Serving MCP on http://{address}/mcp\nThe bearer token is in {token_source}")?;
     if !address.ip().is_loopback() {
@@ -77,6 +84,26 @@ async fn authorize(State(token): State<Token>, request: Request, next: Next) -> 
     }
     let advice = "Send `Authorization: Bearer TOKEN`; ctx-mcp said where the token is when it started.\n";
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], advice).into_response()
+}
+
+/// Reads a body as the stdio transport reads a line.
+async fn read_message(request: Request, next: Next) -> Response {
+    if request.method() != Method::POST {
+        return next.run(request).await;
+    }
+    let (head, body) = request.into_parts();
+    let (mut chunks, mut incoming) = (body.into_data_stream(), Incoming::default());
+    while let Some(chunk) = chunks.next().await {
+        let Ok(chunk) = chunk else { return StatusCode::BAD_REQUEST.into_response() };
+        incoming.push(&chunk);
+    }
+    let Err(refusal) = incoming.finish() else {
+        return next.run(Request::from_parts(head, Body::from(incoming.json().to_vec()))).await;
+    };
+    // rmcp looks at Host and Origin before the body, and that refusal has to come first.
+    let response = next.run(Request::from_parts(head, Body::empty())).await;
+    let status = if incoming.is_too_large() { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
+    if response.status() == StatusCode::BAD_REQUEST { (status, Json(refusal.reply)).into_response() } else { response }
 }
 
 /// The token, and where the user finds it. It is never printed, as the output of a service ends up in logs.

@@ -1,9 +1,11 @@
 //! `ctx-mcp`: serves the tool table over MCP, and turns each call into gRPC. Holds no index, parser or ranking.
 
 mod http;
+mod incoming;
 mod instructions;
 mod roots;
 mod server;
+mod stdio;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,6 +14,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use clap::Parser;
 use ctxd_client::{Connection, root};
+use ctxd_proto::escape::without_controls;
 use ctxd_proto::home::Home;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
@@ -36,7 +39,7 @@ pub fn main() -> ExitCode {
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("ctx-mcp: {error:#}");
+            eprintln!("ctx-mcp: {}", without_controls(&format!("{error:#}")));
             ExitCode::from(2)
         }
     }
@@ -57,13 +60,13 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
             None => serve_stdio(bridge).await,
         }
     });
-    // A thread may be blocked on reading standard input.
+    // Nobody waits for what a call may have left running.
     runtime.shutdown_background();
     served
 }
 
 async fn serve_stdio(bridge: Bridge) -> anyhow::Result<()> {
-    match bridge.serve(rmcp::transport::stdio()).await {
+    match bridge.serve(stdio::Stdio::open()?).await {
         Ok(running) => running.waiting().await.map(drop).context("the server failed"),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error).context("the handshake failed"),

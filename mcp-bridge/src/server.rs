@@ -1,9 +1,11 @@
 //! The MCP server, the same on either transport. Only `tools/call` needs the daemon.
 
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use ctxd_client::{Caller, Connection, Effect, Outcome, Progress, Tool, tools};
+use futures::FutureExt;
 use rmcp::model::{
     self, CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
@@ -19,6 +21,9 @@ use crate::roots::only_root;
 /// The tools that most tasks need, for agents that are short of context or limit the number of tools.
 const CORE: &[&str] =
     &["repo_search", "grep", "grep_definition", "outline", "extract", "line_context", "symbol_graph", "impact"];
+
+/// Gemini CLI adds this to every tool's schema, to order its own calls, and passes it on.
+const CLIENT_ARGUMENT: &str = "wait_for_previous";
 
 /// The list changes only with an upgrade.
 const TOOL_LIST_TTL_MS: u64 = 60 * 60 * 1000;
@@ -81,17 +86,24 @@ impl ServerHandler for Bridge {
             root => root.clone(),
         };
         let caller = Caller { connection: self.connection.clone(), root, on_progress };
+        let mut arguments = request.arguments.unwrap_or_default();
+        arguments.shift_remove(CLIENT_ARGUMENT);
+        let call = async {
+            match tool.call(&caller, arguments).await {
+                Ok(answer) if answer.outcome() == Outcome::Failed => CallToolResult::error(text(answer.page().text)),
+                Ok(answer) => CallToolResult::success(text(answer.page().text)),
+                Err(error) => CallToolResult::error(text(error.to_string())),
+            }
+        };
         // Dropping the call resets its gRPC stream, which is what stops the daemon's work.
-        let answer = tokio::select! {
-            answer = tool.call(&caller, request.arguments.unwrap_or_default()) => answer,
+        let result = tokio::select! {
+            // A panic would else end the task without a reply.
+            result = AssertUnwindSafe(call).catch_unwind() => result,
             () = context.ct.cancelled() => return Err(ErrorData::internal_error("cancelled", None)),
             never = report(progress, &context) => match never {},
         };
-        let result = match answer {
-            Ok(answer) if answer.outcome() == Outcome::Failed => CallToolResult::error(text(answer.page().text)),
-            Ok(answer) => CallToolResult::success(text(answer.page().text)),
-            Err(error) => CallToolResult::error(text(error.to_string())),
-        };
+        let result =
+            result.map_err(|_| ErrorData::internal_error("the call failed inside ctx-mcp, which is a bug", None))?;
         Ok(result.into())
     }
 }

@@ -28,6 +28,7 @@ mod load;
 mod map;
 mod mcp;
 mod mcp_http;
+mod mcp_malformed;
 mod memory;
 mod memory_files;
 mod memory_folders;
