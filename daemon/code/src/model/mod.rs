@@ -15,7 +15,7 @@ pub use facts::{Chunk, FileFacts, Parse, Symbol, SymbolIndex, SymbolKind};
 pub use handle::Handle;
 pub use path::{PathError, RelPath, escape_path, some_of, unescape_path};
 pub use role::Role;
-pub use text::{Lines, Span, Text, clip};
+pub use text::{Lines, Span, Text, clip, lone_returns, with_line_feeds};
 
 /// A name as it is written in source. Most fit inline.
 pub type Name = compact_str::CompactString;

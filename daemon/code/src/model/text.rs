@@ -57,19 +57,38 @@ impl Lines {
     }
 }
 
-/// One version of a file as UTF-8, without a byte order mark and with its line endings as saved.
+/// One version of a file as UTF-8, without a byte order mark. LF and CRLF stay as saved. In a file where most lines end
+/// in a lone carriage return, each of those becomes a line feed, so that no other code has to know that ending.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Text {
     string: String,
     line_starts: Vec<u32>,
+    /// The offsets of the line feeds that were saved as carriage returns.
+    saved_returns: Vec<usize>,
 }
 
 impl Text {
     pub fn new(string: impl Into<String>) -> Text {
-        let string = string.into();
+        let mut string = string.into();
+        let mut saved_returns: Vec<usize> = lone_returns(&string).collect();
+        if saved_returns.is_empty() || saved_returns.len() <= memchr::memchr_iter(b'\n', string.as_bytes()).count() {
+            saved_returns = Vec::new();
+        } else {
+            string = with_line_feeds(&string);
+        }
         let after_newlines = memchr::memchr_iter(b'\n', string.as_bytes()).map(|at| at + 1);
         let starts = std::iter::once(0).chain(after_newlines).filter(|&start| start < string.len());
-        Text { line_starts: starts.map(|start| start as u32).collect(), string }
+        Text { line_starts: starts.map(|start| start as u32).collect(), string, saved_returns }
+    }
+
+    /// A part of the text with the line endings that the file has.
+    pub fn as_saved(&self, span: Span) -> Cow<'_, str> {
+        let mut part = Cow::Borrowed(self.slice(span));
+        let [first, end] = [span.start, span.end].map(|at| self.saved_returns.partition_point(|&it| it < at as usize));
+        for at in self.saved_returns[first..end].iter().map(|at| at - span.start as usize) {
+            part.to_mut().replace_range(at..=at, "\r");
+        }
+        part
     }
 
     pub fn as_str(&self) -> &str {
@@ -117,6 +136,19 @@ impl Text {
     }
 }
 
+/// The offsets of the carriage returns that no line feed follows. `\r\r\n`, which converting twice leaves, has none.
+pub fn lone_returns(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'\r', bytes).filter(move |&at| !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]))
+}
+
+/// `text` with a line feed in place of each lone carriage return. Every byte stays where it is.
+pub fn with_line_feeds(text: &str) -> String {
+    let mut replaced = text.to_owned();
+    lone_returns(text).for_each(|at| replaced.replace_range(at..=at, "\n"));
+    replaced
+}
+
 /// Cuts `text` to at most `max_bytes` on a character boundary, and marks the cut with `…`.
 pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {
@@ -132,12 +164,19 @@ mod tests {
 
     #[test]
     fn lines_are_the_same_whatever_ends_them() {
-        for saved in ["a\nbc\n", "a\r\nbc\r\n", "a\nbc"] {
+        for saved in ["a\nbc\n", "a\r\nbc\r\n", "a\rbc\r", "a\nbc"] {
             let text = Text::new(saved);
             assert_eq!((text.line_count(), text.line(1), text.line(2), text.line(3)), (2, "a", "bc", ""));
+            assert_eq!(text.as_saved((0..saved.len()).into()), saved);
             assert_eq!(text.position_of(saved.find('c').unwrap() as u32), (2, 2));
             assert_eq!(text.lines_of((0..saved.len()).into()), Lines { first: 1, last: 2 });
         }
         assert_eq!(Text::new("").line_count(), 0);
+    }
+
+    #[test]
+    fn a_stray_carriage_return_ends_no_line() {
+        assert_eq!(Text::new("a\rb\nc\n").line(1), "a\rb");
+        assert_eq!(Text::new("a\r\r\nb\r\r\n").line_count(), 2);
     }
 }

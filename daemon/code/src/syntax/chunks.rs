@@ -124,8 +124,15 @@ fn push(text: &Text, lines: Lines, symbol: Option<SymbolIndex>, chunks: &mut Vec
             .or_else(|| after_last(|letter| letter.is_ascii() && !letter.is_ascii_alphanumeric() && letter != '_'))
             .map_or(window.len(), |at| at + 1);
         let end = rest.start + length as u32;
-        chunks.push(Chunk { span: Span { end, ..rest }, lines, symbol });
+        if !is_encoded(&window[..length]) {
+            chunks.push(Chunk { span: Span { end, ..rest }, lines, symbol });
+        }
         rest.start = end;
     }
     chunks.push(Chunk { span: rest, lines, symbol });
+}
+
+/// Whether a piece of a long line is all Base64, as the inside of a notebook's plot is. It holds no word to search for.
+fn is_encoded(piece: &str) -> bool {
+    piece.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/'))
 }

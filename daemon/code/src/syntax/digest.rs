@@ -50,7 +50,8 @@ fn of_tree(tree: &Tree, text: &Text, span: Span) -> u64 {
             let is_string = kind.contains("string") && kind != "concatenated_string";
             if own.trim().is_empty() && !is_string || kind.contains("comment") || own.is_empty() {
             } else if is_string {
-                parent.parts.push(hash(&without_quoting(own)));
+                let saved = text.as_saved((within(node.start_byte())..within(node.end_byte())).into());
+                parent.parts.push(hash(&without_quoting(&saved)));
             } else if cursor.goto_first_child() {
                 open.push(Open { node, parts: Vec::new() });
                 continue;

@@ -14,6 +14,7 @@ mod language;
 mod markdown;
 mod normal;
 mod parse;
+mod production;
 mod role;
 mod rules;
 mod rust;
@@ -28,7 +29,7 @@ mod uses;
 pub use digest::digest;
 pub use fragments::Fragments;
 pub use language::Language;
-pub use role::role_of;
+pub use role::{role_of, role_with_setting};
 pub use surroundings::{Surrounding, surroundings};
 
 use crate::model::{FileFacts, Parse, Text};

@@ -8,7 +8,7 @@ use rustix::time::{ClockId, clock_gettime};
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::Language;
-use crate::model::{Parse, Text};
+use crate::model::{Parse, Text, lone_returns, with_line_feeds};
 
 /// A file gets this much processor time, and [`TIME_PER_MIB`] more for its size. Processor time, unlike the clock's,
 /// gives the same verdict on a busy machine.
@@ -18,6 +18,8 @@ const TIME_PER_MIB: Duration = Duration::from_secs(2);
 const REPORTS_PER_TIME_CHECK: u32 = 32;
 /// The deepest syntax tree that is used. A chain of operators or of `else if` nests one or two levels a link.
 const MAX_DEPTH: usize = 2_000;
+/// With more lone carriage returns, a second parse is cheaper than finding the node of each.
+const MAX_RETURNS_LOOKED_AT: usize = 100;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
@@ -55,7 +57,25 @@ fn thread_time() -> Duration {
 pub fn parse(language: &Language, grammar: &tree_sitter::Language, source: &str) -> Option<Tree> {
     let allowed = BASE_TIME + TIME_PER_MIB.mul_f64(source.len() as f64 / f64::from(1 << 20));
     let mut parser = BoundedParser { grammar: grammar.clone(), deadline: thread_time() + allowed };
-    (language.parse)(&mut parser, source).filter(|tree| !is_too_deep(tree))
+    let mut attempt = |source: &str| (language.parse)(&mut parser, source).filter(|tree| !is_too_deep(tree));
+    let tree = attempt(source)?;
+    if !may_hide_code(&tree, source) {
+        return Some(tree);
+    }
+    let is_no_worse = |other: &Tree| tree.root_node().has_error() || !other.root_node().has_error();
+    Some(attempt(&with_line_feeds(source)).filter(is_no_worse).unwrap_or(tree))
+}
+
+/// Grammars end a line only at a line feed, while many compilers end it at a lone carriage return too. That shows as
+/// a syntax error, or as a comment that runs on over the code after it.
+fn may_hide_code(tree: &Tree, source: &str) -> bool {
+    let root = tree.root_node();
+    let is_in_comment = |at: usize| {
+        let around = std::iter::successors(root.descendant_for_byte_range(at, at + 1), Node::parent);
+        around.take(2).any(|node| node.kind().contains("comment"))
+    };
+    lone_returns(source).take(MAX_RETURNS_LOOKED_AT).any(|at| root.has_error() || is_in_comment(at))
+        || lone_returns(source).nth(MAX_RETURNS_LOOKED_AT).is_some()
 }
 
 fn is_too_deep(tree: &Tree) -> bool {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Language;
+use super::production::PRODUCTION_LAYOUTS;
 use crate::model::{RelPath, Role, Text};
 
 const TEST_FOLDERS: &[&str] = &[
@@ -110,10 +111,23 @@ const MINIFIED_BYTES: usize = 2_048;
 const MINIFIED_LINE_BYTES: usize = 500;
 
 pub fn role_of(path: &RelPath, language: Option<&'static Language>, text: &Text) -> Role {
+    role_with_setting(path, language, text, None)
+}
+
+/// `counts_as_test` is what the user's settings say of the path, if they say anything. It overrules the conventions.
+pub fn role_with_setting(
+    path: &RelPath,
+    language: Option<&'static Language>,
+    text: &Text,
+    counts_as_test: Option<bool>,
+) -> Role {
     let name = path.file_name().to_ascii_lowercase();
     let folder = path.folder().to_ascii_lowercase();
     let folders: Vec<&str> = folder.split('/').collect();
-    let outside_packages = || folders.iter().take_while(|folder| !PACKAGE_ROOTS.contains(folder));
+    let layout = PRODUCTION_LAYOUTS.iter().find_map(|layout| Some((layout, layout.folders_before(path)?)));
+    let telling = &folders[..layout.map_or(folders.len(), |(_, count)| count)];
+    let has_test_name = layout.is_none_or(|(layout, _)| layout.may_hold_tests) && is_test_name(path, language);
+    let outside_packages = || telling.iter().take_while(|folder| !PACKAGE_ROOTS.contains(folder));
     let is_under = |names: &[&str]| outside_packages().any(|folder| names.contains(folder));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     let is_prose = DOCS_EXTENSIONS.contains(&extension)
@@ -122,7 +136,8 @@ pub fn role_of(path: &RelPath, language: Option<&'static Language>, text: &Text)
             && (DOCS_NAMES.contains(&stem) || is_under(DOCS_FOLDERS));
     let is_data =
         language.is_none() && name != "cmakelists.txt" && (stem.is_empty() || DATA_EXTENSIONS.contains(&extension));
-    let can_be_minified = language.is_none_or(|language| language.name == "javascript");
+    // A notebook's plots are huge lines, and the cells between them are what people wrote.
+    let can_be_minified = extension != "ipynb" && language.is_none_or(|language| language.name == "javascript");
     let ends_with = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
 
     if ends_with(MINIFIED_ENDINGS) || !is_prose && can_be_minified && has_huge_lines(text, is_data) {
@@ -133,7 +148,7 @@ pub fn role_of(path: &RelPath, language: Option<&'static Language>, text: &Text)
         Role::Generated
     } else if is_prose {
         Role::Docs
-    } else if is_test(path, language, &folders) {
+    } else if counts_as_test.unwrap_or_else(|| has_test_name || telling.iter().any(|it| is_test_folder(it, language))) {
         Role::Test
     } else if is_under(EXAMPLE_FOLDERS) || is_under(DOCS_FOLDERS) {
         Role::Example
@@ -142,20 +157,20 @@ pub fn role_of(path: &RelPath, language: Option<&'static Language>, text: &Text)
     }
 }
 
-fn is_test(path: &RelPath, language: Option<&Language>, folders: &[&str]) -> bool {
+fn is_test_name(path: &RelPath, language: Option<&Language>) -> bool {
     let stem = path.stem();
     let fits = |pattern: &&str| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
         (Some(ending), _) => stem.ends_with(ending),
         (_, Some(beginning)) => stem.starts_with(beginning),
         _ => stem == *pattern,
     };
-    let is_test_folder = |folder: &&str| {
-        TEST_FOLDERS.contains(folder)
-            || [".tests", "_tests", "-tests"].iter().any(|ending| folder.ends_with(ending))
-            || *folder == "spec" && language.is_some_and(|language| matches!(language.family, "ruby" | "javascript"))
-    };
-    folders.iter().any(is_test_folder)
-        || language.is_some_and(|language| stem == "tests" || language.test_files.iter().any(fits))
+    language.is_some_and(|language| stem == "tests" || language.test_files.iter().any(fits))
+}
+
+fn is_test_folder(folder: &str, language: Option<&Language>) -> bool {
+    TEST_FOLDERS.contains(&folder)
+        || [".tests", "_tests", "-tests"].iter().any(|ending| folder.ends_with(ending))
+        || folder == "spec" && language.is_some_and(|language| matches!(language.family, "ruby" | "javascript"))
 }
 
 fn has_huge_lines(text: &Text, is_data: bool) -> bool {
@@ -218,6 +233,42 @@ mod tests {
         check(Role::Data, "", &["Cargo.lock", "locale/de/app.po", "tests/a.json", "requirements.txt", ".gitignore"]);
         check(Role::Generated, "", &["api/a.pb.go"]);
         check(Role::Minified, "", &["static/a.min.js"]);
+    }
+
+    #[test]
+    fn a_package_or_a_route_may_be_called_test() {
+        let production = [
+            "src/main/java/org/school/test/Exam.java",
+            "lab/src/main/java/org/lab/BloodTest.java",
+            "src/commonMain/kotlin/tests/Exam.kt",
+            "src/app/test/page.tsx",
+            "app/(shop)/ab-tests/[id]/route.ts",
+            "app/docs/layout.js",
+            "src/routes/test/+page.server.ts",
+            "pages/test/index.tsx",
+            "pages/api/test/run.ts",
+            "app/controllers/test/exams_controller.rb",
+            "app/Http/Controllers/Test/ExamController.php",
+            "Web/Views/Test/Index.cshtml",
+        ];
+        check(Role::Source, "", &production);
+        let tests = [
+            "src/test/resources/sample/src/main/java/A.java",
+            "src/main/__tests__/window.ts",
+            "src/app/test/page.test.tsx",
+            "src/app/__tests__/page.tsx",
+            "src/app/test/helpers.ts",
+            "e2e/app/shop/page.tsx",
+            "app/tests/route.py",
+            "pages/test/Home.spec.tsx",
+            "app/models/test/exam_test.rb",
+        ];
+        check(Role::Test, "", &tests);
+    }
+
+    #[test]
+    fn a_notebook_is_never_minified() {
+        check(Role::Data, &format!(r#"{{"image/png": "{}"}}"#, "QUJD".repeat(5_000)), &["a.ipynb"]);
     }
 
     #[test]
