@@ -17,6 +17,7 @@ fn as_saved(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("plain", text.into()),
         ("bom", format!("\u{feff}{text}").into()),
         ("crlf", text.replace('\n', "\r\n").into()),
+        ("cr", text.replace('\n', "\r").into()),
         ("unended", text.trim_end().into()),
         ("utf16le", utf16(u16::to_le_bytes)),
         ("utf16be", utf16(u16::to_be_bytes)),
@@ -58,7 +59,9 @@ fn so_do_ignore_files_and_settings() {
         (project.home.join("config.toml"), settings),
     ] {
         let before = project.holding("zebra").len();
-        for (name, bytes) in as_saved(text) {
+        // Git takes a lone carriage return for part of a name, and TOML forbids it.
+        let allows = |name: &str| name != "cr" || file.ends_with(".ctxdignore") || file.ends_with(".ctxd.toml");
+        for (name, bytes) in as_saved(text).into_iter().filter(|(name, _)| allows(name)) {
             fs::write(&file, bytes).unwrap();
             project.ctx(&["workspace", "reload"]);
             assert_eq!(project.holding("zebra").len(), before - 1, "{} as {name}", file.display());

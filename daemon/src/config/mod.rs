@@ -8,6 +8,7 @@ mod index;
 mod lsp;
 mod parse;
 mod project;
+mod test_paths;
 mod values;
 
 use std::path::Path;
@@ -21,6 +22,7 @@ pub use index::{IndexConfig, WatchSetting};
 pub use lsp::{LspConfig, ServerConfig};
 pub use parse::{ConfigError, FormatVersion};
 pub use project::{ProjectConfig, RankingHints};
+pub use test_paths::{TestPaths, TestsConfig};
 pub use values::{Endpoint, UserPath};
 
 /// The user's configuration. It names where secrets are, and never holds one.
@@ -31,6 +33,7 @@ pub struct Config {
     /// Download nothing, and ask no endpoint on another machine.
     pub offline: bool,
     pub index: IndexConfig,
+    pub tests: TestsConfig,
     pub embedding: EmbeddingConfig,
     pub lsp: LspConfig,
     pub memory: MemoryConfig,
@@ -46,6 +49,11 @@ impl Config {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Config::default()),
             Err(source) => Err(ConfigError::Unreadable { path: path.to_owned(), source }),
         }
+    }
+
+    /// The patterns that leave files out of a workspace. The last that matches wins, so a checkout cannot undo the user's.
+    pub fn excludes(&self, project: &ProjectConfig) -> Vec<String> {
+        [&project.exclude[..], &self.index.exclude[..]].concat()
     }
 
     /// Every setting in force, as a file that [`Config::load`] reads back.

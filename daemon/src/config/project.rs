@@ -1,11 +1,11 @@
-//! A checkout's own `.ctxd.toml`. Anyone may have written it, so it holds only excludes and ranking hints.
+//! A checkout's own `.ctxd.toml`. Anyone may have written it, so it holds only patterns of paths.
 
 use std::path::Path;
 
 use serde::Deserialize;
 
 use super::values::{globs, ignore_patterns};
-use super::{ConfigError, FormatVersion, parse};
+use super::{ConfigError, FormatVersion, TestsConfig, parse};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,6 +15,7 @@ pub struct ProjectConfig {
     #[serde(deserialize_with = "ignore_patterns")]
     pub exclude: Vec<String>,
     pub ranking: RankingHints,
+    pub tests: TestsConfig,
 }
 
 /// Globs of paths that search ranks higher or lower.

@@ -168,7 +168,9 @@ fn numbered(snapshot: &Snapshot, sources: &[Source]) -> Vec<pb::Source> {
 /// Why the link may not open is added to `notes`, once.
 fn link(snapshot: &Snapshot, source: &Source, notes: &mut Vec<String>) -> Option<String> {
     let Source::Code(excerpt) = source else { return None };
-    let mut pinned = permalink(snapshot.root(), &excerpt.file.path, &excerpt.whole, Some(excerpt.lines)).ok()?;
+    let max_bytes = snapshot.config().index.max_file_bytes;
+    let mut pinned =
+        permalink(snapshot.root(), &excerpt.file.path, &excerpt.whole, Some(excerpt.lines), max_bytes).ok()?;
     pinned.caveats.retain(|caveat| !notes.contains(caveat));
     notes.append(&mut pinned.caveats);
     Some(pinned.url)

@@ -13,7 +13,8 @@ pub(super) fn respond(snapshot: &Snapshot, targets: &[String]) -> Result<pb::Cit
     let mut notes = Vec::new();
     let (citations, errors) = batch(snapshot, "targets", targets, String::clone, |target| {
         let (file, lines) = locate(snapshot, target)?;
-        let link = permalink(snapshot.root(), &file.path, &*snapshot.text(&file)?, lines).map_err(LookupError::new)?;
+        let (text, max_bytes) = (snapshot.text(&file)?, snapshot.config().index.max_file_bytes);
+        let link = permalink(snapshot.root(), &file.path, &text, lines, max_bytes).map_err(LookupError::new)?;
         notes.extend(link.caveats);
         let Lines { first, last } = lines.unwrap_or_default();
         Ok(pb::Citation {

@@ -61,9 +61,9 @@ fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
             "scan"
         }
     };
-    let dirty = git::Repository::discover(snapshot.root());
+    let dirty = git::Repository::around(snapshot.root().path()).transpose();
     let dirty = dirty
-        .map(|repository| git::check_walkable(snapshot.skipped()).and_then(|()| repository.is_dirty()))
+        .map(|repository| git::check_walkable(snapshot.skipped()).and_then(|()| repository?.is_dirty()))
         .transpose();
     let dirty = dirty.map_err(|error| notes.push(format!("cannot tell whether the work tree is dirty: {error}")));
     let reason = |path: &crate::model::RelPath, reason: String| pb::SkippedFile { path: path.to_string(), reason };

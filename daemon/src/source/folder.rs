@@ -1,5 +1,6 @@
 //! Decides what a folder lets into the workspace. The same rules judge a whole walk and a single saved file.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,14 +8,15 @@ use rustix::fs::FileType;
 
 use super::checkout::Checkout;
 use super::disk::Entry;
+use super::git::{GIT_MODULES, declared_submodules};
 use super::patterns::Patterns;
 use super::probes::Effect;
-use super::{Root, SkipReason, Watcher, skip};
+use super::{Absence, Root, SkipReason, Watcher, skip};
 use crate::model::RelPath;
 
 const GIT: &str = ".git";
 const GIT_IGNORE: &str = ".gitignore";
-const OWN_IGNORE: &str = ".ctxdignore";
+pub(super) const OWN_IGNORE: &str = ".ctxdignore";
 const VERSION_CONTROL: &[&str] = &[GIT, ".hg", ".jj", ".svn"];
 const DEPENDENCY_FOLDERS: &[&str] = &["bower_components", "jspm_packages", "node_modules"];
 /// Entries which show that a tool made the folder that holds them.
@@ -26,7 +28,33 @@ const TOOL_TAGS: &[(&str, SkipReason)] = &[
 
 /// Whether an entry of this name bears on everything in its folder.
 pub(super) fn sets_rules(name: &str) -> bool {
-    [GIT, GIT_IGNORE, OWN_IGNORE].contains(&name) || TOOL_TAGS.iter().any(|(tag, _)| *tag == name)
+    [GIT, GIT_IGNORE, GIT_MODULES, OWN_IGNORE].contains(&name) || TOOL_TAGS.iter().any(|(tag, _)| *tag == name)
+}
+
+/// Whether a folder with an entry of this name may have [`Folder::absences`].
+pub(super) fn may_tell_absences(name: &OsStr) -> bool {
+    name == GIT || name == GIT_MODULES
+}
+
+/// What the user has told ctxd to leave out. Unlike git's rules, this covers tracked files too.
+#[derive(Clone, Default)]
+pub(super) struct Exclusions {
+    configured: Patterns,
+    /// Of the `.ctxdignore` files.
+    pub own: Patterns,
+}
+
+impl Exclusions {
+    pub fn new(root: &Root, excludes: &[String], own: Patterns) -> Exclusions {
+        Exclusions { configured: Patterns::default().with_text(root.path(), &excludes.join("\n")), own }
+    }
+
+    pub fn reason(&self, absolute: &Path, is_folder: bool) -> Option<SkipReason> {
+        if self.configured.exclude(absolute, is_folder) {
+            return Some(SkipReason::Excluded);
+        }
+        self.own.exclude(absolute, is_folder).then_some(SkipReason::IgnoreFile)
+    }
 }
 
 /// The rules in force in one folder.
@@ -34,8 +62,7 @@ pub(super) fn sets_rules(name: &str) -> bool {
 pub(super) struct Folder {
     pub checkout: Option<Arc<Checkout>>,
     git_patterns: Patterns,
-    own_patterns: Patterns,
-    configured: Patterns,
+    exclusions: Exclusions,
     /// Set in a folder that would be left out but for the tracked files in it: what becomes of the others.
     untracked: Option<Refusal>,
 }
@@ -50,25 +77,23 @@ pub(super) enum Refusal {
 impl Folder {
     /// What the root inherits from the work tree that it lies in, and from the configuration.
     pub fn above(root: &Root, excludes: &[String], watcher: &Watcher) -> Folder {
-        let configured = Patterns::default().with_text(root.path(), &excludes.join("\n"));
         let found = root.path().ancestors().find_map(|folder| Checkout::open(folder, &RelPath::root(), watcher));
-        let Some(checkout) = found else { return Folder { configured, ..Folder::default() } };
-
-        let steps: Vec<_> = root.path().ancestors().take_while(|step| step.starts_with(checkout.work_tree())).collect();
-        let mut rules = Folder { git_patterns: checkout.patterns(), configured, ..Folder::default() };
-        for &[inner, outer] in steps.array_windows().rev() {
+        let Some(checkout) = found else {
+            return Folder { exclusions: Exclusions::new(root, excludes, Patterns::default()), ..Folder::default() };
+        };
+        let work_tree = checkout.work_tree();
+        for outer in root.path().ancestors().skip(1).take_while(|outer| outer.starts_with(work_tree)) {
             for name in [GIT_IGNORE, OWN_IGNORE] {
                 watcher.probe(outer.join(name), Effect::Rules(RelPath::root()));
             }
-            rules = rules.with_ignore_files(outer, |_| true);
-            // The user asked for this very folder, so rules that would leave all of it out are not meant for it.
-            for patterns in [&mut rules.git_patterns, &mut rules.own_patterns] {
-                if patterns.exclude(inner, true) {
-                    *patterns = Patterns::default();
-                }
-            }
         }
-        Folder { checkout: Some(Arc::new(checkout)), ..rules }
+        let own = Patterns::above(root.path(), work_tree, Patterns::default(), OWN_IGNORE);
+        Folder {
+            git_patterns: Patterns::above(root.path(), work_tree, checkout.patterns(), GIT_IGNORE),
+            exclusions: Exclusions::new(root, excludes, own),
+            checkout: Some(Arc::new(checkout)),
+            untracked: None,
+        }
     }
 
     /// Judges an entry by its name and kind. A subfolder that passes inherits the rules that are returned.
@@ -87,10 +112,11 @@ impl Folder {
         if let Some(refusal) = untracked.as_ref().filter(|_| !self.tracks(absolute)) {
             return Err(refusal.clone());
         }
+        if let Some(reason) = self.exclusions.reason(absolute, is_folder) {
+            return Err(Refusal::Skipped(reason));
+        }
         Err(Refusal::Skipped(match kind {
-            _ if self.configured.exclude(absolute, is_folder) => SkipReason::Excluded,
-            _ if self.own_patterns.exclude(absolute, is_folder) => SkipReason::IgnoreFile,
-            FileType::RegularFile if skip::has_secret_name(path) => SkipReason::SecretName,
+            FileType::RegularFile if skip::has_secret_name(absolute) => SkipReason::SecretName,
             FileType::RegularFile | FileType::Directory => return Ok(Folder { untracked, ..self.clone() }),
             FileType::Symlink => SkipReason::Link,
             _ => SkipReason::NotRegular,
@@ -128,6 +154,14 @@ impl Folder {
         Ok(self.with_ignore_files(absolute, holds))
     }
 
+    /// What the checkout that begins in this folder may lack. An archive of one has only its `.gitmodules` to say so.
+    pub fn absences(&self, root: &Root, path: &RelPath) -> Vec<Absence> {
+        let absolute = root.absolute(path);
+        let begun = self.checkout.iter().filter(|checkout| path.is_root() || checkout.work_tree() == absolute);
+        let declared = declared_submodules(&absolute).into_iter().filter_map(|it| root.strip(&it.absolute));
+        begun.flat_map(|checkout| checkout.absences(root)).chain(declared.map(Absence::Submodule)).collect()
+    }
+
     /// Whether this folder is in the workspace only for the sake of its tracked files.
     pub fn is_tracked_only(&self) -> bool {
         self.untracked.is_some()
@@ -138,7 +172,7 @@ impl Folder {
             self.git_patterns = self.git_patterns.with_file(folder, &folder.join(GIT_IGNORE));
         }
         if holds(OWN_IGNORE) {
-            self.own_patterns = self.own_patterns.with_file(folder, &folder.join(OWN_IGNORE));
+            self.exclusions.own = self.exclusions.own.with_file(folder, &folder.join(OWN_IGNORE));
         }
         self
     }

@@ -2,15 +2,19 @@
 //! or indexes.
 //!
 //! A [`Watcher`] collects marks, which only say where to look. A [`Tree`] looks there and reports what it finds.
+//! All content comes through a [`ContentSource`]: the disk under a [`Root`], or a git [`Revision`].
 
+mod absence;
 mod checkout;
 mod disk;
 mod folder;
 pub mod git;
+mod links;
 mod marks;
 mod patterns;
 mod probes;
 mod read;
+mod revision;
 mod root;
 mod skip;
 #[cfg(test)]
@@ -18,9 +22,11 @@ mod tests;
 mod tree;
 mod watch;
 
+pub use absence::Absence;
 pub use disk::Stamp;
 pub use git::Head;
-pub use read::{Loaded, ReadFailure, decode, read, read_bytes, starts_as_binary};
+pub use read::{ContentSource, Loaded, ReadFailure, decode, read, read_bytes, starts_as_binary};
+pub use revision::Revision;
 pub use root::{Root, RootError};
 pub use skip::SkipReason;
 pub use tree::{Changes, Found, Scan, Tree};

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use gix::bstr::{BStr, ByteSlice};
 use gix::glob::{Pattern, pattern::Case, wildmatch::Mode};
 
+use super::folder::OWN_IGNORE;
 use super::read::read_file;
+use crate::model::Text;
 
-const MAX_IGNORE_FILE_BYTES: u64 = 4 << 20;
+pub(super) const MAX_IGNORE_FILE_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Default)]
 pub(super) struct Patterns(Option<Arc<Layer>>);
@@ -35,9 +37,33 @@ impl Patterns {
     pub fn with_file(self, base: &Path, file: &Path) -> Patterns {
         let mut bytes = Vec::new();
         match read_file(file, MAX_IGNORE_FILE_BYTES, &mut bytes) {
-            Ok(_) => self.with_text(base, &encoding_rs::UTF_8.decode(&bytes).0),
+            Ok(_) => self.with_bytes(base, file, &bytes),
             Err(_) => self,
         }
+    }
+
+    /// Adds the lines that `file` holds or held.
+    pub fn with_bytes(self, base: &Path, file: &Path, bytes: &[u8]) -> Patterns {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        // For git a lone carriage return is part of a name, as in the `Icon\r` of macOS.
+        if file.ends_with(OWN_IGNORE) {
+            self.with_text(base, Text::new(text).as_str())
+        } else {
+            self.with_text(base, &text)
+        }
+    }
+
+    /// Adds the ignore files called `name` in the folders from `work_tree` down to the one above `root`.
+    pub fn above(root: &Path, work_tree: &Path, mut patterns: Patterns, name: &str) -> Patterns {
+        let steps: Vec<_> = root.ancestors().take_while(|step| step.starts_with(work_tree)).collect();
+        for &[inner, outer] in steps.array_windows().rev() {
+            patterns = patterns.with_file(outer, &outer.join(name));
+            // The user asked for this very folder, so rules that would leave all of it out are not meant for it.
+            if patterns.exclude(inner, true) {
+                patterns = Patterns::default();
+            }
+        }
+        patterns
     }
 
     /// Whether the patterns exclude an absolute path below all their bases. Its parents are not looked at.

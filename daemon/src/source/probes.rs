@@ -1,5 +1,5 @@
 //! The few files outside the watched folders that decide what a workspace holds: HEAD, its branch, git's index and
-//! settings, and ignore files above the root.
+//! settings, and ignore files above the root. Also the files that can be written through a hard link elsewhere.
 //!
 //! They are looked at on every barrier instead of being watched. That takes microseconds, and also works where a
 //! watch would not: for a folder that does not exist yet, a dotfile that is a link, or a repository on another mount.
@@ -20,6 +20,8 @@ pub(super) enum Effect {
     Rules(RelPath),
     /// The root is gone, back or replaced.
     Root,
+    /// Look at this file, which has several names.
+    Linked(RelPath),
 }
 
 impl Effect {
@@ -28,6 +30,8 @@ impl Effect {
         match self {
             Effect::Head | Effect::Root => scope.is_root(),
             Effect::Tracked(folder) | Effect::Rules(folder) => folder.is_under(scope),
+            // These are replaced all at once.
+            Effect::Linked(_) => false,
         }
     }
 }
@@ -44,6 +48,12 @@ pub(super) struct Probes(Vec<Probe>);
 impl Probes {
     pub fn add(&mut self, file: PathBuf, effect: Effect) {
         self.0.push(Probe { seen: look(&file, &effect), file, effect });
+    }
+
+    /// Probes these linked files in place of the earlier ones, for a change from the stamps that they were listed with.
+    pub fn set_linked(&mut self, files: impl Iterator<Item = (PathBuf, RelPath, Stamp)>) {
+        self.remove(|effect| matches!(effect, Effect::Linked(_)));
+        self.0.extend(files.map(|(file, path, stamp)| Probe { file, effect: Effect::Linked(path), seen: Some(stamp) }));
     }
 
     pub fn remove(&mut self, is_outdated: impl Fn(&Effect) -> bool) {

@@ -1,4 +1,5 @@
-//! Reads one file of a checkout, never through a link and never past a limit, and decodes it.
+//! The one way to a file's content, from the disk or from elsewhere: never through a link, never past a limit, and
+//! never that of a secret.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -49,9 +50,35 @@ impl From<io::Error> for ReadFailure {
     }
 }
 
-pub fn read(root: &Root, path: &RelPath, max_bytes: u64) -> Result<Loaded, ReadFailure> {
+/// Where the files of a workspace are read from. Each source refuses links and files past the limit, and [`read`]
+/// holds them all to the same rules for secrets and binary files.
+pub trait ContentSource: Send + Sync {
+    /// The folder that paths are relative to.
+    fn root(&self) -> &Root;
+
+    /// Replaces what `into` holds with the bytes of a file, whatever they are. Show them only if their hash is that of
+    /// a version which [`read`] has admitted.
+    fn read_bytes(&self, path: &RelPath, max_bytes: u64, into: &mut Vec<u8>) -> Result<Stamp, ReadFailure>;
+}
+
+/// The disk. Excludes are applied by the walk, from which the paths come.
+impl ContentSource for Root {
+    fn root(&self) -> &Root {
+        self
+    }
+
+    fn read_bytes(&self, path: &RelPath, max_bytes: u64, into: &mut Vec<u8>) -> Result<Stamp, ReadFailure> {
+        read_file(&self.absolute(path), max_bytes, into)
+    }
+}
+
+pub fn read(source: &dyn ContentSource, path: &RelPath, max_bytes: u64) -> Result<Loaded, ReadFailure> {
     let mut bytes = Vec::new();
-    let stamp = read_file(&root.absolute(path), max_bytes, &mut bytes)?;
+    let stamp = source.read_bytes(path, max_bytes, &mut bytes)?;
+    // The root's own name counts: it may be `.aws`.
+    if skip::has_secret_name(&source.root().absolute(path)) {
+        return Err(SkipReason::SecretName.into());
+    }
     Ok(Loaded { stamp, ..decode(path, &bytes)? })
 }
 
@@ -69,7 +96,7 @@ pub fn starts_as_binary(root: &Root, path: &RelPath) -> bool {
 
 /// What [`read`] makes of these bytes, without a stamp.
 pub fn decode(path: &RelPath, bytes: &[u8]) -> Result<Loaded, SkipReason> {
-    if skip::has_secret_name(path) {
+    if skip::has_secret_name(&path.to_path()) {
         return Err(SkipReason::SecretName);
     }
     let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
@@ -79,14 +106,12 @@ pub fn decode(path: &RelPath, bytes: &[u8]) -> Result<Loaded, SkipReason> {
     if skip::is_private_key(path, &text) {
         return Err(SkipReason::PrivateKey);
     }
-    let is_plain_utf8 = text.as_bytes() == bytes;
-    Ok(Loaded {
-        content: ContentId::of(bytes),
-        stamp: Stamp::default(),
-        text: Text::new(text),
-        is_lossy,
-        is_plain_utf8,
-    })
+    if skip::holds_credentials(path, &text) {
+        return Err(SkipReason::SecretName);
+    }
+    let text = Text::new(text);
+    let is_plain_utf8 = text.as_str().as_bytes() == bytes;
+    Ok(Loaded { content: ContentId::of(bytes), stamp: Stamp::default(), text, is_lossy, is_plain_utf8 })
 }
 
 pub(super) fn read_file(path: &Path, limit: u64, into: &mut Vec<u8>) -> Result<Stamp, ReadFailure> {

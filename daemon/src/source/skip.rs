@@ -1,5 +1,6 @@
 //! Why a file or folder that git does not ignore is left out, and what counts as a secret. Pure.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -56,18 +57,36 @@ const SECRET_NAMES: &[&str] = &[
     "id_rsa",
 ];
 const SECRET_ENDINGS: &[&str] = &[".jks", ".keystore", ".p12", ".pfx", ".ppk", ".tfstate", ".tfstate.backup"];
-const SECRET_PATHS: &[&str] = &[".aws/credentials", ".docker/config.json", ".kube/config"];
+const SECRET_PATHS: &[&str] = &[
+    ".aws/credentials",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+    ".config/gh/hosts.yml",
+    ".docker/config.json",
+    ".gem/credentials",
+    ".kube/config",
+];
+/// The folder that gives such a file away may be a link to one of another name. These are the files' own names, each
+/// with what only the secret one holds.
+const SECRET_KEYS: &[(&str, &str)] =
+    &[("credentials", "aws_secret_access_key"), ("config.json", "\"auths\""), ("config", "client-key-data:")];
 /// Parts of a name which say that an environment file holds placeholders.
 const TEMPLATE_WORDS: &[&str] = &["defaults", "dist", "example", "sample", "template"];
 
-pub(super) fn has_secret_name(path: &RelPath) -> bool {
-    let name = path.file_name();
+/// Give the absolute path where there is one, since some files are known by their folder.
+pub(super) fn has_secret_name(path: &Path) -> bool {
+    let path = path.to_string_lossy();
+    let name = path.rsplit('/').next().unwrap_or_default();
     let is_environment =
         [".env.", ".envrc.", ".dev.vars."].iter().any(|start| name.starts_with(start)) || name.ends_with(".env");
     (is_environment && !name.split('.').any(|part| TEMPLATE_WORDS.contains(&part)))
         || SECRET_NAMES.contains(&name)
         || SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || SECRET_PATHS.iter().any(|ending| path.as_str().ends_with(ending))
+        || SECRET_PATHS.iter().any(|ending| path.ends_with(ending))
+}
+
+pub(super) fn holds_credentials(path: &RelPath, text: &str) -> bool {
+    SECRET_KEYS.iter().any(|(name, key)| path.file_name() == *name && text.contains(key))
 }
 
 /// Whether the file is there to hold a private key. Code and prose that speak of keys, or quote one, are not.
@@ -88,7 +107,7 @@ mod tests {
     #[track_caller]
     fn check(path: &str, text: &str, expected: bool) {
         let path = RelPath::parse(path).unwrap();
-        assert_eq!(has_secret_name(&path) || is_private_key(&path, text), expected, "{path}");
+        assert_eq!(has_secret_name(&path.to_path()) || is_private_key(&path, text), expected, "{path}");
     }
 
     #[test]

@@ -1,5 +1,5 @@
 //! Turns the watcher's marks into the truth about those places, and keeps a watch on every folder that counts.
-//! Reads no file but ignore files, and remembers only folders.
+//! Reads no file but ignore files, and remembers only folders and hard links.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -11,15 +11,18 @@ use rustix::fs::FileType;
 
 use super::disk::{self, Directory, Mount};
 use super::folder::{self, Folder, Refusal};
+use super::links::HardLinks;
 use super::marks::Marks;
 use super::probes::Effect;
-use super::{Head, ReadFailure, Root, SkipReason, Stamp, Watcher};
+use super::{Absence, Head, ReadFailure, Root, SkipReason, Stamp, Watcher};
 use crate::model::{RelPath, escape_path};
 
 /// How far apart two writes may be and still get the same time: a few ticks of the kernel's coarse clock.
 const CLOCK_GRAIN_NS: i64 = 20_000_000;
 /// The same on a file system that keeps whole seconds, or even ones only.
 const COARSE_CLOCK_GRAIN_NS: i64 = 2_000_000_000;
+/// Each costs every request a system call.
+const MAX_PROBED_LINKS: usize = 1_000;
 
 #[derive(Debug)]
 pub struct Changes {
@@ -28,6 +31,8 @@ pub struct Changes {
     /// No scope lies under another.
     pub scans: Vec<Scan>,
     pub head: Head,
+    /// Of the whole workspace.
+    pub absences: Arc<[Absence]>,
 }
 
 /// The whole truth at and under `scope`, a file or a folder: whatever is not listed is gone or ignored.
@@ -56,6 +61,9 @@ pub struct Tree {
     /// that may change.
     folders: BTreeMap<RelPath, Option<Folder>>,
     head: Head,
+    /// By the folder that tells of them.
+    absences: BTreeMap<RelPath, Vec<Absence>>,
+    links: HardLinks,
     last_look_ns: i64,
 }
 
@@ -72,14 +80,18 @@ struct Walk<'a> {
     last_look_ns: i64,
     found: Vec<(RelPath, Found)>,
     unlisted: Vec<Unlisted>,
+    /// The files that have further names.
+    linked: Vec<(RelPath, Stamp)>,
+    /// The folders that may tell of absences.
+    telling: Vec<RelPath>,
 }
 
 impl Tree {
     /// The root starts out marked. `excludes` are in gitignore syntax.
     pub fn new(root: Root, watcher: Arc<Watcher>, excludes: &[String]) -> Tree {
         watcher.mark(&RelPath::root());
-        let (folders, head) = Default::default();
-        Tree { root, watcher, excludes: excludes.to_vec(), folders, head, last_look_ns: i64::MAX }
+        let (folders, head, absences, links) = Default::default();
+        Tree { root, watcher, excludes: excludes.to_vec(), folders, head, absences, links, last_look_ns: i64::MAX }
     }
 
     pub fn set_excludes(&mut self, excludes: &[String]) {
@@ -91,17 +103,52 @@ impl Tree {
 
     /// Looks at everything that was marked since the last call.
     pub fn changes(&mut self) -> Changes {
-        let (generation, marks) = self.watcher.take();
+        let (generation, mut marks) = self.watcher.take();
         let now_ns = jiff::Timestamp::now().as_nanosecond() as i64;
-        let scopes = self.scopes(&marks);
-        let is_head_outdated = marks.effects.contains(&Effect::Head) || scopes.iter().any(RelPath::is_root);
-        let scans = scopes.into_iter().map(|scope| self.scan(scope, &marks.paths)).collect();
+        for effect in &marks.effects {
+            if let Effect::Linked(path) = effect {
+                marks.paths.insert(path.clone());
+            }
+        }
+        // A mark on a folder is no sign of a write, so the other names of its files are only compared by their stamps.
+        let written = marks.paths.iter().filter(|path| !self.folders.contains_key(*path));
+        let other_names = self.links.names_of(written);
+        marks.paths.extend(other_names);
+        let scans = self.scan_all(self.scopes(&marks), &marks.paths);
+        for effect in &marks.effects {
+            if let Effect::Tracked(folder) = effect {
+                self.note_absences(folder.clone());
+            }
+        }
+        let is_head_outdated = marks.effects.contains(&Effect::Head) || scans.iter().any(|scan| scan.scope.is_root());
         if is_head_outdated {
             let checkout = self.rules(&RelPath::root()).and_then(|rules| rules.checkout.as_ref());
             self.head = checkout.map(|checkout| checkout.head(&self.watcher)).unwrap_or_default();
         }
         self.last_look_ns = now_ns;
-        Changes { generation, scans, head: self.head.clone() }
+        let absences = self.absences.values().flatten().cloned().collect();
+        Changes { generation, scans, head: self.head.clone(), absences }
+    }
+
+    fn scan_all(&mut self, scopes: Vec<RelPath>, marked: &FxHashSet<RelPath>) -> Vec<Scan> {
+        let (mut scans, mut has_new_link) = (Vec::new(), false);
+        for scope in scopes {
+            let (scan, linked) = self.scan(scope, marked);
+            has_new_link |= self.links.replace(&scan.scope, linked) && !scan.scope.is_root();
+            scans.push(scan);
+        }
+        if has_new_link {
+            // Making a link raises no event for the file's first name, which may be anywhere.
+            return self.scan_all(vec![RelPath::root()], marked);
+        }
+        self.watcher.probe_linked(self.links.stamps().take(MAX_PROBED_LINKS));
+        scans
+    }
+
+    fn note_absences(&mut self, folder: RelPath) {
+        if let Some(absences) = self.rules(&folder).map(|rules| rules.absences(&self.root, &folder)) {
+            self.absences.insert(folder, absences);
+        }
     }
 
     fn rules(&self, folder: &RelPath) -> Option<&Folder> {
@@ -115,9 +162,10 @@ impl Tree {
             let ruled = path.parent().filter(|_| folder::sets_rules(path.file_name()));
             scopes.insert(self.widen(ruled.unwrap_or_else(|| path.clone()), |_| true));
         }
+        scopes.extend(self.links.names_of(marks.paths.iter().filter(|path| !path.is_root())));
         for effect in &marks.effects {
             match effect {
-                Effect::Head => {}
+                Effect::Head | Effect::Linked(_) => {}
                 Effect::Root => _ = scopes.insert(RelPath::root()),
                 Effect::Rules(folder) => _ = scopes.insert(self.widen(folder.clone(), |_| true)),
                 Effect::Tracked(folder) => scopes.extend(self.retracked(folder)),
@@ -144,9 +192,11 @@ impl Tree {
         path
     }
 
-    fn scan(&mut self, scope: RelPath, marked: &FxHashSet<RelPath>) -> Scan {
+    /// Also gives the files that have further names.
+    fn scan(&mut self, scope: RelPath, marked: &FxHashSet<RelPath>) -> (Scan, Vec<(RelPath, Stamp)>) {
         let watched_before = self.forget(&scope);
-        let mut walk = Walk { marked, last_look_ns: self.last_look_ns, found: Vec::new(), unlisted: Vec::new() };
+        let (found, unlisted, linked, telling) = Default::default();
+        let mut walk = Walk { marked, last_look_ns: self.last_look_ns, found, unlisted, linked, telling };
         if let Err(failure) = self.begin(&scope, &mut walk) {
             walk.fail(scope.clone(), failure);
         }
@@ -162,7 +212,8 @@ impl Tree {
         }
         let left = watched_before.iter().filter(|folder| !self.folders.contains_key(*folder));
         self.watcher.unwatch(left.map(|folder| self.root.absolute(folder)));
-        Scan { scope, found: walk.found }
+        walk.telling.into_iter().for_each(|folder| self.note_absences(folder));
+        (Scan { scope, found: walk.found }, walk.linked)
     }
 
     /// Drops what is known at and under `scope`, and returns the folders that were watched there.
@@ -171,6 +222,7 @@ impl Tree {
             return Vec::new();
         }
         self.watcher.remove_probes(|effect| effect.is_under(scope));
+        self.absences.retain(|folder, _| !folder.is_under(scope));
         let alike = self.folders.range(scope.clone()..).map(|(path, _)| path);
         let alike = alike.take_while(|path| path.as_str().starts_with(scope.as_str()));
         let under: Vec<_> = alike.filter(|path| path.is_under(scope)).cloned().collect();
@@ -209,6 +261,9 @@ impl Tree {
         }
         let entries = directory.list()?;
         let rules = inherited.enter(&path, &absolute, &entries, &self.watcher)?;
+        if path.is_root() || entries.iter().any(|entry| folder::may_tell_absences(&entry.name)) {
+            walk.telling.push(path);
+        }
         for entry in entries {
             walk.visit(&self.root, &rules, (&directory, &absolute), &entry.name, entry.kind);
         }
@@ -232,7 +287,10 @@ impl Walk<'_> {
             Err(Refusal::Skipped(reason)) => self.found.push((path, Found::Skipped(reason))),
             Ok(inherited) if kind == FileType::Directory => self.unlisted.push(Unlisted { path, absolute, inherited }),
             Ok(_) => match directory.stat(name) {
-                Ok(stat) => self.add_file(path, Stamp::of(&stat)),
+                Ok(stat) => {
+                    self.linked.extend((stat.st_nlink > 1).then(|| (path.clone(), Stamp::of(&stat))));
+                    self.add_file(path, Stamp::of(&stat));
+                }
                 Err(errno) => self.fail(path, errno.into()),
             },
         }

@@ -3,8 +3,8 @@
 //! The guarantee: once [`Watcher::barrier`] returns true, every write that finished before the call is marked.
 //! The mechanism: the barrier makes a marker file in a folder that the same inotify instance watches. That instance
 //! has one ordered queue, so the marker's event arrives after those of all earlier writes. Where events cannot be
-//! trusted, the barrier marks the root instead. It misses a write through a hard link in a folder that is not watched,
-//! and one through a memory map until the file is closed.
+//! trusted, the barrier marks the root instead. It misses a write through a memory map until the file is closed, and
+//! one through a hard link outside the watched folders unless that file is probed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,9 +17,9 @@ use notify::{
 use parking_lot::{Condvar, Mutex};
 use tempfile::TempDir;
 
-use super::Root;
 use super::marks::{Backoff, Marks};
 use super::probes::{Effect, Probes};
+use super::{Root, Stamp};
 use crate::config::WatchSetting;
 use crate::model::{RelPath, escape_path};
 
@@ -154,6 +154,12 @@ impl Watcher {
     /// Has `effect` recorded when `file` changes. Call this before reading the file.
     pub(super) fn probe(&self, file: PathBuf, effect: Effect) {
         self.probes.lock().add(file, effect);
+    }
+
+    pub(super) fn probe_linked<'a>(&self, files: impl Iterator<Item = (&'a RelPath, Stamp)>) {
+        self.probes
+            .lock()
+            .set_linked(files.map(|(path, stamp)| (self.shared.root.absolute(path), path.clone(), stamp)));
     }
 
     pub(super) fn remove_probes(&self, is_outdated: impl Fn(&Effect) -> bool) {

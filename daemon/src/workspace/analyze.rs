@@ -23,6 +23,8 @@ pub(super) struct Task {
     pub stamp: Option<Stamp>,
     /// Parse and index it even if its content is known.
     pub is_forced: bool,
+    /// What the settings say of the path.
+    pub counts_as_test: Option<bool>,
 }
 
 pub(super) enum Outcome {
@@ -51,11 +53,12 @@ pub(super) fn analyze(root: &Root, store: &Store, max_bytes: u64, task: &Task, k
     };
     let (content, stamp, text) = (loaded.content, loaded.stamp, &loaded.text);
     let is_racy = is_racy(stamp, began);
+    let known = known.filter(|known| known.counts_as_test == task.counts_as_test);
     if let Some(known) = known.filter(|known| known.content == content && !task.is_forced) {
         return Outcome::Restamped(Arc::new(FileEntry { stamp, is_racy, ..FileEntry::clone(known) }));
     }
     let language = Language::detect(path, text);
-    let role = syntax::role_of(path, language, text);
+    let role = syntax::role_with_setting(path, language, text, task.counts_as_test);
     let key = StoreKey::facts(content, language);
     let stored = match role {
         Role::Minified => Some(FileFacts::default()),
@@ -76,6 +79,8 @@ pub(super) fn analyze(root: &Root, store: &Store, max_bytes: u64, task: &Task, k
         stamp,
         is_lossy: loaded.is_lossy,
         is_plain_utf8: loaded.is_plain_utf8,
+        manifest_error_line: syntax::manifest_error_line(path, text),
+        counts_as_test: task.counts_as_test,
         is_racy,
         handle_bucket: Handle::bucket_of(path),
     };

@@ -33,6 +33,10 @@ pub struct FileEntry {
     pub is_lossy: bool,
     /// The text is the file's bytes as they are.
     pub is_plain_utf8: bool,
+    /// It is a manifest that the resolver cannot read, and this line has its first error.
+    pub(super) manifest_error_line: Option<u32>,
+    /// What the settings said of the path when `role` was judged.
+    pub(super) counts_as_test: Option<bool>,
     /// It was read so soon after a write that another write could have left the same stamp.
     pub(super) is_racy: bool,
     pub(super) handle_bucket: u16,
@@ -54,7 +58,8 @@ impl FileEntry {
     /// Why only part of this file is indexed, if that is so. The same words for every file that has the same trouble.
     pub fn limitation(&self) -> Option<String> {
         let decoding = self.is_lossy.then_some("not valid UTF-8, so some bytes read as \u{fffd}");
-        let reasons: Vec<_> = decoding.into_iter().chain(self.parse_limitation()).collect();
+        let manifest = self.manifest_error_line.map(|_| "an invalid manifest, so it resolves no import");
+        let reasons: Vec<_> = decoding.into_iter().chain(manifest).chain(self.parse_limitation()).collect();
         (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 
@@ -105,17 +110,21 @@ pub(super) struct Files {
     pub by_path: OrdMap<RelPath, File>,
     pub by_key: HashMap<FileKey, File>,
     pub skipped: OrdMap<RelPath, Skipped>,
+    /// Each with the line of its first error.
+    pub invalid_manifests: OrdMap<RelPath, u32>,
 }
 
 impl Files {
     pub fn insert(&mut self, file: File) {
         self.remove(&file.path);
+        self.invalid_manifests.extend(file.manifest_error_line.map(|line| (file.path.clone(), line)));
         self.by_key.insert(file.key(), file.clone());
         self.by_path.insert(file.path.clone(), file);
     }
 
     pub fn remove(&mut self, path: &RelPath) -> Option<File> {
         self.skipped.remove(path);
+        self.invalid_manifests.remove(path);
         self.by_path.remove(path).inspect(|file| _ = self.by_key.remove(&file.key()))
     }
 }

@@ -12,6 +12,7 @@ use super::backlog::Backlog;
 use super::files::{Files, Skipped, under};
 use super::folder::CacheFolder;
 use super::resources::SharedResources;
+use crate::config::TestPaths;
 use crate::index::TextWriter;
 use crate::model::RelPath;
 use crate::source::{Found, Root, Scan, SkipReason, Stamp};
@@ -30,6 +31,8 @@ pub(super) struct Indexer {
     root: Root,
     context: Arc<SharedResources>,
     max_file_bytes: u64,
+    /// A change takes effect with the next listing.
+    pub test_paths: TestPaths,
     pub files: Files,
     pub text: TextWriter,
     pub backlog: Backlog,
@@ -62,6 +65,7 @@ impl Indexer {
             root,
             context,
             max_file_bytes: manifest.max_file_bytes,
+            test_paths: TestPaths::default(),
             files,
             text,
             queue: OrdMap::new(),
@@ -113,6 +117,7 @@ impl Indexer {
 
     fn is_current(&self, path: &RelPath, stamp: Stamp) -> bool {
         match self.files.by_path.get(path) {
+            Some(file) if file.counts_as_test != self.test_paths.counts_as_test(path) => false,
             Some(file) => file.stamp == stamp && !file.is_racy && stamp.size <= self.max_file_bytes,
             None => self.files.skipped.get(path).is_some_and(|skipped| skipped.stamp == Some(stamp)),
         }
@@ -140,7 +145,7 @@ impl Indexer {
             let next = self.saved.pop().or_else(|| Some(self.queue.get_min().filter(|_| !is_save)?.0.clone()));
             let Some(path) = next else { break };
             if let Some(Queued { stamp, is_forced }) = self.queue.remove(&path) {
-                tasks.push(Task { path, stamp, is_forced });
+                tasks.push(Task { counts_as_test: self.test_paths.counts_as_test(&path), path, stamp, is_forced });
             }
         }
         self.has_passed_over = is_save && !self.queue.is_empty();

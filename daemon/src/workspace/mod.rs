@@ -9,6 +9,7 @@ mod embedding;
 mod events;
 mod files;
 mod folder;
+mod gaps;
 mod housekeeping;
 mod indexer;
 mod memo;

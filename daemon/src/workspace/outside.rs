@@ -118,6 +118,8 @@ impl Snapshot {
             stamp,
             is_lossy,
             is_plain_utf8,
+            manifest_error_line: None,
+            counts_as_test: None,
             is_racy: false,
         });
         self.outside.0.lock().insert(path, (file.clone(), Arc::new(text)));

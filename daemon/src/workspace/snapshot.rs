@@ -134,7 +134,7 @@ impl Snapshot {
 
     /// What the workspace lacks, so that uses may be missing from any answer. One sentence for each cause.
     pub fn gaps(&self) -> Vec<String> {
-        self.state.gaps.clone()
+        super::gaps::describe(&self.state.files, &self.state.absences, self.pending_files() == 0)
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {

@@ -10,7 +10,7 @@ use super::files::Files;
 use super::memo::SharedMemos;
 use crate::config::ProjectConfig;
 use crate::index::{TextIndex, VectorIndex};
-use crate::source::Head;
+use crate::source::{Absence, Head};
 
 #[derive(Clone, Default)]
 pub(super) struct State {
@@ -29,7 +29,7 @@ pub(super) struct State {
     pub coverage: Coverage,
     pub work: Work,
     pub problems: Vec<String>,
-    pub gaps: Vec<String>,
+    pub absences: Arc<[Absence]>,
     /// Replaced whenever a file changes.
     pub memos: Arc<SharedMemos>,
     pub memo: Arc<TypeMap>,

@@ -13,9 +13,9 @@ use super::indexer::Indexer;
 use super::open::{Workspace, load_project_config};
 use super::state::Work;
 use crate::allocator::release_memory;
-use crate::config::ProjectConfig;
+use crate::config::{ProjectConfig, TestPaths};
 use crate::model::RelPath;
-use crate::source::{Head, Root, Tree, git};
+use crate::source::{Absence, Head, Root, Tree, git};
 
 /// Long work publishes this often, so that a request that gives up waiting finds something.
 const PUBLISH_INTERVAL: Duration = Duration::from_secs(8);
@@ -64,6 +64,7 @@ pub(super) struct Writer {
     project: Arc<ProjectConfig>,
     project_problem: Option<String>,
     head: Head,
+    absences: Arc<[Absence]>,
     /// The generation of the last listing.
     listed: Option<u64>,
     files_this_round: u32,
@@ -87,12 +88,13 @@ impl Writer {
             _ = workspace.folder.claim(&context.home.cache, &root, repository_of(&root).as_deref());
         }
         let mut writer = Writer {
-            tree: Tree::new(root.clone(), workspace.watcher.clone(), &excludes(&workspace, &project)),
+            tree: Tree::new(root.clone(), workspace.watcher.clone(), &context.config().excludes(&project)),
             indexer: Indexer::open(root, context.clone(), &workspace.folder),
             workspace,
             project: Arc::new(project),
             project_problem: None,
             head: Head::default(),
+            absences: Arc::default(),
             listed: None,
             files_this_round: 0,
             embedded: crossbeam_channel::unbounded(),
@@ -104,6 +106,7 @@ impl Writer {
             retry_pause: FIRST_RETRY,
         };
         writer.indexer.set_max_file_bytes(context.config().index.max_file_bytes);
+        writer.indexer.test_paths = TestPaths::new(&context.config().tests, &writer.project.tests);
         writer
     }
 
@@ -175,7 +178,7 @@ impl Writer {
         while self.listed != Some(self.workspace.watcher.generation()) {
             let changes = self.tree.changes();
             let names_project_file = changes.scans.iter().any(|scan| project_file.is_under(&scan.scope));
-            (self.listed, self.head) = (Some(changes.generation), changes.head);
+            (self.listed, self.head, self.absences) = (Some(changes.generation), changes.head, changes.absences);
             if self.indexer.queued() == 0 {
                 self.published_at = Instant::now();
             }
@@ -193,12 +196,14 @@ impl Writer {
         self.project_problem = loaded.as_ref().err().map(|error| format!("{error}; the earlier settings still apply"));
         let Some(project) = loaded.ok().filter(|project| *project != *self.project) else { return false };
         self.project = Arc::new(project);
-        self.apply_excludes();
+        self.apply_path_settings();
         true
     }
 
-    fn apply_excludes(&mut self) {
-        self.tree.set_excludes(&excludes(&self.workspace, &self.project));
+    fn apply_path_settings(&mut self) {
+        let config = self.workspace.context.config();
+        self.tree.set_excludes(&config.excludes(&self.project));
+        self.indexer.test_paths = TestPaths::new(&config.tests, &self.project.tests);
         self.workspace.watcher.mark(&RelPath::root());
     }
 
@@ -217,7 +222,7 @@ impl Writer {
         self.mend_if_touched();
         self.indexer.set_max_file_bytes(self.workspace.context.config().index.max_file_bytes);
         self.replan_vectors();
-        self.apply_excludes();
+        self.apply_path_settings();
     }
 
     fn replan_vectors(&mut self) {
@@ -251,6 +256,7 @@ impl Writer {
             state.text = self.indexer.text.view().clone();
             state.vectors = Some(self.indexer.backlog.vectors.clone());
             state.head = self.head.clone();
+            state.absences = self.absences.clone();
             state.project = self.project.clone();
             state.indexed_at = self.indexer.indexed_at;
             state.generation = if is_complete { self.listed } else { state.generation };
@@ -382,11 +388,6 @@ impl Writer {
         self.checkpoint_at = Some(Instant::now() + self.retry_pause);
         self.retry_pause = (self.retry_pause * 2).min(LAST_RETRY);
     }
-}
-
-fn excludes(workspace: &Workspace, project: &ProjectConfig) -> Vec<String> {
-    // The last matching rule wins, and the checkout must not undo the user's.
-    [&project.exclude[..], &workspace.context.config().index.exclude[..]].concat()
 }
 
 /// The git folder that a whole work tree shares with the repository's other worktrees.

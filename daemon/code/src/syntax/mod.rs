@@ -11,6 +11,7 @@ mod fragments;
 mod identity;
 mod kotlin;
 mod language;
+mod manifest;
 mod markdown;
 mod normal;
 mod parse;
@@ -29,6 +30,7 @@ mod uses;
 pub use digest::digest;
 pub use fragments::Fragments;
 pub use language::Language;
+pub use manifest::{is_manifest, manifest_error_line};
 pub use role::{role_of, role_with_setting};
 pub use surroundings::{Surrounding, surroundings};
 

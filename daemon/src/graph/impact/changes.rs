@@ -1,5 +1,6 @@
 //! Turns the difference between a git revision and the work tree into subjects.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::blind_spots::listed;
@@ -7,8 +8,8 @@ use super::compare::Comparison;
 use super::subject::{Former, Subjects};
 use super::version::Version;
 use crate::model::{RelPath, Role};
-use crate::source::git::{Base, Before, GitError, Repository, Touched, check_walkable};
-use crate::source::{self, SkipReason};
+use crate::source::git::{Base, GitError, Repository, Touched, check_walkable};
+use crate::source::{self, ReadFailure, Revision, SkipReason};
 use crate::syntax::{self, Language};
 use crate::workspace::{Definition, NoFile, Snapshot};
 
@@ -28,6 +29,9 @@ pub enum ChangesError {
 #[derive(Default)]
 struct Unseen {
     outside: usize,
+    /// A folder stands for its files, whose names are not shown.
+    excluded: BTreeSet<RelPath>,
+    left_out: Vec<RelPath>,
     not_code: Vec<RelPath>,
     not_comparable: Vec<RelPath>,
     past_limit: Vec<RelPath>,
@@ -35,19 +39,24 @@ struct Unseen {
 
 /// An empty revision means HEAD.
 pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Base, Subjects), ChangesError> {
-    let repository = Repository::discover(snapshot.root()).ok_or(ChangesError::NoRepository)?;
+    let repository = Repository::around(snapshot.root().path())?.ok_or(ChangesError::NoRepository)?;
     check_walkable(snapshot.skipped())?;
     let base = repository.base(revision)?;
     let (mut comparison, mut unseen, mut compared) = (Comparison::default(), Unseen::default(), 0);
-    repository.for_each_touched(
-        &base,
-        snapshot.config().index.max_file_bytes,
-        &mut |Touched { absolute, before }| {
-            let Some(path) = snapshot.root().strip(&absolute) else { return unseen.outside += 1 };
-            if compared >= MAX_CHANGED_FILES || snapshot.is_cancelled() {
-                return unseen.past_limit.push(path);
-            }
-            match versions(snapshot, &path, before) {
+    let revision = Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
+    for Touched { absolute, is_left_out } in base.commit.touched_since()? {
+        let Some(path) = snapshot.root().strip(&absolute) else {
+            unseen.outside += 1;
+            continue;
+        };
+        if let Some((excluded, _)) = revision.exclusion(&path) {
+            unseen.excluded.insert(excluded);
+        } else if is_left_out {
+            unseen.left_out.push(path);
+        } else if compared >= MAX_CHANGED_FILES || snapshot.is_cancelled() {
+            unseen.past_limit.push(path);
+        } else {
+            match versions(snapshot, &revision, &path) {
                 Ok((None, None)) => {}
                 Ok((before, now)) => {
                     comparison.add(before, now);
@@ -56,9 +65,10 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Base, Subje
                 Err(Obstacle::NotCode) => unseen.not_code.push(path),
                 Err(Obstacle::NotComparable) => unseen.not_comparable.push(path),
             }
-        },
-    )?;
-    let is_cut = !unseen.past_limit.is_empty() || !unseen.not_comparable.is_empty();
+        }
+    }
+    let is_cut = [&unseen.past_limit, &unseen.not_comparable, &unseen.left_out].iter().any(|paths| !paths.is_empty())
+        || !unseen.excluded.is_empty();
     let mut subjects = Subjects::new(comparison.into_subjects(snapshot), unseen.into_sentences());
     subjects.is_cut = is_cut || subjects.list.len() > MAX_SUBJECTS;
     subjects.list.sort_by_key(|subject| {
@@ -80,9 +90,10 @@ enum Obstacle {
 /// The file then and now; neither if nothing that matters has changed.
 fn versions(
     snapshot: &Snapshot,
+    revision: &Revision,
     path: &RelPath,
-    before: Before,
 ) -> Result<(Option<Version>, Option<Version>), Obstacle> {
+    let before = source::read(revision, path, snapshot.config().index.max_file_bytes);
     let file = match snapshot.locate(path.as_str()) {
         Ok(file) => Some(file),
         Err(NoFile::Missing(_) | NoFile::Folder(_)) => None,
@@ -93,7 +104,7 @@ fn versions(
                 | SkipReason::VirtualEnvironment
                 | SkipReason::Cache
                 | SkipReason::NestedWorktree,
-                Before::Nothing,
+                Err(ReadFailure::Gone),
             ) => return Ok((None, None)),
             (SkipReason::Binary, _) => return Err(Obstacle::NotCode),
             _ => return Err(Obstacle::NotComparable),
@@ -101,9 +112,12 @@ fn versions(
         Err(_) => return Err(Obstacle::NotComparable),
     };
     let earlier = match before {
-        Before::Nothing => None,
-        Before::Bytes(bytes) => Some(source::decode(path, &bytes).map_err(|_| Obstacle::NotCode)?),
-        Before::Unknown => return Err(Obstacle::NotComparable),
+        Ok(loaded) => Some(loaded),
+        Err(ReadFailure::Gone) => None,
+        Err(ReadFailure::Skipped(SkipReason::Binary | SkipReason::SecretName | SkipReason::PrivateKey)) => {
+            return Err(Obstacle::NotCode);
+        }
+        Err(ReadFailure::Skipped(_)) => return Err(Obstacle::NotComparable),
     };
     if earlier.as_ref().map(|loaded| loaded.content) == file.map(|file| file.content) {
         return Ok((None, None));
@@ -130,6 +144,8 @@ impl Unseen {
     fn into_sentences(self) -> Vec<String> {
         let lists = [
             ("changed, but skipped, changing or missing from this clone's history".to_owned(), self.not_comparable),
+            ("changed, but excluded".to_owned(), Vec::from_iter(self.excluded)),
+            ("changed, but outside the sparse checkout".to_owned(), self.left_out),
             ("changed, but not code whose uses can be followed".to_owned(), self.not_code),
             (format!("changed, but past the limit of {MAX_CHANGED_FILES} files"), self.past_limit),
         ];

@@ -1,16 +1,15 @@
 //! Pins lines of a working file to the commit that is checked out, or says why that would mislead.
 
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 
 use gix::ObjectId;
 use gix::diff::blob::{Algorithm, Diff, InternedInput};
 use gix::remote::Direction;
 
 use super::forge::Forge;
-use super::{GitError, Repository};
+use super::{Commit, GitError, Repository};
 use crate::model::{Lines, RelPath, Text};
-use crate::source::Root;
+use crate::source::{self, ReadFailure, Revision, Root, SkipReason};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Permalink {
@@ -31,24 +30,38 @@ pub enum NoPermalink {
     NotCommitted(String),
     #[error("these lines differ from commit {0:.8}, so a link would show other code; commit and push them first")]
     Differs(String),
+    #[error("the file as commit {0:.8} has it is not read: {1}")]
+    Skipped(String, SkipReason),
     #[error(transparent)]
     Git(#[from] GitError),
 }
 
 /// A link to `lines` of `text`, which is the file at `path` as it is now; to the whole file if there are none. Lines
 /// that have only moved since the commit are linked where they stood. A file in a submodule links to the submodule.
-pub fn permalink(root: &Root, path: &RelPath, text: &Text, lines: Option<Lines>) -> Result<Permalink, NoPermalink> {
+pub fn permalink(
+    root: &Root,
+    path: &RelPath,
+    text: &Text,
+    lines: Option<Lines>,
+    max_bytes: u64,
+) -> Result<Permalink, NoPermalink> {
     let absolute = root.absolute(path);
-    let repository = absolute.ancestors().skip(1).find_map(Repository::open).ok_or(NoPermalink::NoRepository)?;
+    let repository = Repository::around(&absolute)?.ok_or(NoPermalink::NoRepository)?;
     let file = absolute.strip_prefix(repository.work_tree()).unwrap_or(&absolute);
-    let commit = repository.head_id().ok_or(NoPermalink::NoCommit)?;
+    let commit = repository.head_id()?.ok_or(NoPermalink::NoCommit)?;
     let (remote, forge) = repository.forge().ok_or(NoPermalink::NoRemote)?;
 
     let revision = commit.to_string();
+    // The file is indexed, so no setting excludes it.
     let committed =
-        repository.committed_text(commit, file)?.ok_or_else(|| NoPermalink::NotCommitted(revision.clone()))?;
+        match source::read(&Revision::new(root, &Commit::new(&repository, Some(commit)), &[]), path, max_bytes) {
+            Ok(loaded) => loaded.text,
+            Err(ReadFailure::Gone) => return Err(NoPermalink::NotCommitted(revision)),
+            Err(ReadFailure::Skipped(reason)) => return Err(NoPermalink::Skipped(revision, reason)),
+        };
+    let committed = committed.as_str();
     let lines = match lines {
-        Some(lines) => lines_before(&committed, text.as_str(), lines).map(Some),
+        Some(lines) => lines_before(committed, text.as_str(), lines).map(Some),
         None => committed.lines().eq(text.as_str().lines()).then_some(None),
     };
     let lines = lines.ok_or_else(|| NoPermalink::Differs(revision.clone()))?;
@@ -80,22 +93,10 @@ impl Repository {
         })
     }
 
-    fn committed_text(&self, commit: ObjectId, file: &Path) -> Result<Option<String>, GitError> {
-        let repository = self.local();
-        let entry = repository.find_commit(commit)?.tree()?.lookup_entry_by_path(file)?;
-        let Some(entry) = entry.filter(|entry| entry.mode().is_blob()) else { return Ok(None) };
-        Ok(Some(encoding_rs::UTF_8.decode(&entry.object()?.data).0.into_owned()))
-    }
-
     fn is_pushed(&self, commit: ObjectId, remote: &str) -> bool {
-        let repository = self.local();
-        let look = || -> gix::Result<bool> {
-            let references = repository.references()?;
-            let branches = references.prefixed(format!("refs/remotes/{remote}/").as_str())?;
-            let tips: Vec<_> = branches.flatten().filter_map(|branch| Some(branch.try_id()?.detach())).collect();
-            Ok(!tips.is_empty() && repository.merge_bases_many(commit, &tips)?.iter().any(|base| *base == commit))
-        };
-        look().unwrap_or(false)
+        let (repository, tips) = (self.local(), self.tips(&format!("refs/remotes/{remote}/")).unwrap_or_default());
+        !tips.is_empty()
+            && repository.merge_bases_many(commit, &tips).is_ok_and(|bases| bases.iter().any(|base| *base == commit))
     }
 }
 

@@ -1,96 +1,61 @@
-//! Which files differ between a commit and the work tree, and what they held then.
+//! The commit that work is compared with, and the files that differ from it.
 
-use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use gix::ObjectId;
-use gix::status::{UntrackedFiles, tree_index::TrackRenames};
+use gix::dir::walk::EmissionMode;
 
-use super::{GitError, Repository};
+use super::{Commit, GitError, Repository};
 
 /// The commit that work is compared with.
 pub struct Base {
-    /// None before the first commit, when every file is new.
-    commit: Option<ObjectId>,
+    pub commit: Commit,
     /// The revision that was named is no ancestor of HEAD, so this is where the two parted.
     pub is_fork_point: bool,
 }
 
 impl Base {
     pub fn revision(&self) -> Option<String> {
-        self.commit.map(|commit| commit.to_string())
+        self.commit.id()
     }
 }
 
-/// A file that may differ from the base.
+/// A file that may differ from a commit.
 pub struct Touched {
     pub absolute: PathBuf,
-    pub before: Before,
-}
-
-/// What a file held at the base.
-pub enum Before {
-    Nothing,
-    Bytes(Vec<u8>),
-    /// Too large, a link, or in a commit or object that this clone lacks.
-    Unknown,
+    /// A sparse checkout leaves it out, so it is absent without having been deleted.
+    pub is_left_out: bool,
 }
 
 impl Repository {
     /// Reads a revision as git does; HEAD if it is empty.
     pub fn base(&self, revision: &str) -> Result<Base, GitError> {
-        let (repository, head) = (self.local(), self.head_id());
+        let (repository, head) = (self.local(), self.head_id()?);
         if revision.is_empty() || revision == "HEAD" {
-            return Ok(Base { commit: head, is_fork_point: false });
+            return Ok(Base { commit: Commit::new(self, head), is_fork_point: false });
         }
-        let named = repository.rev_parse_single(revision).and_then(|id| id.object()?.peel_to_commit());
-        let named = named.map_err(|_| GitError::UnknownRevision(revision.to_owned()))?.id().detach();
+        let named = self.commit_named(revision)?;
         // What others have added to `main` since a branch left it is no part of that branch's work.
         let fork_point = head.and_then(|head| repository.merge_base(head, named).ok()?).map(gix::Id::detach);
         let commit = fork_point.unwrap_or(named);
-        Ok(Base { commit: Some(commit), is_fork_point: commit != named })
+        Ok(Base { commit: Commit::new(self, Some(commit)), is_fork_point: commit != named })
     }
+}
 
-    /// Calls `visit` for what is committed, staged, edited or untracked since `base`, in submodules too. A file that
-    /// was changed and changed back may be among them. Walks the work tree.
-    pub fn for_each_touched(
-        &self,
-        base: &Base,
-        max_bytes: u64,
-        visit: &mut dyn FnMut(Touched),
-    ) -> Result<(), GitError> {
-        let repository = self.without_programs()?;
-        let tree = match base.commit {
-            Some(commit) => repository.find_commit(commit)?.tree()?,
-            None => repository.empty_tree(),
-        };
-        let status = repository.status(gix::progress::Discard)?.untracked_files(UntrackedFiles::Files);
-        let status = status.head_tree(tree.id().detach()).tree_index_track_renames(TrackRenames::Disabled);
-        let mut paths = BTreeSet::new();
-        for item in status.index_worktree_rewrites(None).into_iter(None)? {
-            paths.insert(PathBuf::from(OsStr::from_bytes(item?.location())));
-        }
-        for path in paths {
-            let (entry, absolute) = (tree.lookup_entry_by_path(&path)?, self.work_tree.join(path));
-            let is_submodule = entry.as_ref().is_none_or(|entry| entry.mode().is_commit());
-            if is_submodule
-                && let Some(nested) = Repository::open(&absolute).filter(|nested| nested.common_dir != self.common_dir)
-            {
-                let base = Base { commit: entry.as_ref().map(|entry| entry.object_id()), is_fork_point: false };
-                if nested.for_each_touched(&base, max_bytes, visit).is_ok() {
-                    continue;
-                }
+impl Commit {
+    /// What is committed, staged, edited or untracked since, in submodules too. A file that was changed and changed
+    /// back may be among them, and a submodule that cannot be compared stands for its files. Walks the work tree.
+    pub fn touched_since(&self) -> Result<Vec<Touched>, GitError> {
+        let mut differences = self.repository().differences(self.object_id(), Some(EmissionMode::Matching))?;
+        let submodules = differences.submodules.into_iter().map(|(folder, _)| folder);
+        differences.paths.extend(submodules.filter(|folder| folder.join(".git").exists()));
+        let mut touched = Vec::new();
+        for absolute in differences.paths {
+            let nested = self.repository().nested(&absolute);
+            match nested.map(|nested| Commit::new(&nested, self.submodule_id(&absolute)).touched_since()) {
+                Some(Ok(inner)) => touched.extend(inner),
+                _ => touched.push(Touched { is_left_out: differences.left_out.contains(&absolute), absolute }),
             }
-            let before = entry.filter(|entry| !entry.mode().is_tree()).map_or(Before::Nothing, |entry| {
-                let is_wanted =
-                    entry.mode().is_blob() && entry.id().header().is_ok_and(|header| header.size() <= max_bytes);
-                let blob = is_wanted.then(|| entry.object().ok()).flatten();
-                blob.map_or(Before::Unknown, |blob| Before::Bytes(blob.detach().data))
-            });
-            visit(Touched { absolute, before });
         }
-        Ok(())
+        Ok(touched)
     }
 }

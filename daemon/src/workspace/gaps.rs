@@ -1,0 +1,61 @@
+//! What a workspace lacks as a whole, so that no search of its files could show what an answer misses.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use super::files::{Files, under};
+use crate::model::RelPath;
+use crate::source::{Absence, SkipReason};
+use crate::syntax;
+
+const MAX_NAMED: usize = 5;
+
+/// One sentence for each cause. While files are pending, a submodule without files may only be waiting its turn.
+pub(super) fn describe(files: &Files, absences: &[Absence], is_complete: bool) -> Vec<String> {
+    let (mut submodules, mut sparse, mut unread) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for absence in absences {
+        match absence {
+            Absence::Submodule(path) => submodules.insert(path),
+            Absence::Sparse(path) => sparse.insert(path),
+            Absence::TrackedFiles { cause } => unread.insert(cause),
+        };
+    }
+    submodules.retain(|&path| {
+        let mut around = std::iter::successors(Some(path.clone()), RelPath::parent);
+        is_complete
+            && !around.any(|outer| sparse.contains(&outer) || files.skipped.contains_key(&outer))
+            && under(&files.by_path, path).next().is_none()
+            && under(&files.skipped, path).next().is_none()
+    });
+    let invalid = files.invalid_manifests.iter().map(|(path, line)| format!("{path}:{line}"));
+    let is_unwanted = |reason: &SkipReason| matches!(reason, SkipReason::Excluded | SkipReason::IgnoreFile);
+    let skipped = files.skipped.iter().filter(|(path, it)| syntax::is_manifest(path) && !is_unwanted(&it.reason));
+    let skipped = skipped.map(|(path, skipped)| format!("{path} ({})", skipped.reason));
+    let lists = [
+        sentence(
+            "submodules that are not checked out were not searched",
+            submodules,
+            "; run `git submodule update --init`",
+        ),
+        sentence(
+            "what lies outside the sparse checkout was not searched",
+            sparse,
+            "; `git sparse-checkout add` brings it in",
+        ),
+        sentence("uses through the aliases or packages of an invalid manifest may be missing", invalid, "; correct it"),
+        sentence("uses through the aliases or packages of a skipped manifest may be missing", skipped, ""),
+    ];
+    let unread =
+        unread.into_iter().map(|cause| format!("git's list of tracked and ignored files is not fully known: {cause}"));
+    lists.into_iter().flatten().chain(unread).collect()
+}
+
+fn sentence(what: &str, items: impl IntoIterator<Item = impl Display>, remedy: &str) -> Option<String> {
+    let mut items = items.into_iter();
+    let named: Vec<String> = items.by_ref().take(MAX_NAMED).map(|item| item.to_string()).collect();
+    let rest = match items.count() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    (!named.is_empty()).then(|| format!("{what}: {}{rest}{remedy}", named.join(", ")))
+}
