@@ -9,6 +9,7 @@ mod documents;
 mod frames;
 mod gopls;
 pub mod keeper;
+mod loose;
 mod markup;
 mod pool;
 mod position;
@@ -23,6 +24,7 @@ pub mod trust;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use loose::LooseFiles;
 pub use markup::{Hint, HintKind, Hover};
 pub use pool::{Patience, Pool, ServerStatus};
 pub use session::{Goal, Session, Site, Source};

@@ -42,7 +42,7 @@ struct BuiltIn {
 const PYTHON_PROJECT: &[&str] = &["pyproject.toml", "pyrightconfig.json", "uv.lock", "poetry.lock", "requirements.txt"];
 const NODE_PROJECT: &[&str] =
     &["tsconfig.json", "jsconfig.json", "package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"];
-const NODE_LANGUAGES: &[&str] = &["typescript", "tsx", "javascript"];
+pub(super) const NODE_LANGUAGES: &[&str] = &["typescript", "tsx", "javascript"];
 
 /// In order of preference.
 const BUILT_IN: &[BuiltIn] = &[

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{RelPath, Text, some_of};
-use crate::source::{self, SkipReason};
+use crate::source::SkipReason;
 use crate::syntax::Language;
 use crate::workspace::{File, NoFile, Snapshot};
 
@@ -58,7 +58,7 @@ impl Filter {
             why_not_searched(reason).is_some()
                 && path.is_under(&self.under)
                 && self.may_be_of_language(path, is_file)
-                && !(is_large && source::starts_as_binary(snapshot.root(), path))
+                && !(is_large && snapshot.source().starts_as_binary(path))
         };
         snapshot.skipped().filter(is_wanted).collect()
     }

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use super::filter::Filter;
 use super::snippet::clip_around;
 use crate::model::{ContentId, Span};
-use crate::source;
 use crate::workspace::{Definition, File, Snapshot, cores};
 
 const DEFAULT_LIMIT: usize = 100;
@@ -180,7 +179,7 @@ impl<'a> Scanner<'a> {
             return snapshot.text(file).map_or(0, |text| self.count_in(text.as_str().as_bytes()));
         }
         buffer.clear();
-        let was_read = source::read_bytes(snapshot.root(), &file.path, file.stamp.size, buffer).is_ok();
+        let was_read = snapshot.source().read_bytes(&file.path, file.stamp.size, buffer).is_ok();
         let count = self.count_in(buffer);
         if was_read && buffer.len() as u64 == file.stamp.size && (count == 0 || ContentId::of(buffer) == file.content) {
             return count;

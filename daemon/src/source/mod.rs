@@ -25,7 +25,7 @@ mod watch;
 pub use absence::Absence;
 pub use disk::Stamp;
 pub use git::Head;
-pub use read::{ContentSource, Loaded, ReadFailure, decode, read, read_bytes, starts_as_binary};
+pub use read::{ContentSource, Loaded, ReadFailure, decode, read};
 pub use revision::Revision;
 pub use root::{Root, RootError};
 pub use skip::SkipReason;

@@ -59,6 +59,11 @@ pub trait ContentSource: Send + Sync {
     /// Replaces what `into` holds with the bytes of a file, whatever they are. Show them only if their hash is that of
     /// a version which [`read`] has admitted.
     fn read_bytes(&self, path: &RelPath, max_bytes: u64, into: &mut Vec<u8>) -> Result<Stamp, ReadFailure>;
+
+    /// Whether the first bytes show that a file is no text, if the source can tell without reading the rest.
+    fn starts_as_binary(&self, _path: &RelPath) -> bool {
+        false
+    }
 }
 
 /// The disk. Excludes are applied by the walk, from which the paths come.
@@ -70,6 +75,12 @@ impl ContentSource for Root {
     fn read_bytes(&self, path: &RelPath, max_bytes: u64, into: &mut Vec<u8>) -> Result<Stamp, ReadFailure> {
         read_file(&self.absolute(path), max_bytes, into)
     }
+
+    fn starts_as_binary(&self, path: &RelPath) -> bool {
+        let mut start = [0; 4096];
+        let length = disk::open_file(&self.absolute(path)).and_then(|file| rustix::io::read(&file, &mut start[..]));
+        length.is_ok_and(|length| encoding_rs::UTF_8.decode(&start[..length]).0.contains('\0'))
+    }
 }
 
 pub fn read(source: &dyn ContentSource, path: &RelPath, max_bytes: u64) -> Result<Loaded, ReadFailure> {
@@ -80,18 +91,6 @@ pub fn read(source: &dyn ContentSource, path: &RelPath, max_bytes: u64) -> Resul
         return Err(SkipReason::SecretName.into());
     }
     Ok(Loaded { stamp, ..decode(path, &bytes)? })
-}
-
-/// Replaces what `into` holds with the bytes of a file, whatever they are. For files that [`read`] has admitted.
-pub fn read_bytes(root: &Root, path: &RelPath, max_bytes: u64, into: &mut Vec<u8>) -> Result<(), ReadFailure> {
-    read_file(&root.absolute(path), max_bytes, into).map(drop)
-}
-
-/// Whether the first bytes show that a file is no text. It spares reading a large one.
-pub fn starts_as_binary(root: &Root, path: &RelPath) -> bool {
-    let mut start = [0; 4096];
-    let length = disk::open_file(&root.absolute(path)).and_then(|file| rustix::io::read(&file, &mut start[..]));
-    length.is_ok_and(|length| encoding_rs::UTF_8.decode(&start[..length]).0.contains('\0'))
 }
 
 /// What [`read`] makes of these bytes, without a stamp.

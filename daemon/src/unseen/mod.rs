@@ -144,7 +144,7 @@ impl Inquiry {
             if spellings.is_empty() || snapshot.is_cancelled() || !unindexed.take(size) {
                 return true;
             }
-            let read = source::read(snapshot.root(), path, size);
+            let read = source::read(snapshot.source(), path, size);
             let Ok(loaded) = read else { return !matches!(read, Err(ReadFailure::Skipped(SkipReason::Binary))) };
             let found = spellings.find(loaded.text.as_str()).into_iter();
             let leftovers: Vec<_> = found.map(|it| it.left_as(Cause::TooLarge)).collect();

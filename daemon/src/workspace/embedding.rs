@@ -13,7 +13,7 @@ use super::files::File;
 use super::system;
 use crate::embed::{Embedder, Unavailable, Vector, Worker};
 use crate::index::{Passages, VectorKey};
-use crate::source::{self, Root};
+use crate::source::Root;
 use crate::store::{Store, StoreKey};
 
 /// A thread gives its model session back after this long without a job.
@@ -96,10 +96,7 @@ fn embed(done: &mut Embedded, store: &Store, session: &mut Session) -> Result<()
         Some(session) => session,
         None => session.insert((embedder.clone(), embedder.prepare().and_then(|()| embedder.worker())?)),
     };
-    let loaded = source::read(root, &file.path, file.stamp.size).ok();
-    let Some(text) = loaded.filter(|loaded| loaded.content == file.content).map(|loaded| loaded.text) else {
-        return Ok(());
-    };
+    let Some(text) = file.read(root) else { return Ok(()) };
     let facts = store.facts_once(file.facts_key());
     let facts = facts.unwrap_or_else(|| parse(store, file.facts_key(), file.language, &text));
     let passages = Passages::new(&file.path, &facts, &text);

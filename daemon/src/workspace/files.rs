@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::outside::Origin;
 use crate::index::FileKey;
-use crate::model::{ContentId, Handle, Parse, RelPath, Role};
-use crate::source::{SkipReason, Stamp};
+use crate::model::{ContentId, Handle, Parse, RelPath, Role, Text};
+use crate::source::{self, ContentSource, SkipReason, Stamp};
 use crate::store::StoreKey;
 use crate::syntax::Language;
 
@@ -49,6 +49,12 @@ impl FileEntry {
 
     pub fn handle(&self) -> Handle {
         Handle::of_file(&self.path)
+    }
+
+    /// None if the source no longer has this version.
+    pub(super) fn read(&self, source: &dyn ContentSource) -> Option<Text> {
+        let loaded = source::read(source, &self.path, self.stamp.size).ok()?;
+        (loaded.content == self.content).then_some(loaded.text)
     }
 
     pub(super) fn facts_key(&self) -> StoreKey {

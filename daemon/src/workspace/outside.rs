@@ -102,7 +102,7 @@ impl Snapshot {
         }
         let (origin, Loaded { content, stamp, text, is_lossy, is_plain_utf8 }) = match pointer.text {
             Some(text) => (Origin::Virtual, source::decode(&path, text.as_bytes())?),
-            None => (Origin::Dependency, source::read(self.root(), &path, MAX_DEPENDENCY_BYTES)?),
+            None => (Origin::Dependency, source::read(self.source(), &path, MAX_DEPENDENCY_BYTES)?),
         };
         let file = Arc::new(FileEntry {
             language: Language::detect(&path, &text).or(pointer.language),

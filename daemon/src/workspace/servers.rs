@@ -12,14 +12,13 @@ use super::checkout::kind_of;
 use super::files::File;
 use super::outside::Origin;
 use super::snapshot::Snapshot;
-use crate::lsp::{Document, FileKind, Goal, Hint, Hover, Patience, Session, Site, Source, Unavailable};
+use crate::lsp::{Document, FileKind, Goal, Hint, Hover, LooseFiles, Patience, Session, Site, Source, Unavailable};
 use crate::model::{RelPath, Role, Span};
 
 /// A site with a path of the usual length.
 const SITE_BYTES: usize = size_of::<Site>() + 100;
 /// Fewer than a server keeps open, with room for the files that have just changed.
 const MAX_SHOWN_FILES: usize = 40;
-const SCRIPT_PROJECTS: [&str; 2] = ["tsconfig.json", "jsconfig.json"];
 
 /// A name in a file.
 #[derive(Clone, Debug)]
@@ -116,28 +115,29 @@ impl<'a> Servers<'a> {
         self.noting(self.ask(file, |session, document| session.references(document, offset)))
     }
 
-    /// Outside any project, TypeScript finds uses only in open files and in what they import. Opens those that mention
+    /// Outside any project, some servers find uses only in open files and in what they import. Opens those that mention
     /// a name which `home` defines, so that the answer does not depend on earlier requests.
     pub fn show_mentions(&self, home: &File, name: &str) {
-        let is_script = |file: &File| file.language.is_some_and(|language| language.family == "javascript");
-        if !is_script(home) {
-            return;
-        }
+        let Some(rule) = LooseFiles::of(&kind_of(&home.path, home.language)) else { return };
         let is_project = |folder: RelPath| {
-            SCRIPT_PROJECTS
-                .iter()
-                .any(|it| folder.join(it).is_ok_and(|path| self.snapshot.file(path.as_str()).is_some()))
+            let holds = |name: &&str| folder.join(name).is_ok_and(|path| self.snapshot.file(path.as_str()).is_some());
+            rule.project_files.iter().any(holds)
+        };
+        let is_loose = |file: &File| {
+            rule.covers(&kind_of(&file.path, file.language))
+                && !std::iter::successors(file.path.parent(), RelPath::parent).any(is_project)
         };
         // If no server answers, the question that follows says why.
         _ = self.ask(home, |session, _| {
             let mut loose = self.snapshot.files_mentioning(name);
-            loose.retain(|it| is_script(it) && !std::iter::successors(it.path.parent(), RelPath::parent).any(is_project));
+            loose.retain(is_loose);
             loose.sort_by_key(|file| file.role != Role::Source);
             let shown = loose.iter().take(MAX_SHOWN_FILES).filter_map(|file| self.snapshot.document_of(file));
             session.show(&Vec::from_iter(shown));
             if loose.len() > MAX_SHOWN_FILES {
                 self.note(format!(
-                    "without a tsconfig.json, the server may search only {MAX_SHOWN_FILES} of the {} files that mention {name}",
+                    "without a {}, the server may search only {MAX_SHOWN_FILES} of the {} files that mention {name}",
+                    rule.project_files[0],
                     loose.len()
                 ));
             }

@@ -18,7 +18,7 @@ use crate::config::{Config, ProjectConfig};
 use crate::index::{Field, FileKey, TextIndex, VectorIndex, terms};
 use crate::lsp::Project;
 use crate::model::{FileFacts, Handle, PathError, RelPath, Role, Text};
-use crate::source::{self, Head, Root, SkipReason};
+use crate::source::{ContentSource, Head, Root, SkipReason};
 
 /// Set when nobody waits for the answer any more.
 #[derive(Clone, Default)]
@@ -92,6 +92,11 @@ impl Snapshot {
 
     pub fn root(&self) -> &Root {
         self.workspace.root()
+    }
+
+    /// Where this request reads content. [`Snapshot::text`] is the way to that of an indexed file.
+    pub fn source(&self) -> &dyn ContentSource {
+        self.root()
     }
 
     pub fn head(&self) -> &Head {
@@ -210,7 +215,7 @@ impl Snapshot {
         self.workspace.context.store.facts(file.facts_key())
     }
 
-    /// Reads the disk, and checks that it still holds this version.
+    /// Reads the file, and checks that it still holds this version.
     pub fn text(&self, file: &File) -> Result<Arc<Text>, Changed> {
         if file.origin != Origin::Workspace {
             return self.outside.text(file).ok_or_else(|| {
@@ -221,12 +226,11 @@ impl Snapshot {
         if let Some(text) = self.reads.text(file) {
             return Ok(text);
         }
-        let loaded = source::read(self.root(), &file.path, file.stamp.size.max(self.config.index.max_file_bytes));
-        let Some(loaded) = loaded.ok().filter(|loaded| loaded.content == file.content) else {
+        let Some(text) = file.read(self.source()) else {
             self.mark_changing(&file.path);
             return Err(Changed(file.path.clone()));
         };
-        let text = Arc::new(loaded.text);
+        let text = Arc::new(text);
         self.reads.note_text(file, &text);
         Ok(text)
     }
