@@ -65,8 +65,8 @@ pub(super) struct Backlog {
 }
 
 impl Backlog {
-    pub fn open(context: &SharedResources, folder: &CacheFolder, files: &Files, text: &TextIndex) -> Backlog {
-        let embedder = context.embedder();
+    pub fn open(resources: &SharedResources, folder: &CacheFolder, files: &Files, text: &TextIndex) -> Backlog {
+        let embedder = resources.embedder();
         let mut backlog = Backlog {
             vectors: Arc::new(VectorIndex::open(&folder.vectors(), embedder.id())),
             embedder,
@@ -78,16 +78,16 @@ impl Backlog {
             failure: None,
             vectors_computed: 0,
         };
-        backlog.configure(context, folder);
+        backlog.configure(resources, folder);
         backlog.plan(files, text);
         backlog
     }
 
     /// Takes up the model and budget in force. [`Backlog::plan`] has to follow.
-    pub fn configure(&mut self, context: &SharedResources, folder: &CacheFolder) {
-        let config = &context.config().embedding;
+    pub fn configure(&mut self, resources: &SharedResources, folder: &CacheFolder) {
+        let config = &resources.config().embedding;
         self.budget_chunks = config.enabled.then_some(config.max_chunks);
-        self.embedder = context.embedder();
+        self.embedder = resources.embedder();
         self.failure = None;
         if self.vectors.model() != self.embedder.id() {
             self.vectors = Arc::new(VectorIndex::open(&folder.vectors(), self.embedder.id()));

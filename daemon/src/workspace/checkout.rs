@@ -19,7 +19,7 @@ impl Workspace {
     }
 
     pub(super) fn server_project(&self) -> Project {
-        let (root, config) = (self.root().path(), self.context.config());
+        let (root, config) = (self.root().path(), self.resources.config());
         Project {
             root: root.to_owned(),
             scratch: self.cache_folder().join("servers"),

@@ -80,7 +80,8 @@ fn delete_vanished(registry: &Registry) -> bool {
 fn is_collection_due(registry: &Registry) -> bool {
     let states: Vec<_> = registry.workspaces().iter().map(|workspace| workspace.state()).collect();
     let files: usize = states.iter().map(|state| state.files.by_path.len()).sum();
-    registry.context.store.bytes_since_collection() > COLLECT_AFTER_BYTES + files as u64 * COLLECT_AFTER_BYTES_PER_FILE
+    registry.resources.store.bytes_since_collection()
+        > COLLECT_AFTER_BYTES + files as u64 * COLLECT_AFTER_BYTES_PER_FILE
 }
 
 fn collect(registry: &Registry) {
@@ -102,6 +103,6 @@ fn collect(registry: &Registry) {
             referenced.extend(keys.into_iter().map(|key| StoreKey::vector(model, key)));
         }
     }
-    registry.context.store.collect(&referenced);
+    registry.resources.store.collect(&referenced);
     crate::allocator::release_memory();
 }

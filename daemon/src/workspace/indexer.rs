@@ -29,7 +29,7 @@ struct Queued {
 
 pub(super) struct Indexer {
     root: Root,
-    context: Arc<SharedResources>,
+    resources: Arc<SharedResources>,
     max_file_bytes: u64,
     /// A change takes effect with the next listing.
     pub test_paths: TestPaths,
@@ -53,7 +53,7 @@ pub(super) struct Indexer {
 
 impl Indexer {
     /// Resumes from what the manifest and the text index agree on.
-    pub fn open(root: Root, context: Arc<SharedResources>, folder: &CacheFolder) -> Indexer {
+    pub fn open(root: Root, resources: Arc<SharedResources>, folder: &CacheFolder) -> Indexer {
         let manifest = folder.manifest();
         let mut text = TextWriter::open(folder.text_index());
         let mut files = Files { skipped: manifest.skipped.into_iter().collect(), ..Files::default() };
@@ -61,9 +61,9 @@ impl Indexer {
         agreed.for_each(|file| files.insert(file));
         text.retain(|key| files.by_key.contains_key(&key));
         Indexer {
-            backlog: Backlog::open(&context, folder, &files, text.view()),
+            backlog: Backlog::open(&resources, folder, &files, text.view()),
             root,
-            context,
+            resources,
             max_file_bytes: manifest.max_file_bytes,
             test_paths: TestPaths::default(),
             files,
@@ -149,7 +149,7 @@ impl Indexer {
             }
         }
         self.has_passed_over = is_save && !self.queue.is_empty();
-        let (root, store, known) = (&self.root, &self.context.store, &self.files.by_path);
+        let (root, store, known) = (&self.root, &self.resources.store, &self.files.by_path);
         let run = |task: &Task| {
             let analyzed = catch_unwind(AssertUnwindSafe(|| {
                 crate::failpoint::pass(format_args!("analyze-{}", task.path.file_name()));
@@ -163,7 +163,7 @@ impl Indexer {
         };
         let outcomes: Vec<Outcome> = match tasks.len() {
             ..=SAVE_FILES => tasks.iter().map(run).collect(),
-            _ => self.context.parsers.install(|| tasks.par_iter().with_max_len(1).map(run).collect()),
+            _ => self.resources.parsers.install(|| tasks.par_iter().with_max_len(1).map(run).collect()),
         };
         let count = tasks.len();
         tasks.into_iter().zip(outcomes).for_each(|(task, outcome)| self.apply(task.path, outcome, is_save));

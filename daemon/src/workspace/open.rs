@@ -36,7 +36,7 @@ pub struct Closed;
 
 pub struct Workspace {
     root: Root,
-    pub(super) context: Arc<SharedResources>,
+    pub(super) resources: Arc<SharedResources>,
     pub(super) folder: CacheFolder,
     pub(super) watcher: Arc<Watcher>,
     state: Mutex<Arc<State>>,
@@ -54,16 +54,16 @@ impl Workspace {
     /// Returns at once; the writer opens the cache and lists the checkout.
     pub(super) fn start(
         root: Root,
-        context: Arc<SharedResources>,
+        resources: Arc<SharedResources>,
         project: ProjectConfig,
     ) -> std::io::Result<Arc<Workspace>> {
         let ((commands, command_queue), (mark, marked), (ask, asked)) = (unbounded(), bounded(1), bounded(1));
         let wake = Box::new(move || _ = mark.try_send(()));
         let workspace = Arc::new(Workspace {
-            watcher: Arc::new(Watcher::start(&root, &context.home.runtime, context.config().index.watch, wake)),
-            folder: CacheFolder::of(&context.home.cache, &root),
+            watcher: Arc::new(Watcher::start(&root, &resources.home.runtime, resources.config().index.watch, wake)),
+            folder: CacheFolder::of(&resources.home.cache, &root),
             root,
-            context,
+            resources,
             state: Mutex::default(),
             published: Condvar::new(),
             commands,
@@ -80,7 +80,7 @@ impl Workspace {
         *workspace.writer.lock() = Some(thread.spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| Writer::open(shared.clone(), project).run(&inbox)));
             // What it had saved may be the cause of a first panic, and the next request opens the workspace again.
-            if outcome.is_err_and(|panic| shared.context.writer_panics.record(shared.root.path(), &*panic)) {
+            if outcome.is_err_and(|panic| shared.resources.writer_panics.record(shared.root.path(), &*panic)) {
                 shared.folder.delete();
             }
             shared.is_closed.store(true, Ordering::SeqCst);
@@ -95,11 +95,11 @@ impl Workspace {
     }
 
     pub fn home(&self) -> &Home {
-        &self.context.home
+        &self.resources.home
     }
 
     pub fn embedder(&self) -> Arc<Embedder> {
-        self.context.embedder()
+        self.resources.embedder()
     }
 
     /// Where a feature may keep derived files of its own. It may not exist, and may be deleted at any time.
@@ -244,7 +244,7 @@ impl Workspace {
     }
 
     pub(super) fn announce(&self, kind: EventKind) {
-        _ = self.context.events.send(Event { root: self.root.clone(), kind });
+        _ = self.resources.events.send(Event { root: self.root.clone(), kind });
     }
 }
 

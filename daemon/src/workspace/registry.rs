@@ -42,7 +42,7 @@ pub enum OpenError {
 type Slot = Arc<Mutex<Option<Arc<Workspace>>>>;
 
 pub struct Registry {
-    pub(super) context: Arc<SharedResources>,
+    pub(super) resources: Arc<SharedResources>,
     /// None once the daemon is stopping.
     slots: Mutex<Option<BTreeMap<PathBuf, Slot>>>,
     extensions: TypeMap,
@@ -57,32 +57,32 @@ impl Registry {
         _ = std::fs::create_dir_all(&home.cache)
             .and_then(|()| std::fs::write(home.cache.join("CACHEDIR.TAG"), CACHE_TAG));
         let (tidy, untidy) = crossbeam_channel::bounded(1);
-        let context = Arc::new(SharedResources::new(home, config, tidy)?);
+        let resources = Arc::new(SharedResources::new(home, config, tidy)?);
         let registry = Arc::new(Registry {
-            context,
+            resources,
             slots: Mutex::new(Some(BTreeMap::new())),
             extensions: TypeMap::default(),
             config_problem: Mutex::new(None),
         });
-        registry.context.prepare_model();
+        registry.resources.prepare_model();
         housekeeping::start(Arc::downgrade(&registry), untidy)?;
         Ok(registry)
     }
 
     pub fn home(&self) -> &Home {
-        &self.context.home
+        &self.resources.home
     }
 
     pub fn config(&self) -> Arc<Config> {
-        self.context.config()
+        self.resources.config()
     }
 
     pub fn embedder(&self) -> Arc<Embedder> {
-        self.context.embedder()
+        self.resources.embedder()
     }
 
     pub fn subscribe(&self) -> broadcast::Receiver<Event> {
-        self.context.events.subscribe()
+        self.resources.events.subscribe()
     }
 
     /// State that a feature keeps for the whole daemon.
@@ -110,10 +110,10 @@ impl Registry {
         let workspace = match &*slot {
             Some(workspace) => workspace,
             None => {
-                self.context.writer_panics.allow_opening(root.path())?;
+                self.resources.writer_panics.allow_opening(root.path())?;
                 let project = load_project_config(&root)?;
-                _ = self.context.tidy.try_send(());
-                slot.insert(Workspace::start(root, self.context.clone(), project)?)
+                _ = self.resources.tidy.try_send(());
+                slot.insert(Workspace::start(root, self.resources.clone(), project)?)
             }
         };
         *workspace.used_at.lock() = Instant::now();
@@ -138,7 +138,7 @@ impl Registry {
     /// Whether the workspace was open.
     pub fn shut_down(&self, root: &Path) -> bool {
         let was_open = self.slot(root).is_some_and(|slot| close(&slot));
-        self.context.writer_panics.forget(root);
+        self.resources.writer_panics.forget(root);
         crate::allocator::release_memory();
         was_open
     }
@@ -150,8 +150,8 @@ impl Registry {
         let loaded = Config::load(&self.home().config_file);
         *self.config_problem.lock() =
             loaded.as_ref().err().map(|error| format!("{error}; the earlier settings still apply"));
-        self.context.set_config(loaded?);
-        self.context.prepare_model();
+        self.resources.set_config(loaded?);
+        self.resources.prepare_model();
         for workspace in self.workspaces() {
             if before.index.watch == self.config().index.watch {
                 workspace.reconfigure();
@@ -160,7 +160,7 @@ impl Registry {
                 _ = self.open_any(workspace.root().clone());
             }
         }
-        _ = self.context.tidy.try_send(());
+        _ = self.resources.tidy.try_send(());
         Ok(())
     }
 
@@ -178,7 +178,7 @@ impl Registry {
         let slots = self.slots.lock().take();
         slots.iter().flat_map(BTreeMap::values).for_each(|slot| _ = close(slot));
         self.extensions.clear();
-        self.context.store.flush();
+        self.resources.store.flush();
     }
 }
 

@@ -72,7 +72,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(super) fn new(workspace: Arc<Workspace>, state: Arc<State>, is_current: bool, cancel: Cancel) -> Snapshot {
-        let config = workspace.context.config();
+        let config = workspace.resources.config();
         let memos = Memos::new(state.memos.clone());
         let (deadline, reads, outside, server_project) = Default::default();
         Snapshot { workspace, state, config, is_current, cancel, deadline, reads, memos, outside, server_project }
@@ -198,7 +198,7 @@ impl Snapshot {
         if file.role == Role::Minified {
             return Ok(Arc::default());
         }
-        let (store, key) = (&self.workspace.context.store, file.facts_key());
+        let (store, key) = (&self.workspace.resources.store, file.facts_key());
         if let Some(facts) = store.facts_in_memory(key) {
             return Ok(facts);
         }
@@ -212,7 +212,7 @@ impl Snapshot {
 
     /// The facts of an earlier version of a file, until the store collects them.
     pub fn stored_facts(&self, file: &File) -> Option<Arc<FileFacts>> {
-        self.workspace.context.store.facts(file.facts_key())
+        self.workspace.resources.store.facts(file.facts_key())
     }
 
     /// Reads the file, and checks that it still holds this version.

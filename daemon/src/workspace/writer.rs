@@ -82,14 +82,14 @@ pub(super) struct Writer {
 
 impl Writer {
     pub fn open(workspace: Arc<Workspace>, project: ProjectConfig) -> Writer {
-        let (root, context) = (workspace.root().clone(), workspace.context.clone());
+        let (root, resources) = (workspace.root().clone(), workspace.resources.clone());
         // A cache that cannot be written is reported by the first checkpoint.
         if workspace.folder.label().is_none() {
-            _ = workspace.folder.claim(&context.home.cache, &root, repository_of(&root).as_deref());
+            _ = workspace.folder.claim(&resources.home.cache, &root, repository_of(&root).as_deref());
         }
         let mut writer = Writer {
-            tree: Tree::new(root.clone(), workspace.watcher.clone(), &context.config().excludes(&project)),
-            indexer: Indexer::open(root, context.clone(), &workspace.folder),
+            tree: Tree::new(root.clone(), workspace.watcher.clone(), &resources.config().excludes(&project)),
+            indexer: Indexer::open(root, resources.clone(), &workspace.folder),
             workspace,
             project: Arc::new(project),
             project_problem: None,
@@ -105,8 +105,8 @@ impl Writer {
             write_failure: None,
             retry_pause: FIRST_RETRY,
         };
-        writer.indexer.set_max_file_bytes(context.config().index.max_file_bytes);
-        writer.indexer.test_paths = TestPaths::new(&context.config().tests, &writer.project.tests);
+        writer.indexer.set_max_file_bytes(resources.config().index.max_file_bytes);
+        writer.indexer.test_paths = TestPaths::new(&resources.config().tests, &writer.project.tests);
         writer
     }
 
@@ -201,7 +201,7 @@ impl Writer {
     }
 
     fn apply_path_settings(&mut self) {
-        let config = self.workspace.context.config();
+        let config = self.workspace.resources.config();
         self.tree.set_excludes(&config.excludes(&self.project));
         self.indexer.test_paths = TestPaths::new(&config.tests, &self.project.tests);
         self.workspace.watcher.mark(&RelPath::root());
@@ -212,7 +212,7 @@ impl Writer {
         if rebuild {
             self.indexer.force(under);
         }
-        self.workspace.context.prepare_model();
+        self.workspace.resources.prepare_model();
         self.indexer.retry_deferred();
         self.replan_vectors();
         self.workspace.watcher.mark(under);
@@ -220,7 +220,7 @@ impl Writer {
 
     fn reconfigure(&mut self) {
         self.mend_if_touched();
-        self.indexer.set_max_file_bytes(self.workspace.context.config().index.max_file_bytes);
+        self.indexer.set_max_file_bytes(self.workspace.resources.config().index.max_file_bytes);
         self.replan_vectors();
         self.apply_path_settings();
     }
@@ -228,7 +228,7 @@ impl Writer {
     fn replan_vectors(&mut self) {
         self.commit_if_needed();
         let Indexer { backlog, files, text, .. } = &mut self.indexer;
-        backlog.configure(&self.workspace.context, &self.workspace.folder);
+        backlog.configure(&self.workspace.resources, &self.workspace.folder);
         backlog.plan(files, text.view());
     }
 
@@ -292,7 +292,7 @@ impl Writer {
     }
 
     fn start_embedding(&mut self) {
-        let pool = &self.workspace.context.embedders;
+        let pool = &self.workspace.resources.embedders;
         // One job more than there are threads, so that none waits for this thread between jobs.
         while let Some(job) =
             self.indexer.backlog.next_job(self.workspace.root(), self.indexer.text.view(), pool.threads + 1)
@@ -332,8 +332,8 @@ impl Writer {
             self.list_at = Some(Instant::now());
         }
         release_memory();
-        self.workspace.context.parsers.spawn_broadcast(|_| release_memory());
-        _ = self.workspace.context.tidy.try_send(());
+        self.workspace.resources.parsers.spawn_broadcast(|_| release_memory());
+        _ = self.workspace.resources.tidy.try_send(());
     }
 
     fn save(&mut self, is_last: bool) -> anyhow::Result<()> {
@@ -354,7 +354,7 @@ impl Writer {
         if is_settled && vectors.unsaved_changes() >= worth_saving {
             vectors.save(&self.workspace.folder.vectors())?;
         }
-        self.workspace.context.store.flush();
+        self.workspace.resources.store.flush();
         Ok(())
     }
 
