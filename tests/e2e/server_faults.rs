@@ -147,6 +147,13 @@ fn a_silent_server_removes_nothing() {
 }
 
 #[test]
+fn a_place_that_does_not_hold_the_name_is_no_use() {
+    let project = scripted("misplace").with_files(&[("notes.txt", "other words\n")]);
+    let usage = project.json(&["usage", "price"])["results"][0].take();
+    assert_eq!((usage.list("usages").len(), &usage["usages"][0]["line"]), (1, &json!(5)), "{usage:#}");
+}
+
+#[test]
 fn a_virtual_document_can_be_read_and_not_navigated() {
     let project = scripted("virtual");
     let found = project.json(&["jump", "shop.py:5:conjure"])["results"][0]["destinations"][0].take();

@@ -15,6 +15,8 @@ struct Candidate {
     edge: Edge,
     /// The server counts it among the references, as it also does the uses of what the symbol overrides.
     is_listed: bool,
+    /// Neither syntax nor its spelling speaks for it, so it counts only if the server also binds it to the symbol.
+    needs_binding: bool,
 }
 
 enum Verdict {
@@ -34,6 +36,7 @@ pub fn confirm_uses(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<E
     for candidate in candidates {
         match judge(servers, group, &candidate) {
             Verdict::Confirmed => kept.push(Edge { evidence: Evidence::Resolved, ..candidate.edge }),
+            Verdict::Unknown if candidate.needs_binding => {}
             Verdict::Unknown => kept.push(candidate.edge),
             Verdict::Refuted(None) => {}
             Verdict::Refuted(Some(other)) => elsewhere.entry(other).or_default().push(candidate),
@@ -49,11 +52,12 @@ fn candidates(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<Candida
     let (snapshot, target) = (servers.snapshot(), group.primary());
     let mut by_place: BTreeMap<(RelPath, u32), Candidate> = edges
         .into_iter()
-        .map(|edge| ((edge.file.path.clone(), edge.span.start), Candidate { edge, is_listed: false }))
+        .map(|edge| {
+            ((edge.file.path.clone(), edge.span.start), Candidate { edge, is_listed: false, needs_binding: false })
+        })
         .collect();
     servers.show_mentions(&target.file, &target.symbol().name);
-    let mut listed = servers.references(&target.file, target.symbol().name_span.start).unwrap_or_default();
-    listed.sort_by(|a, b| a.source.cmp(&b.source));
+    let listed = servers.references(&target.file, target.symbol().name_span.start).unwrap_or_default();
     let namesakes = snapshot.files_defining(&target.symbol().name).len().max(1) as u32;
     let mut unindexed = 0;
     for site in &listed {
@@ -64,8 +68,9 @@ fn candidates(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<Candida
         if let Some(candidate) = by_place.get_mut(&key) {
             candidate.is_listed = true;
         } else if defined_at(snapshot, &place).is_none() {
+            let needs_binding = !servers.spells(&place, &target.symbol().name);
             let edge = edge_at(snapshot, place, target.clone(), Evidence::Name { candidates: namesakes });
-            by_place.insert(key, Candidate { edge, is_listed: true });
+            by_place.insert(key, Candidate { edge, is_listed: true, needs_binding });
         }
     }
     // The overrides of a library's method bring all of that library's own uses along.
@@ -76,7 +81,7 @@ fn candidates(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<Candida
     by_place.into_values().collect()
 }
 
-fn judge(servers: &Servers, group: &Group, Candidate { edge, is_listed }: &Candidate) -> Verdict {
+fn judge(servers: &Servers, group: &Group, Candidate { edge, is_listed, needs_binding }: &Candidate) -> Verdict {
     match (edge.evidence, is_listed) {
         (Evidence::Scoped, true) => return Verdict::Confirmed,
         (Evidence::Text, false) => return Verdict::Unknown,
@@ -88,6 +93,9 @@ fn judge(servers: &Servers, group: &Group, Candidate { edge, is_listed }: &Candi
         target.parent().filter(|_| target.symbol().kind == SymbolKind::Constructor && edge.kind == EdgeKind::Call);
     if bindings.iter().any(|binding| group.fragments.iter().chain(&class).any(|fragment| binding.is(fragment))) {
         return Verdict::Confirmed;
+    }
+    if *needs_binding {
+        return Verdict::Unknown;
     }
     // A name can define one thing and use another, as in `const { total } = cart`.
     if *is_listed && bindings.iter().all(|binding| matches!(binding, Binding::Local)) {

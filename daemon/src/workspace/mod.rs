@@ -21,6 +21,7 @@ mod registry;
 mod resources;
 mod servers;
 mod snapshot;
+mod spelling;
 mod state;
 mod system;
 mod writer;

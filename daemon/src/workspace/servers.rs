@@ -13,6 +13,7 @@ use super::files::File;
 use super::outside::Origin;
 use super::snapshot::Snapshot;
 use crate::lsp::{Document, FileKind, Goal, Hint, Hover, LooseFiles, Patience, Session, Site, Source, Unavailable};
+use super::spelling;
 use crate::model::{RelPath, Role, Span};
 
 /// A site with a path of the usual length.
@@ -99,7 +100,7 @@ impl<'a> Servers<'a> {
 
     /// None if no server answered.
     pub fn goto(&self, goal: Goal, file: &File, offset: u32) -> Option<Vec<Site>> {
-        self.noting(self.ask(file, |session, document| {
+        let mut sites = self.noting(self.ask(file, |session, document| {
             if goal != Goal::Definition || file.origin != Origin::Workspace {
                 return session.goto(goal, document, offset);
             }
@@ -107,12 +108,37 @@ impl<'a> Servers<'a> {
             let ask = || session.goto(goal, document, offset).map(DefinitionSites);
             let sites = self.snapshot.try_memoize(key, |it: &DefinitionSites| it.0.len() * SITE_BYTES, ask)?;
             Ok(sites.0.clone())
-        }))
+        }))?;
+        // A definition need not spell the name, and the start of a file is the same by any count of lines.
+        sites.retain(|site| match self.whereabouts(site) {
+            Whereabouts::Indexed(place) if !is_same_language(&place.file, file) => {
+                place.span.start == 0 || self.spells(&place, &self.word_at(file, offset))
+            }
+            _ => true,
+        });
+        Some(sites)
     }
 
-    /// None if no server answered.
+    /// None if no server answered. Of the sites in indexed files, it gives only those that spell the name, or else hold
+    /// one token of the same language, which may be an alias.
     pub fn references(&self, file: &File, offset: u32) -> Option<Vec<Site>> {
-        self.noting(self.ask(file, |session, document| session.references(document, offset)))
+        let mut sites = self.noting(self.ask(file, |session, document| session.references(document, offset)))?;
+        sites.sort_by(|a, b| a.source.cmp(&b.source));
+        let name = self.word_at(file, offset);
+        let is_token = |it: &Place| self.snapshot.text(&it.file).is_ok_and(|text| spelling::is_token(&text, it.span));
+        sites.retain(|site| match self.whereabouts(site) {
+            Whereabouts::Indexed(it) => self.spells(&it, &name) || (is_same_language(&it.file, file) && is_token(&it)),
+            _ => true,
+        });
+        Some(sites)
+    }
+
+    pub fn spells(&self, place: &Place, name: &str) -> bool {
+        self.snapshot.text(&place.file).is_ok_and(|text| spelling::spells(&text, place.span, name))
+    }
+
+    fn word_at(&self, file: &File, offset: u32) -> String {
+        self.snapshot.text(file).map(|text| spelling::word_at(&text, offset).to_owned()).unwrap_or_default()
     }
 
     /// Outside any project, some servers find uses only in open files and in what they import. Opens those that mention
@@ -221,5 +247,13 @@ impl<'a> Servers<'a> {
             why => self.note(format!("{why}; what is not `resolved` comes from syntax")),
         };
         answer.map_err(note).ok()
+    }
+}
+
+/// Without a grammar, the extension is all there is to go by.
+fn is_same_language(one: &File, other: &File) -> bool {
+    match (one.language, other.language) {
+        (Some(one), Some(other)) => one.family == other.family,
+        _ => one.path.extension() == other.path.extension(),
     }
 }
