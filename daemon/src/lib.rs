@@ -6,13 +6,14 @@
 //! 3  workspace
 //! 2  index  store  lsp
 //! 1  source  syntax  embed
-//! 0  model  config  allocator  failpoint
+//! 0  model  config  allocator  environment  failpoint
 //! ```
 
 mod allocator;
 pub mod assist;
 pub mod config;
 pub mod embed;
+mod environment;
 mod failpoint;
 pub mod graph;
 pub mod index;

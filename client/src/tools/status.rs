@@ -61,6 +61,17 @@ fn render(status: &pb::StatusResponse, examples: usize) -> View {
     view
 }
 
+/// What holds for the language servers of an untrusted workspace. None if it is trusted or has no use for any.
+pub fn describe_confinement(workspace: &pb::WorkspaceStatus) -> Option<&'static str> {
+    Some(match workspace.confinement.as_str() {
+        _ if workspace.language_servers.is_empty() => return None,
+        "files_and_network" => "untrusted: Landlock confines its servers (no writes, none of its programs, no TCP)",
+        "files" => "untrusted: Landlock confines its servers (no writes, none of its programs); TCP needs Linux 6.7",
+        "none" => "untrusted: this kernel has no Landlock, so only servers that are safe without confinement start",
+        _ => return None,
+    })
+}
+
 fn render_workspace(view: &mut View, workspace: &pb::WorkspaceStatus) {
     view.toned(Tone::Path, &workspace.root);
     if !workspace.branch.is_empty() {
@@ -73,6 +84,9 @@ fn render_workspace(view: &mut View, workspace: &pb::WorkspaceStatus) {
     let (files, chunks) = (counted(workspace.files, "file"), counted(workspace.chunks, "chunk"));
     view.push(format_args!("  {files}, {chunks}, {} embedded; watched by {}", workspace.embedded, workspace.watch));
     view.line(if workspace.trusted { "; trusted" } else { "" });
+    if let Some(confinement) = describe_confinement(workspace) {
+        view.push("  ").line(confinement);
+    }
     for server in &workspace.language_servers {
         let state = with_detail(&server.state, &server.detail);
         view.line(format_args!("  {} server {}: {state}", server.language, server.server));

@@ -53,6 +53,8 @@ pub struct ServerConfig {
     pub extensions: Vec<String>,
     /// The user's word that this server runs no code of a checkout.
     pub run_untrusted: bool,
+    /// Whether the kernel restricts it in an untrusted workspace.
+    pub confine: bool,
     /// Never printed, since a variable may hold a token.
     #[serde(skip_serializing)]
     pub env: BTreeMap<String, String>,
@@ -69,6 +71,7 @@ impl Default for ServerConfig {
             languages: Vec::new(),
             extensions: Vec::new(),
             run_untrusted: false,
+            confine: true,
             env: BTreeMap::new(),
             initialization_options: toml::Table::new(),
             settings: toml::Table::new(),

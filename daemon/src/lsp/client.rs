@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use async_lsp::lsp_types::{InitializeParams, Url};
 use async_lsp::router::Router;
@@ -29,7 +29,8 @@ fn workspace_folders(root: &Path) -> Value {
 pub(super) fn initialize_params(root: &Path, setup: &Setup) -> InitializeParams {
     let links = json!({ "linkSupport": true });
     let params = json!({
-        "processId": std::process::id(),
+        // A confined server could not signal the daemon, and would take it for dead. The keeper watches instead.
+        "processId": null,
         "clientInfo": { "name": "ctxd", "version": env!("CARGO_PKG_VERSION") },
         "rootUri": file_uri(root),
         "workspaceFolders": workspace_folders(root),
@@ -64,14 +65,20 @@ pub(super) struct Client {
     health: Arc<Health>,
     readiness: Readiness,
     folders: Value,
-    settings: Value,
+    /// Complete by the time that the server runs.
+    settings: Arc<OnceLock<Value>>,
     /// The tokens of work that has begun and not ended.
     unfinished: HashSet<String>,
     complaint_token: Option<Value>,
 }
 
 impl Client {
-    pub fn router(health: Arc<Health>, readiness: Readiness, root: &Path, settings: Value) -> Router<Client> {
+    pub fn router(
+        health: Arc<Health>,
+        readiness: Readiness,
+        root: &Path,
+        settings: Arc<OnceLock<Value>>,
+    ) -> Router<Client> {
         let folders = workspace_folders(root);
         let mut router = Router::new(Client {
             health,
@@ -113,7 +120,7 @@ impl Client {
     }
 
     fn section(&self, dotted: &str) -> &Value {
-        dotted.split('.').filter(|key| !key.is_empty()).fold(&self.settings, |table, key| &table[key])
+        dotted.split('.').filter(|key| !key.is_empty()).fold(self.settings.wait(), |table, key| &table[key])
     }
 
     /// None if the notification says nothing about the state of the project.

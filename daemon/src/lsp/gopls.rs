@@ -5,15 +5,22 @@ use std::{env, fs};
 
 use serde_json::json;
 
-use super::Checkout;
-use super::setup::Setup;
+use super::setup::{Setup, Start};
+use super::toolchain::Toolchain;
 
 /// From Go 1.17 on, a missing dependency fails only the imports that need it. Before, it fails the whole module.
 const FIRST_LAZY_MINOR: u32 = 17;
 
-pub(super) fn prepare(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String> {
+const GO: Toolchain = Toolchain {
+    program: "go",
+    arguments: &["env", "GOROOT"],
+    adopt: |setup, root| setup.tools = Some(root.join("bin")),
+    falls_back_to_name: true,
+};
+
+pub(super) fn prepare(Start { checkout, .. }: &Start) -> Result<Setup, String> {
     let project = checkout.project();
-    let mut setup = Setup::default();
+    let mut setup = Setup { cache_variables: &["GOCACHE", "GOPLSCACHE", "GOTMPDIR"], ..Setup::default() };
     let mut options = json!({
         "hints": { "assignVariableTypes": true, "parameterNames": true, "rangeVariableTypes": true },
         "linksInHover": false,
@@ -22,6 +29,7 @@ pub(super) fn prepare(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String
     if !project.is_trusted {
         // cgo hands the checkout's flags to a C compiler.
         setup.set_env(&[("CGO_ENABLED", "0"), ("GOPACKAGESDRIVER", "off")]);
+        setup.toolchain = Some(GO);
     }
     if !project.may_fetch() {
         setup.set_env(&[("GOPROXY", "off"), ("GONOPROXY", "none"), ("GOTOOLCHAIN", "local")]);

@@ -5,9 +5,8 @@
 //! The kernel closes that pipe however the daemon ends, SIGKILL included, and the keeper then kills its descendants.
 //! As a subreaper it adopts those that detach themselves, so none gets away.
 
-use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{self, Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, io, thread};
@@ -15,6 +14,8 @@ use std::{env, fs, io, thread};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, wait};
+
+use super::sandbox::Sandbox;
 
 /// The keeper's `argv[0]`, by which it knows what it is.
 const NAME: &str = "lsp-keeper";
@@ -24,20 +25,24 @@ const SIGNAL_STATUS_BASE: i32 = 128;
 const SWEEP_PAUSE: Duration = Duration::from_millis(2);
 
 /// A command that runs `program` under a keeper. Closing its standard input ends it.
-pub(super) fn command(program: &Path, search_path: &[PathBuf]) -> Command {
+pub(super) fn command(program: &Path, sandbox: Option<&Sandbox>) -> Command {
     // This still leads to the running executable after an upgrade has replaced its file.
     let mut command = Command::new("/proc/self/exe");
     // A group of its own, so that a signal to the daemon's group leaves the keeper alive to do its work.
-    command.arg0(NAME).arg(program).process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped());
-    command.env("PATH", env::join_paths(search_path).unwrap_or_default());
+    command.arg0(NAME).process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.args(sandbox.into_iter().flat_map(Sandbox::to_arguments)).arg(program);
     command
 }
 
 /// Acts as a keeper and exits, if this process was started as one. The daemon's `main` calls this first.
 pub fn run_if_asked() {
-    let mut arguments = env::args_os();
-    if let (Some(true), Some(program)) = (arguments.next().map(|name| name == NAME), arguments.next()) {
-        let status = keep(&program, arguments).unwrap_or_else(|error| {
+    let mut arguments = env::args_os().peekable();
+    if arguments.next().is_none_or(|name| name != NAME) {
+        return;
+    }
+    let sandbox = Sandbox::from_arguments(&mut arguments);
+    if let Some(program) = arguments.next() {
+        let status = keep(Command::new(&program).args(arguments), sandbox).unwrap_or_else(|error| {
             eprintln!("cannot run {}: {error}", program.display());
             CANNOT_START_STATUS
         });
@@ -45,10 +50,15 @@ pub fn run_if_asked() {
     }
 }
 
-fn keep(program: &OsString, arguments: env::ArgsOs) -> io::Result<i32> {
+fn keep(command: &mut Command, sandbox: Option<Sandbox>) -> io::Result<i32> {
     set_child_subreaper(Some(getpid()))?;
-    // Apart from the keeper, which a server that signals its whole group would otherwise take along.
-    let server = Pid::from_child(&Command::new(program).args(arguments).process_group(0).spawn()?);
+    let start = || {
+        sandbox.as_ref().map_or(Ok(()), Sandbox::enter)?;
+        // Apart from the keeper, which a server that signals its whole group would otherwise take along.
+        command.process_group(0).spawn()
+    };
+    // On a thread of its own, which leaves the keeper outside the sandbox and so out of the server's reach.
+    let server = Pid::from_child(&thread::scope(|scope| scope.spawn(start).join()).expect("starting does not panic")?);
     thread::spawn(|| {
         // With no events asked for, only a hang-up ends the wait.
         while poll(&mut [PollFd::new(&io::stdin(), PollFlags::empty())], None) == Err(Errno::INTR) {}

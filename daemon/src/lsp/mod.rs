@@ -10,15 +10,18 @@ mod frames;
 mod gopls;
 pub mod keeper;
 mod loose;
+mod launch;
 mod markup;
 mod pool;
 mod position;
 mod rows;
 mod rust_analyzer;
+mod sandbox;
 mod server;
 mod session;
 mod setup;
 mod supervise;
+mod toolchain;
 pub mod trust;
 
 use std::path::{Path, PathBuf};
@@ -27,10 +30,12 @@ use std::sync::Arc;
 pub use loose::LooseFiles;
 pub use markup::{Hint, HintKind, Hover};
 pub use pool::{Patience, Pool, ServerStatus};
+pub use sandbox::Confinement;
 pub use session::{Goal, Session, Site, Source};
 
 use crate::config::LspConfig;
-use crate::model::{ContentId, RelPath, Text};
+use crate::environment;
+use crate::model::{ContentId, RelPath, Text, stable_hash};
 
 /// One version of a checkout's files.
 pub trait Checkout {
@@ -78,19 +83,34 @@ pub struct Project {
 }
 
 impl Project {
-    /// The folder whose contents came with the checkout: the enclosing work tree, or else the root. A home folder
-    /// that is kept in git does not count.
+    /// The folder whose contents came with the checkout: the enclosing work tree, or else the root.
     fn checkout(&self) -> &Path {
-        let home = std::env::home_dir();
-        let mut folders = self.root.ancestors().take_while(|folder| Some(*folder) != home.as_deref());
-        folders.find(|folder| folder.join(".git").exists()).unwrap_or(&self.root)
+        environment::work_tree_around(&self.root).unwrap_or(&self.root)
+    }
+
+    /// Tells whether a program, or a folder of programs, needs a trust that the checkout does not have.
+    fn bar(&self) -> impl Fn(&Path) -> bool {
+        let checkout = self.checkout();
+        move |path| {
+            let is_inside = |path: &Path| path.starts_with(checkout);
+            !self.is_trusted && (is_inside(path) || path.canonicalize().is_ok_and(|real| is_inside(&real)))
+        }
     }
 
     /// Whether a program, or a folder of programs, may be run.
     fn may_run(&self, path: &Path) -> bool {
-        let checkout = self.checkout();
-        let is_inside = path.starts_with(checkout) || path.canonicalize().is_ok_and(|real| real.starts_with(checkout));
-        path.is_absolute() && (self.is_trusted || !is_inside)
+        path.is_absolute() && !self.bar()(path)
+    }
+
+    /// Where programs start. Interpreters and version managers load code from their current folder and those above
+    /// it, so not even the scratch folder will do: the root may hold it.
+    fn working_folder(&self) -> &Path {
+        if self.is_trusted { &self.root } else { Path::new("/") }
+    }
+
+    /// The folder that a confined server may keep files in. Each has its own, so that none can feed another.
+    fn cache_of(&self, server: &str) -> PathBuf {
+        self.scratch.join(format!("cache-{:016x}", stable_hash(&[server.as_bytes()])))
     }
 
     /// Whether a server may download what the checkout names.

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::discover::{self, Found};
+use super::launch::{Launch, TEMPORARY_FOLDER};
 use super::rows::Row;
 use super::server::{End, Server};
-use super::supervise::{Launch, TEMPORARY_FOLDER};
 use super::{Checkout, FileKind, Project, Session, Unavailable, Versioned, keeper};
 
 const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
@@ -111,6 +111,10 @@ impl<V> Pool<V> {
                     Err(reason) => untrusted = untrusted.or(Some(Unavailable::Untrusted { server, reason })),
                 },
                 Found::StillProbing => return Err(Unavailable::Loading { server }),
+                Found::Barred => {
+                    let reason = "it is installed inside this checkout".to_owned();
+                    untrusted = untrusted.or(Some(Unavailable::Untrusted { server, reason }));
+                }
                 Found::Nothing => {}
             }
         }
@@ -159,6 +163,8 @@ impl<V> Pool<V> {
             name: name.clone(),
             program: program.clone(),
             setup,
+            user: row.user.cloned(),
+            is_confined: row.is_confined(&project),
             readiness: row.readiness(),
             project: project.clone(),
         };
@@ -181,7 +187,11 @@ impl<V> Pool<V> {
                 Ok((row, program)) => {
                     let slots = self.slots.lock();
                     let (state, detail, pid) = slots.get(row.name).map_or(("stopped", None, None), Slot::condition);
-                    (row.name.to_owned(), state, detail.unwrap_or_else(|| program.display().to_string()), pid)
+                    let mut detail = detail.unwrap_or_else(|| program.display().to_string());
+                    if !checkout.project().is_trusted && row.is_exempt() {
+                        detail.push_str("; not confined, by `confine = false`");
+                    }
+                    (row.name.to_owned(), state, detail, pid)
                 }
                 Err(Unavailable::Missing { server, install }) => (server, "missing", install, None),
                 Err(Unavailable::Untrusted { server, reason }) => {

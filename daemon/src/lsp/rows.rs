@@ -1,7 +1,9 @@
 //! The table of servers: the built-in rows, and the user's on top of them.
 
-use super::setup::{self, Setup};
-use super::{Checkout, FileKind, gopls, rust_analyzer};
+use std::path::Path;
+
+use super::setup::{self, Setup, Start};
+use super::{Checkout, Confinement, FileKind, Project, gopls, rust_analyzer};
 use crate::config::{LspConfig, ServerConfig};
 
 /// How a server says that it has loaded the project.
@@ -23,7 +25,7 @@ pub(super) struct Probe {
 }
 
 /// Makes a server's settings, or gives the reason why it cannot start without trust.
-type Prepare = fn(&dyn Checkout, program: &std::path::Path) -> Result<Setup, String>;
+type Prepare = fn(&Start) -> Result<Setup, String>;
 
 struct BuiltIn {
     name: &'static str,
@@ -36,6 +38,8 @@ struct BuiltIn {
     readiness: Readiness,
     /// Files that define the project. The server is restarted when one changes.
     project_files: &'static [&'static str],
+    /// It runs a build tool in the checkout, which no list of settings makes safe.
+    needs_confinement: bool,
     prepare: Prepare,
 }
 
@@ -56,6 +60,7 @@ const BUILT_IN: &[BuiltIn] = &[
         install: "rustup component add rust-analyzer rust-src",
         readiness: Readiness::Quiescent,
         project_files: &["Cargo.toml", "Cargo.lock", "rust-toolchain.toml", "rust-toolchain", "rust-analyzer.toml"],
+        needs_confinement: true,
         prepare: rust_analyzer::prepare,
     },
     BuiltIn {
@@ -67,6 +72,7 @@ const BUILT_IN: &[BuiltIn] = &[
         install: "pip install basedpyright",
         readiness: Readiness::FilesFound,
         project_files: PYTHON_PROJECT,
+        needs_confinement: false,
         prepare: setup::pyright,
     },
     BuiltIn {
@@ -78,6 +84,7 @@ const BUILT_IN: &[BuiltIn] = &[
         install: "npm install -g pyright",
         readiness: Readiness::FilesFound,
         project_files: PYTHON_PROJECT,
+        needs_confinement: false,
         prepare: setup::pyright,
     },
     BuiltIn {
@@ -89,6 +96,7 @@ const BUILT_IN: &[BuiltIn] = &[
         install: "npm install -g typescript@7",
         readiness: Readiness::Progress,
         project_files: NODE_PROJECT,
+        needs_confinement: false,
         prepare: setup::typescript,
     },
     BuiltIn {
@@ -100,6 +108,7 @@ const BUILT_IN: &[BuiltIn] = &[
         install: "npm install -g typescript-language-server typescript@5",
         readiness: Readiness::Progress,
         project_files: NODE_PROJECT,
+        needs_confinement: false,
         prepare: setup::typescript_language_server,
     },
     BuiltIn {
@@ -111,6 +120,7 @@ const BUILT_IN: &[BuiltIn] = &[
         install: "go install golang.org/x/tools/gopls@latest",
         readiness: Readiness::Progress,
         project_files: &["go.mod", "go.work"],
+        needs_confinement: true,
         prepare: gopls::prepare,
     },
     BuiltIn {
@@ -122,6 +132,7 @@ const BUILT_IN: &[BuiltIn] = &[
         install: "apt install clangd",
         readiness: Readiness::Progress,
         project_files: &["compile_commands.json", "compile_flags.txt", ".clangd"],
+        needs_confinement: false,
         prepare: setup::clangd,
     },
 ];
@@ -137,7 +148,7 @@ fn is_typescript_with_server(output: &str) -> bool {
 pub(super) struct Row<'a> {
     pub name: &'a str,
     built_in: Option<&'static BuiltIn>,
-    user: Option<&'a ServerConfig>,
+    pub user: Option<&'a ServerConfig>,
 }
 
 impl<'a> Row<'a> {
@@ -200,14 +211,27 @@ impl<'a> Row<'a> {
         self.built_in.is_some_and(|row| row.project_files.contains(&file_name))
     }
 
+    /// Whether the user has said not to confine it.
+    pub fn is_exempt(&self) -> bool {
+        self.user.is_some_and(|user| !user.confine)
+    }
+
+    pub fn is_confined(&self, project: &Project) -> bool {
+        !project.is_trusted && !self.is_exempt() && Confinement::available() != Confinement::Nothing
+    }
+
     /// All that the server is started with. The error is the reason why it needs trust.
-    pub fn setup(&self, checkout: &dyn Checkout, program: &std::path::Path) -> Result<Setup, String> {
-        let mut setup = match self.built_in {
-            Some(row) => (row.prepare)(checkout, program)?,
-            None if checkout.project().is_trusted || self.user.is_some_and(|user| user.run_untrusted) => {
-                Setup::default()
+    pub fn setup(&self, checkout: &dyn Checkout, program: &Path) -> Result<Setup, String> {
+        let project = checkout.project();
+        let start = Start { checkout, program, name: self.name, is_confined: self.is_confined(project) };
+        let is_allowed = project.is_trusted || self.user.is_some_and(|user| user.run_untrusted);
+        let mut setup = match (self.built_in, self.user) {
+            (Some(row), _) if row.needs_confinement && !start.is_confined && !is_allowed => {
+                return Err("it runs build tools in this checkout, and cannot be confined here".to_owned());
             }
-            None => return Err("it may run code of this checkout".to_owned()),
+            (Some(row), _) => (row.prepare)(&start)?,
+            (None, Some(user)) if is_allowed => setup::added(project, user),
+            (None, _) => return Err("it may run code of this checkout".to_owned()),
         };
         let arguments = match self.command() {
             Some((_, arguments)) => arguments.to_vec(),

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::Checkout;
-use super::setup::{Setup, path_value};
+use super::setup::{Setup, Start, path_value};
+use super::toolchain::Toolchain;
 
 /// Every linked project is loaded whole, so a checkout of many loose crates gets only its first.
 const MAX_PROJECTS: usize = 8;
@@ -19,7 +20,18 @@ const MAX_PROJECTS: usize = 8;
 const HARMLESS_CARGO_TABLES: [&str; 6] =
     ["alias", "cargo-new", "future-incompat-report", "profile", "resolver", "term"];
 
-pub(super) fn prepare(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String> {
+/// Left to find the toolchain by itself, the server runs `rustup component add` if the library's sources are missing.
+const RUST: Toolchain =
+    Toolchain { program: "rustc", arguments: &["--print", "sysroot"], adopt: adopt_sysroot, falls_back_to_name: true };
+
+fn adopt_sysroot(setup: &mut Setup, sysroot: &Path) {
+    setup.initialization_options["cargo"]["sysroot"] = path_value(sysroot);
+    setup.settings["rust-analyzer"]["cargo"]["sysroot"] = path_value(sysroot);
+    setup.tools = Some(sysroot.join("bin"));
+    setup.set_env(&[("RUSTUP_TOOLCHAIN", &sysroot.to_string_lossy())]);
+}
+
+pub(super) fn prepare(&Start { checkout, name, is_confined, .. }: &Start) -> Result<Setup, String> {
     let project = checkout.project();
     let manifests = linked_manifests(checkout);
     if !project.is_trusted
@@ -28,11 +40,12 @@ pub(super) fn prepare(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String
         let shown = file.strip_prefix(&project.root).unwrap_or(&file);
         return Err(format!("{} can name programs for it to run", shown.display()));
     }
+    let output = if is_confined { project.cache_of(name) } else { project.scratch.clone() };
     let mut options = json!({
         "linkedProjects": manifests.iter().map(|path| path_value(path)).collect::<Value>(),
         "cargo": {
             "buildScripts": { "enable": project.is_trusted },
-            "targetDir": path_value(&project.scratch.join("target")),
+            "targetDir": path_value(&output.join("target")),
             // Without it, cargo writes Cargo.lock.
             "extraArgs": ["--locked"],
         },
@@ -43,6 +56,10 @@ pub(super) fn prepare(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String
         "hover": { "links": { "enable": false }, "memoryLayout": { "enable": false }, "dropGlue": { "enable": false } },
         "inlayHints": { "maxLength": 60, "closingBraceHints": { "enable": false } },
     });
+    // `extraArgs` do not reach `cargo metadata`. Where it cannot write anyway, it may resolve in a copy of the lock file.
+    if !is_confined {
+        options["cargo"]["metadataExtraArgs"] = json!(["--locked"]);
+    }
     match project.may_fetch() {
         true => options["cargo"]["features"] = "all".into(),
         // With all features, one optional dependency that was never downloaded would lose all dependencies.
@@ -52,6 +69,11 @@ pub(super) fn prepare(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String
     let mut setup = Setup { initialization_options: options, settings, ..Setup::default() };
     if !project.may_fetch() {
         setup.set_env(&[("CARGO_NET_OFFLINE", "true"), ("RUSTUP_AUTO_INSTALL", "0")]);
+        setup.toolchain = Some(RUST);
+    }
+    if !project.is_trusted {
+        // cargo would keep the compiler's answers in the checkout's `target`, and a wrapper such as sccache needs TCP.
+        setup.set_env(&[("CARGO_CACHE_RUSTC_INFO", "0"), ("RUSTC_WRAPPER", ""), ("RUSTC_WORKSPACE_WRAPPER", "")]);
     }
     Ok(setup)
 }

@@ -11,9 +11,10 @@ use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
 
 use super::documents::Documents;
+use super::launch::Launch;
 use super::position::Encoding;
 use super::rows::Readiness;
-use super::supervise::{self, Launch, Link};
+use super::supervise::{self, Link};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum End {
@@ -108,7 +109,7 @@ impl Server {
         let state = State {
             encoding: None,
             is_loading,
-            complaint: None,
+            complaint: launch.setup.complaint.map(str::to_owned),
             end: None,
             keeper_pid: None,
             askers: 0,

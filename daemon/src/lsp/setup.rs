@@ -6,13 +6,22 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Checkout, discover};
+use super::toolchain::Toolchain;
+use super::{Checkout, Project};
 use crate::config::ServerConfig;
 
 /// Where a checkout keeps its Python environment.
 pub(super) const VIRTUAL_ENVIRONMENTS: [&str; 2] = [".venv", "venv"];
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// How a server is about to be started.
+pub(super) struct Start<'a> {
+    pub checkout: &'a dyn Checkout,
+    pub name: &'a str,
+    pub program: &'a Path,
+    pub is_confined: bool,
+}
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Setup {
     pub arguments: Vec<String>,
     pub env: Vec<(String, String)>,
@@ -22,6 +31,16 @@ pub(super) struct Setup {
     pub files: Vec<(PathBuf, String)>,
     /// It goes on answering from the old text for a while after a change, so any change restarts it.
     pub lags_behind: bool,
+    /// The tool that it runs inside the checkout.
+    pub toolchain: Option<Toolchain>,
+    /// A folder that comes first on its PATH.
+    pub tools: Option<PathBuf>,
+    /// When it is confined, these variables name the one cache that it may write to.
+    pub cache_variables: &'static [&'static str],
+    /// Other folders that it may write to when it is confined.
+    pub writable: Vec<PathBuf>,
+    /// What it is known to miss of the project.
+    pub complaint: Option<&'static str>,
 }
 
 impl Setup {
@@ -51,7 +70,23 @@ pub(super) fn path_value(path: &Path) -> Value {
     path.to_string_lossy().into()
 }
 
-pub(super) fn pyright(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String> {
+/// For a server that the user added, and that runs no code of a checkout on their word. It keeps the folders that they
+/// hand to it, as in `jdtls -data /var/tmp/java`.
+pub(super) fn added(project: &Project, user: &ServerConfig) -> Setup {
+    let words = user.command.iter().skip(1).chain(user.env.values()).flat_map(|word| word.splitn(2, '='));
+    let writable = words.map(PathBuf::from).filter(|path| project.may_run(path) && path.is_dir()).collect();
+    let cache_variables: &[&str] = if user.env.contains_key("XDG_CACHE_HOME") { &[] } else { &["XDG_CACHE_HOME"] };
+    Setup { writable, cache_variables, ..Setup::default() }
+}
+
+const PYTHON: Toolchain = Toolchain {
+    program: "python3",
+    arguments: &["-c", "import sys; print(sys.executable)"],
+    adopt: |setup, python| setup.settings["python"]["pythonPath"] = path_value(python),
+    falls_back_to_name: false,
+};
+
+pub(super) fn pyright(Start { checkout, .. }: &Start) -> Result<Setup, String> {
     let project = checkout.project();
     let folders = VIRTUAL_ENVIRONMENTS.map(|name| project.root.join(name));
     let environment = folders.iter().find(|folder| folder.join("pyvenv.cfg").is_file());
@@ -63,16 +98,20 @@ pub(super) fn pyright(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String
         let versions = fs::read_dir(environment.join("lib")).into_iter().flatten().flatten();
         analysis["extraPaths"] = versions.map(|version| path_value(&version.path().join("site-packages"))).collect();
     }
-    let python = own.or_else(|| discover::candidates(project, "python3").next());
-    let python = path_value(&python.unwrap_or_else(|| project.scratch.join("no-python")));
+    let toolchain = own.is_none().then_some(PYTHON);
+    let python = path_value(&own.unwrap_or_else(|| project.scratch.join("no-python")));
     let settings =
         json!({ "python": { "pythonPath": python, "analysis": analysis }, "basedpyright": { "analysis": analysis } });
-    let mut setup = Setup { settings, ..Setup::default() };
+    let mut setup = Setup { settings, toolchain, ..Setup::default() };
     setup.set_env(&[("PYTHONSAFEPATH", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
+    // Python runs `usercustomize.py` and `.pth` files from below the home folder.
+    if std::env::home_dir().is_some_and(|home| !project.may_run(&home)) {
+        setup.set_env(&[("PYTHONNOUSERSITE", "1")]);
+    }
     Ok(setup)
 }
 
-pub(super) fn typescript(checkout: &dyn Checkout, _: &Path) -> Result<Setup, String> {
+pub(super) fn typescript(Start { checkout, .. }: &Start) -> Result<Setup, String> {
     let on = json!({ "enabled": true });
     let preferences = json!({
         "inlayHints": {
@@ -92,7 +131,7 @@ pub(super) fn typescript(checkout: &dyn Checkout, _: &Path) -> Result<Setup, Str
     })
 }
 
-pub(super) fn typescript_language_server(checkout: &dyn Checkout, program: &Path) -> Result<Setup, String> {
+pub(super) fn typescript_language_server(Start { checkout, program, .. }: &Start) -> Result<Setup, String> {
     // The syntax server would answer from one file alone while the project loads.
     let mut tsserver = json!({ "useSyntaxServer": "never" });
     if !checkout.project().is_trusted {
@@ -119,11 +158,17 @@ fn typescript_beside(program: &Path) -> Option<PathBuf> {
     script.ancestors().map(|folder| folder.join("node_modules/typescript/lib/tsserver.js")).find(|path| path.is_file())
 }
 
-pub(super) fn clangd(_: &dyn Checkout, _: &Path) -> Result<Setup, String> {
+pub(super) fn clangd(Start { checkout, is_confined, .. }: &Start) -> Result<Setup, String> {
     // The background index is written into the checkout. Without `--query-driver`, clangd runs no compiler.
     let arguments = ["--background-index=false", "--clang-tidy=false", "--log=error"];
     // It keeps using the headers that it parsed before while it parses them again.
-    Ok(Setup { arguments: arguments.map(str::to_owned).to_vec(), lags_behind: true, ..Setup::default() })
+    let mut setup = Setup { arguments: arguments.map(str::to_owned).to_vec(), lags_behind: true, ..Setup::default() };
+    if !checkout.project().is_trusted && !is_confined {
+        // A compiler's flags can name a file to write and a program to run.
+        setup.arguments.extend(["--compile_args_from=lsp", "--enable-config=false"].map(str::to_owned));
+        setup.complaint = Some("it is not confined, so it reads no compiler flags until `ctx workspace trust`");
+    }
+    Ok(setup)
 }
 
 #[cfg(test)]

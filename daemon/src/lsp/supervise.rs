@@ -1,10 +1,8 @@
 //! The life of one server process, on a thread of its own: start, handshake, limits and end.
 
-use std::path::PathBuf;
-use std::process::Stdio;
-use std::sync::Arc;
+use std::io;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
 use async_lsp::lsp_types::notification::{DidChangeConfiguration, Exit, Initialized};
 use async_lsp::lsp_types::request::{Initialize, Shutdown};
@@ -17,15 +15,12 @@ use tokio::time::{sleep, timeout};
 use tokio_util::compat::TokioAsyncWriteCompatExt;
 
 use super::client::{Client, initialize_params};
+use super::launch::Launch;
 use super::position::Encoding;
-use super::rows::Readiness;
 use super::server::{End, Health};
-use super::setup::Setup;
-use super::{Project, discover, frames, keeper};
+use super::{frames, keeper};
 use crate::model::clip;
 
-/// In a project's scratch folder. It holds a folder for each running server.
-pub(super) const TEMPORARY_FOLDER: &str = "tmp";
 const MEMORY_CHECK_PERIOD: Duration = Duration::from_secs(2);
 /// Memory is watched for this long after a question. From then on the thread sleeps until the next one.
 const SETTLING_TIME: Duration = Duration::from_secs(20);
@@ -35,14 +30,6 @@ const EXIT_GRACE: Duration = Duration::from_millis(500);
 const HUNG_AFTER_WAITS: u32 = 6;
 const MAX_LAST_WORDS_BYTES: usize = 200;
 
-pub(super) struct Launch {
-    pub name: String,
-    pub program: PathBuf,
-    pub setup: Setup,
-    pub readiness: Readiness,
-    pub project: Project,
-}
-
 /// The way to a running server.
 pub(super) struct Link {
     pub socket: ServerSocket,
@@ -50,36 +37,25 @@ pub(super) struct Link {
     pub hang_limit: Duration,
 }
 
-pub(super) fn start(launch: Launch, health: Arc<Health>) -> io::Result<Link> {
+pub(super) fn start(mut launch: Launch, health: Arc<Health>) -> io::Result<Link> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let handle = runtime.handle().clone();
-    let (child, temporary) = {
-        let _context = handle.enter();
-        spawn(&launch)?
-    };
-    let router = Client::router(health.clone(), launch.readiness, &launch.project.root, launch.setup.settings.clone());
+    let settings = Arc::new(OnceLock::new());
+    let router = Client::router(health.clone(), launch.readiness, &launch.project.root, settings.clone());
     let (main_loop, socket) = MainLoop::new_client(|_| router);
-    health.update(|state| state.keeper_pid = child.id());
     let hang_limit = Duration::from_secs(launch.project.config.wait_seconds) * HUNG_AFTER_WAITS;
-    let link = Link { socket: socket.clone(), runtime: handle, hang_limit };
+    let link = Link { socket: socket.clone(), runtime: runtime.handle().clone(), hang_limit };
     std::thread::Builder::new().name("ctxd-lsp".into()).spawn(move || {
+        let _context = runtime.enter();
+        let spawned = launch.pin_toolchain().and_then(|()| launch.spawn().map_err(|it| format!("cannot start: {it}")));
+        let (child, _temporary) = match spawned {
+            Ok(spawned) => spawned,
+            Err(reason) => return health.end(End::Failed(reason)),
+        };
+        _ = settings.set(launch.setup.settings.clone());
+        health.update(|state| state.keeper_pid = child.id());
         runtime.block_on(Supervisor { launch, health, socket, hang_limit }.run(child, main_loop));
-        drop(temporary);
     })?;
     Ok(link)
-}
-
-fn spawn(launch: &Launch) -> io::Result<(Child, tempfile::TempDir)> {
-    let folder = launch.project.scratch.join(TEMPORARY_FOLDER);
-    fs::create_dir_all(&folder)?;
-    launch.setup.files.iter().try_for_each(|(path, text)| fs::write(path, text))?;
-    let temporary = tempfile::tempdir_in(folder)?;
-    let mut command = keeper::command(&launch.program, &discover::search_path(&launch.project));
-    // Interpreters and version managers load code from the current folder.
-    command.current_dir(if launch.project.is_trusted { &launch.project.root } else { temporary.path() });
-    command.args(&launch.setup.arguments).env("TMPDIR", temporary.path()).envs(launch.setup.env.clone());
-    command.stderr(Stdio::piped());
-    Ok((tokio::process::Command::from(command).spawn()?, temporary))
 }
 
 struct Supervisor {
@@ -112,7 +88,9 @@ impl Supervisor {
                 _ => format!("exited with status {status}"),
             },
         };
-        self.health.end(End::Failed(reason));
+        let is_denied = self.launch.is_confined && reason.to_lowercase().contains("permission denied");
+        let remedy = if is_denied { "; it is confined until `ctx workspace trust`" } else { "" };
+        self.health.end(End::Failed(reason + remedy));
         tracing::info!(server = self.launch.name, end = ?self.health.state().end, "language server ended");
     }
 

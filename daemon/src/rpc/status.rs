@@ -7,7 +7,7 @@ use tonic::Status;
 
 use super::request::{freshness, open, root_path};
 use crate::embed::ModelState;
-use crate::lsp::ServerStatus;
+use crate::lsp::{Confinement, ServerStatus};
 use crate::model::escape_path;
 use crate::source::{WatchMode, git};
 use crate::workspace::{BARRIER_WAIT, Cancel, Registry, Snapshot};
@@ -86,6 +86,13 @@ fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
         memo_bytes: snapshot.memo_size().bytes,
         language_servers: snapshot.language_servers().into_iter().map(server_status).collect(),
         trusted: snapshot.is_trusted(),
+        confinement: match Confinement::available() {
+            _ if snapshot.is_trusted() => "",
+            Confinement::FilesAndNetwork => "files_and_network",
+            Confinement::Files => "files",
+            Confinement::Nothing => "none",
+        }
+        .into(),
     }
 }
 

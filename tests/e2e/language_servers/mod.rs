@@ -1,7 +1,6 @@
 //! The real language servers, each through the same steps.
-//!
-//! The ignored tests need `scripts/install-language-servers --all`.
 
+mod confinement;
 mod trust;
 
 use serde_json::Value;
@@ -249,25 +248,21 @@ fn typescript() {
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn typescript_language_server() {
     Case { server: "typescript-language-server", ..TYPESCRIPT }.check();
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn rust_analyzer() {
     RUST.check();
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn gopls() {
     GO.check();
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn clangd() {
     CPP.check();
 }
@@ -349,6 +344,30 @@ fn a_server_lists_the_uses_of_a_local_variable_and_leads_to_a_module() {
 }
 
 #[test]
+fn a_use_in_a_notebook_is_never_shown_at_a_line_of_its_cell() {
+    let notebook = r#"{
+ "cells": [
+  {
+   "cell_type": "code", "metadata": {}, "outputs": [], "execution_count": 1,
+   "source": ["from shop import scale\n", "\n", "\n", "scale('a', 2)\n"]
+  }
+ ],
+ "metadata": {}, "nbformat": 4, "nbformat_minor": 5
+}"#;
+    let project = PYTHON.project().with_files(&[("plot.ipynb", notebook)]);
+    let usage = project.json(&["usage", "scale"])["results"][0].take();
+    let is_right = |it: &Value| it["path"] == "main.py" || it["line"] == 5;
+    assert!(!usage.list("usages").is_empty() && usage.list("usages").iter().all(is_right), "{usage:#}");
+}
+
+#[test]
+fn a_use_under_an_alias_is_kept() {
+    let project = TYPESCRIPT.project();
+    project.write("late.ts", "import { scale as grow } from './shop';\nexport const late = () => grow('a', 2);\n");
+    assert_eq!(callers(&project, "scale"), ["late.ts resolved", "main.ts resolved"]);
+}
+
+#[test]
 fn a_range_without_hints_has_a_note_of_its_own() {
     let project = PYTHON.project();
     jump(&project, &PYTHON.at(3, "total"));
@@ -358,7 +377,6 @@ fn a_range_without_hints_has_a_note_of_its_own() {
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn an_old_go_module_loads_without_its_dependencies() {
     let project = GO.project().with_files(&[
         ("go.mod", "module shop\n\ngo 1.15\n\nrequire example.com/absent v1.0.0\n"),
@@ -369,7 +387,6 @@ fn an_old_go_module_loads_without_its_dependencies() {
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn rust_behind_a_feature_is_seen_without_its_dependencies() {
     let project = RUST.project();
     project.write(
@@ -383,7 +400,6 @@ fn rust_behind_a_feature_is_seen_without_its_dependencies() {
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn a_server_that_cannot_choose_an_impl_removes_no_fact() {
     let late = "use crate::Cart;\nimpl TryFrom<absent::Id> for Cart {\n    type Error = ();\n    \
                 fn try_from(_: absent::Id) -> Result<Cart, ()> { Ok(Cart) }\n}\n\

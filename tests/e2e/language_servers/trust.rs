@@ -47,7 +47,6 @@ fn a_server_inside_the_checkout_needs_trust_even_on_path() {
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn a_build_script_needs_trust() {
     let project = RUST.project();
     project.write(
@@ -60,7 +59,6 @@ fn a_build_script_needs_trust() {
 }
 
 #[test]
-#[ignore = "needs the extra language servers"]
 fn a_compiler_wrapper_of_the_checkout_needs_trust() {
     let project = RUST.project().with_files(&[(".cargo/config.toml", "[build]\nrustc-wrapper = 'tools/wrap'\n")]);
     plant(&project, "tools/wrap");

@@ -23,7 +23,7 @@ static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| tokio::runt
 /// The folder of their programs. Installs them if this is the first run on the machine.
 static LANGUAGE_SERVERS: LazyLock<String> = LazyLock::new(|| {
     let mut install = Command::new(super::repository().join("scripts/install-language-servers"));
-    let output = install.stderr(std::process::Stdio::inherit()).output().unwrap();
+    let output = install.arg("--all").stderr(std::process::Stdio::inherit()).output().unwrap();
     assert!(output.status.success(), "cannot install the language servers");
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 });

@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use ctxd_client::tools::status::describe_confinement;
 use ctxd_client::{counted, describe_freshness, tools};
 use ctxd_proto::escape::unescape_path;
 use ctxd_proto::v1 as pb;
@@ -127,6 +128,13 @@ fn workspace(workspace: &pb::WorkspaceStatus) -> Vec<Check> {
     let summary = format!("{}: {}, {freshness}", workspace.root, counted(workspace.files, "file"));
     let mut checks = vec![Check::ok("workspace", summary)];
     checks.extend(workspace.notes.iter().map(|note| Check::note("workspace", note)));
+    checks.extend(describe_confinement(workspace).map(|detail| {
+        match workspace.confinement.as_str() {
+            "none" => Check::note("confinement", detail)
+                .remedy("use Linux 5.13 or later with `landlock` in its `lsm=` list, or `ctx workspace trust`"),
+            _ => Check::ok("confinement", detail),
+        }
+    }));
     checks.extend(workspace.language_servers.iter().map(|server| {
         let (name, detail) = (format!("{} server", server.language), &server.detail);
         match server.state.as_str() {

@@ -70,7 +70,7 @@ pub fn is_listening() -> bool {
 }
 
 pub fn systemctl(arguments: &[&str]) -> anyhow::Result<()> {
-    let output = Command::new("systemctl").arg("--user").args(arguments).stdin(Stdio::null()).output();
+    let output = Command::new("systemctl").arg("--user").args(arguments).current_dir("/").stdin(Stdio::null()).output();
     let output = output.context("cannot run systemctl")?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "`systemctl --user {}` failed: {}", arguments.join(" "), complaint.trim());

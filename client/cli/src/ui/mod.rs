@@ -96,6 +96,8 @@ fn open_browser(link: &str) {
     let has_desktop = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
     if has_desktop && std::io::stdout().is_terminal() {
         let mut open = tokio::process::Command::new("xdg-open");
+        // Not in the checkout, where a relative entry of PATH would find its programs.
+        open.current_dir("/");
         // A browser that this starts must not end with the Ctrl-C that ends the dashboard.
         _ = open.arg(link).process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     }
