@@ -11,6 +11,7 @@ mod configuration;
 mod crashes;
 mod daemon;
 mod dashboard;
+mod downloads;
 mod freshness;
 mod git_layouts;
 mod graph;

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use super::Unavailable;
 use super::artifact::{Artifact, Member};
 use crate::config::EmbeddingConfig;
+use crate::environment;
 use crate::model::clip;
 
 /// Later releases send telemetry from Linux by default.
@@ -73,8 +74,26 @@ fn library_name() -> String {
     format!("libonnxruntime.so.{VERSION}")
 }
 
+/// Whether a path seems to have come with some checkout. The runtime serves all workspaces, so none is trusted with it.
+fn is_of_a_checkout(path: &Path) -> bool {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    // Version managers are clones too, in folders such as `~/.pyenv`.
+    let is_hidden = |folder: &Path| folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_a_projects = |name: &str| real.ends_with(name) && !env::home_dir().is_some_and(|it| it.join(name) == real);
+    environment::work_tree_around(&real).is_some_and(|tree| !is_hidden(tree))
+        || [".venv/bin", "node_modules/.bin"].into_iter().any(is_a_projects)
+}
+
+fn is_download_setting(name: &str) -> bool {
+    name.starts_with("PIP_") || name.starts_with("SSL_") || name.ends_with("_CA_BUNDLE")
+}
+
 fn unpack_wheel(empty_folder: &Path, target: &Path) -> Result<(), Unavailable> {
     let output = Command::new("python3")
+        .env_clear()
+        .envs(environment::without(is_of_a_checkout))
+        // These only say where to download from and whom to believe, and may well lie in a checkout of settings.
+        .envs(env::vars_os().filter(|(name, _)| is_download_setting(&name.to_string_lossy())))
         .args(["-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check", "--no-cache-dir"])
         .args(["--no-deps", "--no-compile", "--only-binary=:all:", "--python-version", WHEEL_PYTHON, "--target"])
         .arg(target)
