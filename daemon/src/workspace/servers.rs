@@ -12,8 +12,8 @@ use super::checkout::kind_of;
 use super::files::File;
 use super::outside::Origin;
 use super::snapshot::Snapshot;
-use crate::lsp::{Document, FileKind, Goal, Hint, Hover, LooseFiles, Patience, Session, Site, Source, Unavailable};
 use super::spelling;
+use crate::lsp::{Document, FileKind, Goal, Hint, Hover, LooseFiles, Patience, Session, Site, Source, Unavailable};
 use crate::model::{RelPath, Role, Span};
 
 /// A site with a path of the usual length.
