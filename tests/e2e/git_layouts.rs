@@ -122,6 +122,9 @@ fn a_repository_that_does_not_open_keeps_its_excludes_and_names_the_cause() {
         assert_contains(&said, "cannot open the git repository");
         assert_contains(&said, "objectFormat");
     }
+    project.write(".git/config", "[core]\n[remote https://hunter2@example.com\n");
+    let said = notes(&project);
+    assert!(said.matches("syntax error on line 2").count() == 1 && !said.contains("hunter2"), "{said}");
     project.write(".git/config", settings);
     assert_eq!(project.holding("zebra"), ["build/kept.py", "src/price.py"]);
     assert_eq!(notes(&project), "[]");

@@ -65,7 +65,10 @@ fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
     let dirty = dirty
         .map(|repository| git::check_walkable(snapshot.skipped()).and_then(|()| repository?.is_dirty()))
         .transpose();
-    let dirty = dirty.map_err(|error| notes.push(format!("cannot tell whether the work tree is dirty: {error}")));
+    let dirty = dirty.map_err(|error| error.to_string());
+    if let Some(cause) = dirty.as_ref().err().filter(|cause| !notes.iter().any(|note| note.ends_with(*cause))) {
+        notes.push(format!("cannot tell whether the work tree is dirty: {cause}"));
+    }
     let reason = |path: &crate::model::RelPath, reason: String| pb::SkippedFile { path: path.to_string(), reason };
     pb::WorkspaceStatus {
         root: snapshot.root().to_string(),

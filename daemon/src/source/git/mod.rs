@@ -50,6 +50,10 @@ pub enum GitError {
 
 /// gix's own message often says only what it was doing.
 fn cause_of(error: &gix::Error) -> String {
+    // Its own words would quote the settings, where a remote's address may hold a token.
+    if let Some(syntax) = error.downcast_any_ref::<gix::config::parse::Error>() {
+        return format!("a file of git's settings has a syntax error on line {}", syntax.line_number());
+    }
     let mut causes: Vec<String> = error.iter_errors().map(ToString::to_string).collect();
     causes.dedup();
     clip(&causes.join(": ").replace(char::is_control, " "), MAX_CAUSE_BYTES).into_owned()
