@@ -31,6 +31,8 @@ fn every_tool_names_the_template_and_blames_nothing_else() {
     assert_contains(&answer["notes"].to_string(), "app/show.html.erb");
     project.remove("app/show.html.erb");
     assert_contains(&project.ctx(&["usage", "badge"]), "no uses found. Code outside this workspace");
+    project.write("README.md", "Call `badge`.\n");
+    assert_contains(&project.ctx(&["usage", "badge"]), "note: `badge` also stands in docs: README.md\n");
 }
 
 #[test]
@@ -73,16 +75,31 @@ fn a_symbol_is_sought_as_its_users_write_it() {
         ("cart.rb", "class Cart\n  def initialize; end\n  def owner=(user); end\nend\n"),
         ("new.erb", &long_line),
         ("edit.erb", "<% cart.owner = user %>\n"),
+        ("Till.php", "<?php\nclass Till {\n  static $sum;\n  function f($sum) { return self::$sum; }\n}\n"),
         ("date-utils.js", "export const day = 1;\n"),
         ("Day.vue", "<script>import * as dates from './date-utils'</script>\n"),
     ]);
     assert_contains(&project.ctx(&["usage", "Cart.initialize"]), "new.erb:1 (template): …");
+    assert_contains(&project.ctx(&["usage", "Till.sum"]), "self::$sum");
     assert_contains(&project.ctx(&["usage", "owner="]), "edit.erb:1");
     assert_contains(&project.ctx(&["graph", "importers", "date-utils.js"]), "Day.vue:1");
     project.commit("Start");
     project.write("date-utils.js", "");
     project.write("Day.vue", "{{ day }}\n");
     assert_contains(&project.ctx(&["impact"]), "Day.vue:1 (template): {{ day }}");
+}
+
+#[test]
+fn a_name_that_nothing_imports_is_counted_and_a_namesake_is_not() {
+    let project = Project::start().with_files(&[
+        ("prices.py", "def tax(): pass\n"),
+        ("fees.py", "def tax(): pass\n"),
+        ("injected.py", "tax()\n"),
+        ("starred.py", "from fees import *\ntax()\n"),
+        ("installed.py", "from library import tax\ntax()\n"),
+    ]);
+    let unseen = project.complete(&["usage", "prices.tax"])["results"][0]["unseen"].take();
+    assert_eq!([unseen.column("files", "path"), unseen.column("files", "cause")], [["injected.py"], ["undeclared"]]);
 }
 
 #[test]

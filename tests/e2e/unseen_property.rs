@@ -178,7 +178,8 @@ fn generate(project: &Project, random: &mut Rng, home: &Language, name: &str) ->
         let (extension, mut pieces) = if random.u8(..3) == 0 {
             let (extension, line) = random.choice(UNPARSED).unwrap();
             let count = random.usize(1..6);
-            let mut padded = || format!("{}{line}{}", "é ".repeat(random.usize(..40)), " é".repeat(random.usize(..40)));
+            let mut filler = || " é ".repeat(random.usize(..30));
+            let mut padded = || format!("{}{line}{}", filler(), filler());
             (*extension, (0..count).map(|_| (padded(), true)).collect())
         } else {
             (language.extension, code(random, language))

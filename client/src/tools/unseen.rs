@@ -11,11 +11,17 @@ const QUOTED_FILES: usize = 3;
 
 /// `3 files spell the name`; none if no file does.
 pub fn spelled(unseen: Option<&pb::Unseen>) -> Option<String> {
-    match unseen?.total_files {
+    let unseen = unseen?;
+    let place = if is_only_docs(unseen) { "docs" } else { "text that could not be followed" };
+    match unseen.total_files {
         0 => None,
-        1 => Some("1 file spells the name in text that could not be followed".into()),
-        count => Some(format!("{count} files spell the name in text that could not be followed")),
+        1 => Some(format!("1 file spells the name in {place}")),
+        count => Some(format!("{count} files spell the name in {place}")),
     }
+}
+
+fn is_only_docs(unseen: &pb::Unseen) -> bool {
+    unseen.causes.iter().all(|count| count.cause == "docs")
 }
 
 /// What to say after "none found" in place of the usual guess, if the account has a better reason.
@@ -34,8 +40,12 @@ pub fn notes<'a>(view: &mut View, notes: &[String], accounts: impl IntoIterator<
     }));
 }
 
-/// A heading, and under it as many files as fit in about `room` bytes, at least one.
+/// A heading, and under it as many files as fit in about `room` bytes, at least one. Docs hide no use, so they
+/// alone get only the summary.
 pub fn describe(unseen: &pb::Unseen, room: usize) -> String {
+    if is_only_docs(unseen) {
+        return unseen.summary.clone();
+    }
     let subject = match &unseen.names[..] {
         [name] => format!("`{name}` also stands"),
         _ => "the names also stand".into(),

@@ -11,8 +11,8 @@ use super::imports::{Import, imports_in, imports_to};
 use super::outgoing::Reader;
 use super::unknown::with_unseen;
 use super::{
-    Edge, Subject, confirm_callees, confirm_implementations, confirm_uses, implementations, jump, module_at, used_by,
-    uses_of,
+    Edge, Subject, confirm_callees, confirm_implementations, confirm_uses, implementations, jump, module_at,
+    resolve_at, used_by, uses_of,
 };
 use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, Handle, Span};
@@ -232,7 +232,8 @@ fn unseen_users(snapshot: &Snapshot, subject: &Node, links: &[Link]) -> Account 
         Node::Symbol(definition) => (Sought::of_symbol(definition), uses_of(snapshot, &group_of(snapshot, definition))),
         Node::File(file) => (vec![Sought::new(module_name(&file.path), file.language)], Vec::new()),
     };
-    let inquiry = Inquiry::new(sought).besides(links.iter().map(|link| (&link.file, link.span.start)));
+    let inquiry =
+        Inquiry::new(sought).resolving(resolve_at).besides(links.iter().map(|link| (&link.file, link.span.start)));
     inquiry.besides(uses.iter().map(|edge| (&edge.file, edge.span.start))).account(snapshot)
 }
 

@@ -6,7 +6,7 @@ use super::confirm::{confirm_uses, kind_at};
 use super::dispatch::add_dispatched;
 use super::edge::is_test;
 use super::jump::{Destination, Subject, jump};
-use super::{Edge, implementations, overridden, uses_of};
+use super::{Edge, implementations, overridden, resolve_at, uses_of};
 use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, SymbolKind};
 use crate::navigate::{Group, LookupError, group_of};
@@ -75,7 +75,7 @@ pub fn usage(servers: &Servers, subject: &Subject) -> Result<Usage, LookupError>
     // A local variable has no name that another file could use.
     let unseen = definition.definition.as_ref().map(|symbol| {
         let places = uses.iter().map(|it| (&it.place.file, it.place.span.start));
-        Inquiry::new(Sought::of_symbol(symbol)).besides(places).account(snapshot)
+        Inquiry::new(Sought::of_symbol(symbol)).besides(places).resolving(resolve_at).account(snapshot)
     });
     Ok(Usage { definition, uses, unseen: unseen.unwrap_or_default() })
 }

@@ -60,6 +60,8 @@ pub enum Cause {
     String,
     /// Edges stay within one language.
     OtherLanguage,
+    /// A bare name that nothing declares or imports: a built-in, or one that a tool or a loader supplies.
+    Undeclared,
     Data,
     /// Parsed code that there was no time to tell from a comment.
     MaybeComment,
@@ -94,6 +96,7 @@ impl Cause {
             Cause::UnfollowedCode => "unfollowed_code",
             Cause::String => "string",
             Cause::OtherLanguage => "other_language",
+            Cause::Undeclared => "undeclared",
             Cause::Data => "data",
             Cause::MaybeComment => "maybe_comment",
             Cause::Minified => "minified",

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::Allowance;
 use super::spellings::{Spelling, as_written, is_word_letter};
-use super::{Cause, Leftover};
-use crate::model::uses::{BindingKind, Expr, NameId, ScopeId, Uses};
-use crate::model::{FileFacts, Name, Parse, Span, Text};
+use super::{Cause, Leftover, Resolve};
+use crate::model::uses::{Binding, BindingKind, Expr};
+use crate::model::{EdgeKind, FileFacts, Name, Parse, Span, Text};
 use crate::syntax::{self, Language, Surrounding};
 use crate::workspace::{File, Snapshot};
 
@@ -15,6 +15,7 @@ const MAX_PARSED_BYTES: u64 = 1 << 20;
 
 pub(super) struct Sieve<'s> {
     snapshot: &'s Snapshot,
+    resolve: Option<Resolve>,
     parsing: Allowance<'s>,
     /// For a name, the families of the languages that define it.
     families: FxHashMap<Name, FxHashSet<&'static str>>,
@@ -24,7 +25,9 @@ pub(super) struct Sieve<'s> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Record {
     Nothing,
-    /// A use, or a name that an import brings in.
+    /// A name on its own that the file neither declares nor imports.
+    Bare,
+    /// Any other use, or a name that an import brings in.
     Reference,
     /// What the file declares itself, or another name of which the spelling is a part, as `valid` is of `valid?`.
     SomethingElse,
@@ -33,8 +36,8 @@ enum Record {
 }
 
 impl<'s> Sieve<'s> {
-    pub fn new(snapshot: &'s Snapshot) -> Sieve<'s> {
-        Sieve { snapshot, parsing: Allowance::new(MAX_PARSED_BYTES), families: FxHashMap::default() }
+    pub fn new(snapshot: &'s Snapshot, resolve: Option<Resolve>) -> Sieve<'s> {
+        Sieve { snapshot, resolve, parsing: Allowance::new(MAX_PARSED_BYTES), families: FxHashMap::default() }
     }
 
     /// `listed` are the offsets of the places that the answer shows in this file.
@@ -68,7 +71,12 @@ impl<'s> Sieve<'s> {
             _ => u32::MAX,
         };
         let (mut leftovers, mut unrecorded) = (Vec::new(), Vec::new());
-        for (&spelling, record) in spellings.iter().zip(records(&facts, spellings)) {
+        // Once for each name, as resolving all of a long file's uses again would cost as much as the answer did.
+        let (snapshot, resolve, mut undeclared) = (self.snapshot, self.resolve, FxHashMap::default());
+        let mut is_undeclared = |name: &'a Name, at: u32| {
+            *undeclared.entry(name).or_insert_with(|| resolve.is_some_and(|it| it(snapshot, file, at).is_empty()))
+        };
+        for (&spelling, record) in spellings.iter().zip(records(&facts, text, spellings)) {
             let Spelling { at, sought } = spelling;
             let is_followed = sought.family.is_none_or(|family| family == language.family);
             match record {
@@ -76,8 +84,11 @@ impl<'s> Sieve<'s> {
                 Record::Definition => {}
                 _ if is_followed && at >= sound_until => leftovers.push(spelling.left_as(Cause::ParsedInPart)),
                 Record::SomethingElse => {}
-                Record::Reference if is_followed || self.is_defined_in(language, &sought.name) => {}
-                Record::Reference => leftovers.push(spelling.left_as(Cause::OtherLanguage)),
+                Record::Bare if is_followed && sought.is_free && is_undeclared(&sought.name, at) => {
+                    leftovers.push(spelling.left_as(Cause::Undeclared));
+                }
+                Record::Bare | Record::Reference if is_followed || self.is_defined_in(language, &sought.name) => {}
+                Record::Bare | Record::Reference => leftovers.push(spelling.left_as(Cause::OtherLanguage)),
             }
         }
         let offsets: Vec<u32> = unrecorded.iter().map(|spelling| spelling.at).collect();
@@ -106,7 +117,7 @@ impl<'s> Sieve<'s> {
 }
 
 /// One for each of the spellings, which are in order.
-fn records(facts: &FileFacts, spellings: &[Spelling]) -> Vec<Record> {
+fn records(facts: &FileFacts, text: &Text, spellings: &[Spelling]) -> Vec<Record> {
     let mut records = vec![Record::Nothing; spellings.len()];
     let mut mark = |span: Span, record: &dyn Fn(&str) -> Record| {
         let first = spellings.partition_point(|spelling| spelling.at < span.start);
@@ -119,20 +130,29 @@ fn records(facts: &FileFacts, spellings: &[Spelling]) -> Vec<Record> {
     for reference in uses.references() {
         let (name, expr) = (uses.names.get(reference.name), uses.expr(reference.expr));
         let without_sigil = name.trim_start_matches(|letter| !is_word_letter(letter));
+        let is_member = || {
+            let before = text.as_str().get(..reference.at as usize);
+            matches!(expr, Expr::Member { .. }) || before.is_some_and(|before| before.ends_with("::"))
+        };
         mark(uses.span_of(reference), &|sought| match expr {
             // A string is never bound to anything: it is listed as a lead, or not seen.
             Expr::Text { .. } => Record::Nothing,
             Expr::Module { .. } => Record::Reference,
-            Expr::Name { name, scope, .. } if is_declared(uses, name, scope) => Record::SomethingElse,
-            _ if name == sought => Record::Reference,
             // The graph does not look under these names, which may still mean it: `self::$total`, `cart.total = 1`.
-            Expr::Member { .. } if without_sigil == as_written(sought) => Record::Nothing,
-            _ => Record::SomethingElse,
+            _ if name != sought && without_sigil == as_written(sought) && is_member() => Record::Nothing,
+            _ if name != sought => Record::SomethingElse,
+            Expr::Name { name, scope, .. } if reference.kind != EdgeKind::Import => {
+                match uses.scopes_from(scope).find_map(|scope| uses.bindings_in(name, scope).first()) {
+                    Some(binding) => record_of(binding),
+                    None => Record::Bare,
+                }
+            }
+            _ => Record::Reference,
         });
     }
     for binding in &uses.bindings {
         let span = Span { start: binding.at, end: binding.at + uses.names.get(binding.name).len() as u32 };
-        mark(span, &|_| if binding.kind == BindingKind::Alias { Record::Reference } else { Record::SomethingElse });
+        mark(span, &|_| record_of(binding));
     }
     // The title of a test is its name, and a string all the same.
     let named = facts.symbols.iter().filter(|symbol| !symbol.name.starts_with(['"', '\'', '`']));
@@ -141,8 +161,6 @@ fn records(facts: &FileFacts, spellings: &[Spelling]) -> Vec<Record> {
     records
 }
 
-/// Whether the file itself, and no import, gives the name a meaning in this scope.
-fn is_declared(uses: &Uses, name: NameId, scope: ScopeId) -> bool {
-    let mut bindings = uses.scopes_from(scope).flat_map(|scope| uses.bindings_in(name, scope));
-    bindings.next().is_some_and(|binding| binding.kind != BindingKind::Alias)
+fn record_of(binding: &Binding) -> Record {
+    if binding.kind == BindingKind::Alias { Record::Reference } else { Record::SomethingElse }
 }

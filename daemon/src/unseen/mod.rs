@@ -15,7 +15,7 @@ use self::candidates::Allowance;
 pub use self::cause::Cause;
 use self::leftovers::Sieve;
 use self::spellings::Spellings;
-use crate::model::{Name, RelPath, Role, SymbolKind, Text, some_of};
+use crate::model::{Evidence, Name, RelPath, Role, SymbolKind, Text, some_of};
 use crate::search::{Filter, clip_around, not_searched};
 use crate::source::{self, ReadFailure, SkipReason};
 use crate::syntax::Language;
@@ -32,28 +32,36 @@ pub struct Sought {
     name: Name,
     /// The languages in which the answer has followed the name. None stands for all.
     family: Option<&'static str>,
+    /// Whether it is known to belong to no type or function, so that the bare name can mean it.
+    is_free: bool,
 }
 
 impl Sought {
     /// The name of something that is written in `language`.
     pub fn new(name: &str, language: Option<&'static Language>) -> Sought {
-        Sought { name: name.into(), family: Some(language.map_or("", |language| language.family)) }
+        Sought { name: name.into(), family: Some(language.map_or("", |language| language.family)), is_free: false }
     }
 
     /// A name of which no language is known.
     pub fn anywhere(name: &str) -> Sought {
-        Sought { name: name.into(), family: None }
+        Sought { name: name.into(), family: None, is_free: false }
     }
 
     /// What the users of a symbol write: its name, and for a constructor that of the class.
     pub fn of_symbol(definition: &Definition) -> Vec<Sought> {
-        let symbol = definition.symbol();
-        let class = definition.parent().filter(|_| symbol.kind == SymbolKind::Constructor);
-        let own = (symbol.kind != SymbolKind::Heading).then_some(symbol);
-        let symbols = own.into_iter().chain(class.as_ref().map(Definition::symbol));
-        symbols.map(|symbol| Sought::new(&symbol.name, definition.file.language)).collect()
+        let kind = definition.symbol().kind;
+        let class = definition.parent().filter(|_| kind == SymbolKind::Constructor);
+        let sought = |it: &Definition| {
+            let is_outermost = it.parent().is_none_or(|parent| parent.symbol().kind == SymbolKind::Module);
+            let is_free = is_outermost && it.symbol().owner.is_none();
+            Sought { is_free, ..Sought::new(&it.symbol().name, it.file.language) }
+        };
+        (kind != SymbolKind::Heading).then_some(definition).into_iter().chain(&class).map(sought).collect()
     }
 }
+
+/// Gives the symbols that the name at an offset of a file means or may mean.
+pub type Resolve = fn(&Snapshot, &File, u32) -> Vec<(Definition, Evidence)>;
 
 /// What to look for, where, and what the answer shows already.
 #[derive(Default)]
@@ -62,6 +70,7 @@ pub struct Inquiry {
     listed: FxHashMap<RelPath, Vec<u32>>,
     filter: Filter,
     is_for_definitions: bool,
+    resolve: Option<Resolve>,
 }
 
 #[derive(Default)]
@@ -114,6 +123,11 @@ impl Inquiry {
         self
     }
 
+    /// Also counts the bare names that nothing declares or imports, and for which `resolve` finds nothing.
+    pub fn resolving(self, resolve: Resolve) -> Inquiry {
+        Inquiry { resolve: Some(resolve), ..self }
+    }
+
     pub fn within(self, filter: Filter) -> Inquiry {
         Inquiry { filter, ..self }
     }
@@ -127,7 +141,7 @@ impl Inquiry {
         let spellings = Spellings::new(&self.sought);
         let (mut files, mut skipped) = (Vec::new(), self.filter.skipped(snapshot));
         let (mut indexed, mut unindexed) = (Allowance::new(MAX_READ_BYTES), Allowance::new(MAX_READ_BYTES));
-        let mut sieve = Sieve::new(snapshot);
+        let mut sieve = Sieve::new(snapshot, self.resolve);
         for file in candidates::of(snapshot, self, &spellings).into_iter().take_while(|_| !snapshot.is_cancelled()) {
             let allowance = if file.role == Role::Minified { &mut unindexed } else { &mut indexed };
             if !allowance.admits(&file.path, file.stamp.size) {
@@ -200,7 +214,8 @@ impl Account {
             _ => "the names also stand".into(),
         };
         let paths: Vec<&RelPath> = self.files.iter().map(|file| &file.path).collect();
-        (!paths.is_empty()).then(|| format!("{subject} in text that could not be followed: {}", some_of(&paths)))
+        let place = if self.files.first()?.cause == Cause::Docs { "docs" } else { "text that could not be followed" };
+        Some(format!("{subject} in {place}: {}", some_of(&paths)))
     }
 
     /// All that it has to say, for an answer's notes.

@@ -24,6 +24,7 @@ pub use subject::{Change, Subject, Subjects};
 pub use test_files::{TestFile, tests_reaching};
 pub use test_run::TestRun;
 
+use crate::graph::resolve_at;
 use crate::unseen::{Account, Inquiry};
 use crate::workspace::Servers;
 
@@ -49,7 +50,9 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
     let listed = direct.filter_map(|place| Some((&place.file, place.span?.start)));
     let unseen = match &subjects.list[..] {
         [] => Account::default(),
-        list => Inquiry::new(list.iter().flat_map(Subject::sought)).besides(listed).account(snapshot),
+        list => {
+            Inquiry::new(list.iter().flat_map(Subject::sought)).besides(listed).resolving(resolve_at).account(snapshot)
+        }
     };
     let blind_spots = blind_spots::of(snapshot, subjects, &reach, &unseen, depth);
     let not_found = test_run::not_found(subjects, &reach, &unseen, depth);

@@ -91,7 +91,9 @@ async function results({ root, params }) {
   return [
     html("figure", { class: "card" }, drawing(root, subject, left, right), legend()),
     callers.total === inTests &&
-      notice(`No callers were found${inTests ? " outside tests" : ""}. That does not make it safe to change: ${reason}.`),
+      notice(
+        `No callers were found${inTests ? " outside tests" : ""}. That does not make it safe to change: ${reason}.`,
+      ),
     ...caveats(...answers),
     html(
       "div",
