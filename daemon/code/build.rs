@@ -1,4 +1,4 @@
-//! Derives `EXTRACTOR_VERSION`, so that nobody has to remember to raise it.
+//! Derives `EXTRACTOR_VERSION`, so that nobody has to remember to raise it, and lists the languages' folders.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -19,7 +19,17 @@ fn main() -> io::Result<()> {
         }
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    fs::write(out.join("homes.rs"), homes()?)?;
     fs::write(out.join("extractor_version.rs"), (hasher.finish() as u32).to_string())
+}
+
+/// The `LANGUAGES` of each folder that the registry names. A macro could list them too, but would hide the folders
+/// from rustfmt.
+fn homes() -> io::Result<String> {
+    let (folder, registry) = (Path::new("src/lang"), fs::read_to_string("src/lang/mod.rs")?);
+    let modules = registry.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
+    let homes = modules.filter(|module| folder.join(module).join("mod.rs").exists());
+    Ok(format!("[{}]", Vec::from_iter(homes.map(|home| format!("{home}::LANGUAGES"))).join(", ")))
 }
 
 fn hash_sources(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {

@@ -24,7 +24,8 @@ pub mod rpc;
 pub mod search;
 pub mod source;
 pub mod store;
+pub mod symbols;
 pub mod unseen;
 pub mod workspace;
 
-pub use ctxd_code::{model, syntax};
+pub use ctxd_code::{lang, model, resolve, role, syntax};

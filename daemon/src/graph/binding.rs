@@ -4,10 +4,8 @@ use super::built::{may_be_built_here, source_of, stem_of};
 use crate::lsp::{Goal, Site};
 use crate::model::uses::BindingKind;
 use crate::model::{Span, SymbolKind};
+use crate::resolve::{Overriding, Packages};
 use crate::workspace::{Definition, File, Place, Servers, Snapshot, Whereabouts};
-
-/// Languages that choose between definitions of one name by a condition, and have no overloads.
-const CONDITIONAL_LANGUAGES: [&str; 4] = ["c", "go", "python", "rust"];
 
 pub(super) enum Binding {
     Symbol(Definition),
@@ -87,7 +85,7 @@ impl Binding {
     /// rust-analyzer stops at the trait's own method when it cannot choose the `impl`, as where a type is unknown.
     pub fn is_trait_method(&self, servers: &Servers, asked: &File) -> bool {
         let definition = match self {
-            _ if asked.language.is_none_or(|language| language.name != "rust") => None,
+            _ if asked.language.is_none_or(|language| language.semantics.overriding != Overriding::ByBlock) => None,
             Binding::Symbol(definition) => Some(definition.clone()),
             Binding::Dependency { site, .. } => {
                 servers.open(site, asked).and_then(|it| defined_at(servers.snapshot(), &it))
@@ -124,7 +122,7 @@ fn constructs(constructor: &Definition, class: &Definition) -> bool {
 /// As `shop.pyi` is of `shop.py`, and `shop.d.ts` of `shop.js`.
 fn is_stub_of(stub: &Definition, code: &Definition) -> bool {
     let (stub_path, code_path) = (&stub.file.path, &code.file.path);
-    [".pyi", ".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| stub_path.as_str().ends_with(ending))
+    stub.file.language.is_some_and(|it| it.files.stub_endings.iter().any(|ending| stub_path.as_str().ends_with(ending)))
         && stub_path != code_path
         && stub_path.folder() == code_path.folder()
         && stem_of(stub_path.file_name()) == stem_of(code_path.file_name())
@@ -133,10 +131,10 @@ fn is_stub_of(stub: &Definition, code: &Definition) -> bool {
 
 /// Whether the two are one symbol under different conditions, of which a server sees only the one that holds here.
 fn is_variant_of(one: &Definition, other: &Definition) -> bool {
-    let language = one.file.language.map_or("", |language| language.name);
-    let are_neighbours = match language {
-        "go" => one.file.path.folder() == other.file.path.folder(),
+    let Some(language) = one.file.language.filter(|it| it.fragments.has_conditional_twins) else { return false };
+    let are_neighbours = match language.semantics.packages {
+        Packages::Folders => one.file.path.folder() == other.file.path.folder(),
         _ => one.file.path == other.file.path && one.symbol().parent == other.symbol().parent,
     };
-    CONDITIONAL_LANGUAGES.contains(&language) && are_neighbours && one.qualified_name() == other.qualified_name()
+    are_neighbours && one.qualified_name() == other.qualified_name()
 }

@@ -8,6 +8,7 @@ use super::{Edge, overridden, sort_edges};
 use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, RelPath, SymbolKind};
 use crate::navigate::{Group, group_of};
+use crate::resolve::Overriding;
 use crate::workspace::{Definition, Origin, Place, Servers, Snapshot, Whereabouts};
 
 /// A possible use of the symbol that was asked about.
@@ -192,7 +193,7 @@ pub fn confirm_implementations(
     let (snapshot, target) = (servers.snapshot(), group.primary());
     let sites = servers.goto(Goal::Implementation, &target.file, target.symbol().name_span.start).unwrap_or_default();
     // Asked about a concrete type or method, gopls gives the interfaces that it implements.
-    let is_reversed = target.file.language.is_some_and(|language| language.name == "go")
+    let is_reversed = target.file.language.is_some_and(|language| language.semantics.overriding == Overriding::ByShape)
         && !(target.symbol().is_declaration || target.symbol().kind == SymbolKind::Interface);
     for site in sites.iter().filter(|_| !is_reversed) {
         let Whereabouts::Indexed(place) = servers.whereabouts(site) else { continue };

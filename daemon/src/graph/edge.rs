@@ -1,8 +1,9 @@
 //! One use of a symbol, and the order in which uses are shown.
 
-use super::resolve::Unit;
 use crate::model::uses::Reference;
 use crate::model::{EdgeKind, Evidence, Role, Span};
+use crate::resolve::Unit;
+use crate::symbols::Resolver;
 use crate::workspace::{Definition, File};
 
 #[derive(Clone, Debug)]
@@ -18,9 +19,15 @@ pub struct Edge {
 }
 
 impl Edge {
-    pub(super) fn new(unit: &Unit, reference: Reference, evidence: Evidence, target: Definition) -> Edge {
-        let (span, from) = (unit.uses().span_of(reference), unit.definition_at(reference.at));
-        Edge { file: unit.file.clone(), span, from, kind: reference.kind, evidence, target }
+    pub(super) fn new(
+        resolver: &Resolver,
+        unit: &Unit,
+        reference: Reference,
+        evidence: Evidence,
+        target: Definition,
+    ) -> Edge {
+        let (span, from) = (unit.uses().span_of(reference), resolver.definition_at(unit, reference.at));
+        Edge { file: resolver.file_of(unit), span, from, kind: reference.kind, evidence, target }
     }
 
     /// Whether the use is in test code.

@@ -1,17 +1,13 @@
 //! What the names in a piece of code mean.
 
-use std::cmp::Reverse;
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 
 use super::edge::Edge;
-use super::leads;
-use super::modules::shared_folders;
-use super::resolve::{Resolver, SymbolId, Unit, UnitId, Value};
-use crate::model::uses::{BindingKind, Expr, NameId, Reference};
+use crate::model::uses::{BindingKind, Expr, Reference};
 use crate::model::{EdgeKind, Evidence, Span};
 use crate::navigate::{Group, primary_of};
+use crate::resolve::{SymbolId, Unit};
+use crate::symbols::Resolver;
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
 /// What a symbol uses, in the order of its text. A call that is not resolved is one lead, to its nearest candidate.
@@ -40,58 +36,25 @@ pub fn resolve_at(snapshot: &Snapshot, file: &File, offset: u32) -> Vec<(Definit
     if !known.is_empty() || !is_open {
         return known.into_iter().map(|target| (target, Evidence::Scoped)).collect();
     }
-    let candidates = reader.candidates(&unit, reference);
-    let evidence = match unit.uses().expr(reference.expr) {
-        Expr::Text { .. } => Evidence::Text,
-        _ => Evidence::Name { candidates: candidates.len() as u32 },
-    };
-    candidates.into_iter().map(|candidate| (candidate, evidence)).collect()
-}
-
-/// The symbols that a file imports or exports under `name`, which is not their own.
-pub fn aliased(snapshot: &Snapshot, file: &File, name: &str) -> Vec<Definition> {
-    let mut reader = Reader::new(snapshot);
-    let unit = reader.resolver.load(file);
-    let aliases = unit.uses().bindings_of(name).iter().filter(|binding| binding.kind == BindingKind::Alias);
-    let references = aliases.filter_map(|alias| unit.uses().reference(alias.value));
-    references.flat_map(|reference| reader.targets(&unit, reference).0).collect()
+    let (candidates, evidence) = reader.resolver.candidates(&unit, reference);
+    candidates.iter().map(|&candidate| (reader.resolver.definition(candidate), evidence)).collect()
 }
 
 /// The types of ours that the name at `offset` has, holds or returns.
 pub fn type_at(snapshot: &Snapshot, file: &File, offset: u32) -> Vec<Definition> {
     let mut resolver = Resolver::new(snapshot);
     let unit = resolver.load(file);
-    let uses = unit.uses();
-    let declared = uses.binding_at(offset);
-    let expr = uses.reference_at(offset).map(|reference| reference.expr).or(declared.map(|binding| binding.value));
-    let mut value = expr.map_or(Value::Unknown, |expr| resolver.resolve(&unit, expr).value());
-    if let Value::Function(function, context) = &value {
-        let returns = resolver.signature(*function).returns;
-        value = resolver.value(&resolver.unit(function.unit), returns).within(context);
-    }
-    let (mut pending, mut types) = (vec![value], Vec::new());
-    while let Some(value) = pending.pop() {
-        match value.plain() {
-            Value::Object(class, _) => types.extend(resolver.symbol_of(*class).map(|id| resolver.definition(id))),
-            Value::Library(_, parts) | Value::Union(parts) | Value::Tuple(parts) => {
-                pending.extend(parts.iter().rev().cloned())
-            }
-            _ => {}
-        }
-    }
-    types.dedup();
-    types
+    resolver.types_at(&unit, offset).into_iter().map(|class| resolver.definition(class)).collect()
 }
 
 pub(super) struct Reader<'s> {
     resolver: Resolver<'s>,
     primaries: FxHashMap<SymbolId, Definition>,
-    namesakes: FxHashMap<(UnitId, NameId), Rc<[Definition]>>,
 }
 
 impl<'s> Reader<'s> {
     pub fn new(snapshot: &'s Snapshot) -> Reader<'s> {
-        Reader { resolver: Resolver::new(snapshot), primaries: FxHashMap::default(), namesakes: FxHashMap::default() }
+        Reader { resolver: Resolver::new(snapshot), primaries: FxHashMap::default() }
     }
 
     pub fn edges(&mut self, file: &File, span: Span, wants_leads: bool) -> Vec<Edge> {
@@ -109,16 +72,21 @@ impl<'s> Reader<'s> {
             }
             let (known, is_open) = self.targets(&unit, reference);
             if known.is_empty() && is_open && wants_leads && reference.kind == EdgeKind::Call {
-                let candidates = self.candidates(&unit, reference);
-                let evidence = Evidence::Name { candidates: candidates.len() as u32 };
+                let (candidates, evidence) = self.resolver.candidates(&unit, reference);
                 edges.extend(
-                    candidates.into_iter().next().map(|nearest| Edge::new(&unit, reference, evidence, nearest)),
+                    candidates
+                        .first()
+                        .map(|&it| self.resolver.definition(it))
+                        .map(|nearest| Edge::new(&self.resolver, &unit, reference, evidence, nearest)),
                 );
             }
             let is_use =
                 |target: &Definition| target.symbol().name_span.start != reference.at || target.file.path != file.path;
             edges.extend(
-                known.into_iter().filter(is_use).map(|target| Edge::new(&unit, reference, Evidence::Scoped, target)),
+                known
+                    .into_iter()
+                    .filter(is_use)
+                    .map(|target| Edge::new(&self.resolver, &unit, reference, Evidence::Scoped, target)),
             );
         }
         edges
@@ -126,9 +94,9 @@ impl<'s> Reader<'s> {
 
     /// The primary fragments of what a name is known to mean, and whether it may mean something else.
     fn targets(&mut self, unit: &Unit, reference: Reference) -> (Vec<Definition>, bool) {
-        let meaning = self.resolver.resolve(unit, reference.expr);
+        let (symbols, is_open) = self.resolver.targets(unit, reference);
         let mut targets = Vec::new();
-        for symbol in meaning.symbols() {
+        for symbol in symbols {
             let find = || match self.resolver.definition(symbol) {
                 part if part.symbol().is_part => primary_of(self.resolver.snapshot, &part),
                 whole => whole,
@@ -138,29 +106,6 @@ impl<'s> Reader<'s> {
                 targets.push(primary.clone());
             }
         }
-        (
-            targets,
-            meaning.is_open
-                || !meaning.suspects.is_empty()
-                || matches!(unit.uses().expr(reference.expr), Expr::Text { .. }),
-        )
-    }
-
-    /// Nearest first.
-    fn candidates(&mut self, unit: &Unit, reference: Reference) -> Vec<Definition> {
-        let find = || leads::namesakes(&mut self.resolver, unit.dialect, unit.uses().names.get(reference.name)).into();
-        let all = self.namesakes.entry((unit.id, reference.name)).or_insert_with(find);
-        let mut candidates: Vec<_> = leads::possible(unit, reference, all).cloned().collect();
-        let meaning = self.resolver.resolve(unit, reference.expr);
-        if !meaning.is_open && !meaning.suspects.is_empty() {
-            candidates = meaning.suspects.iter().map(|&symbol| self.resolver.definition(symbol)).collect();
-            leads::drop_parts(&mut candidates);
-        }
-        candidates.sort_by_key(|candidate| {
-            let (own, path) = (&unit.file.path, &candidate.file.path);
-            let is_apt = reference.kind != EdgeKind::Call || !candidate.symbol().kind.is_value();
-            Reverse((is_apt, path == own, shared_folders(path, own)))
-        });
-        candidates
+        (targets, is_open)
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::dispatch::add_dispatched;
 use super::edge::is_test;
-use super::impact::{module_name, tests_reaching};
+use super::impact::tests_reaching;
 use super::imports::{Import, imports_in, imports_to};
 use super::outgoing::Reader;
 use super::unknown::with_unseen;
@@ -14,6 +14,7 @@ use super::{
     Edge, Subject, confirm_callees, confirm_implementations, confirm_uses, implementations, jump, module_at,
     resolve_at, used_by, uses_of,
 };
+use crate::lang::module_name;
 use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, Handle, Span};
 use crate::navigate::{Group, LookupError, Target, group_of, lookup};

@@ -1,8 +1,8 @@
 //! What to say of a name that no symbol has.
 
+use crate::lang::Language;
 use crate::model::{RelPath, Text};
 use crate::navigate::LookupError;
-use crate::syntax::Language;
 use crate::unseen::{Inquiry, Sought};
 use crate::workspace::Snapshot;
 

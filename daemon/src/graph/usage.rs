@@ -115,7 +115,7 @@ fn namesakes(snapshot: &Snapshot, group: &Group) -> Vec<Edge> {
     let target = group.primary();
     let name = target.symbol().name.as_str();
     let evidence = Evidence::Name { candidates: snapshot.files_defining(name).len() as u32 + 1 };
-    let family = |file: &File| file.language.map(|language| language.family);
+    let family = |file: &File| file.language.map(|language| language.family());
     let mut edges = Vec::new();
     for file in snapshot.files_mentioning(name).into_iter().filter(|file| family(file) == family(&target.file)) {
         let Ok(facts) = snapshot.facts(&file) else { continue };

@@ -78,12 +78,16 @@ impl<'a> Passages<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::{self, Language};
+    use crate::lang::Language;
+    use crate::syntax;
 
     #[test]
     fn a_passage_is_path_name_documentation_and_new_words() {
         let text = Text::new("/// Adds a year.\nfn renewLease(lease: Lease) {\n    lease.due_date += 365;\n}\n");
-        let (path, facts) = (RelPath::parse("src/terms.rs").unwrap(), syntax::facts(Language::named("rust"), &text));
+        let (path, facts) = (
+            RelPath::parse("src/terms.rs").unwrap(),
+            syntax::facts(Language::named("rust").map(|it| &it.syntax), &text),
+        );
         let passage = Passages::new(&path, &facts, &text).passage(&facts.chunks[0]);
         assert_eq!(passage, "src terms renew lease adds a year fn due date");
     }

@@ -131,7 +131,7 @@ pub(super) fn to_code(snapshot: &Snapshot, file: &File, symbol: Option<String>) 
             Some(name) => fragments(snapshot, file, name)?.iter().map(|&index| facts.symbol(index).span).collect(),
             None => vec![(0..text.as_str().len()).into()],
         };
-        Ok::<_, Changed>(digest(file.language, &text, &spans))
+        Ok::<_, Changed>(digest(file.language.map(|it| &it.syntax), &text, &spans))
     })?;
     Ok(Tie { path: path_in_ties(snapshot, &file.path), symbol, digest })
 }

@@ -3,8 +3,8 @@
 use super::group::{fragments_of, group_of, primary_of};
 use super::issued;
 use super::view::{self, Excerpt, View};
+use crate::lang::Language;
 use crate::model::{Handle, Span, Symbol, SymbolKind, Text, clip};
-use crate::syntax::Language;
 use crate::syntax::signature::{Signature, one_line, tokens};
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -75,7 +75,7 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
     let (Some(language), Ok(text)) = (definition.file.language, snapshot.text(&definition.file)) else {
         return symbol.name.to_string();
     };
-    let signature = Signature::read(language, beginning(&text, symbol.signature));
+    let signature = Signature::read(&language.syntax, beginning(&text, symbol.signature));
     // The keys of nested objects are no part of a method's own text.
     let lead = Span { end: symbol.name_span.start.max(symbol.signature.start), ..symbol.signature };
     let is_unwritten = |owner: &&str| owner.split('.').any(|word| !text.slice(lead).contains(word));
@@ -105,7 +105,7 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
 /// The start of what follows the `=` after a signature.
 fn value(language: &Language, text: &Text, symbol: &Symbol) -> Option<String> {
     let rest = Span { start: symbol.signature.end, end: symbol.span.end.max(symbol.signature.end) };
-    let mut tokens = tokens(language, beginning(text, rest)).peekable();
+    let mut tokens = tokens(&language.syntax, beginning(text, rest)).peekable();
     let is_assigned =
         tokens.next_if(|token| token.text == "=").is_some() || text.slice(symbol.signature).ends_with('=');
     is_assigned.then(|| one_line(&tokens.take(MAX_VALUE_BYTES + 1).collect::<Vec<_>>()))

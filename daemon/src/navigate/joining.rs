@@ -9,10 +9,10 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::generics::type_arguments;
-use super::parameters::parameter_types;
-use crate::graph::resolve_at;
 use crate::model::{RelPath, Role, SymbolIndex, SymbolKind};
+use crate::resolve::Overloading;
+use crate::symbols::Resolver;
+use crate::syntax::parameters::parameter_types;
 use crate::syntax::signature::Signature;
 use crate::workspace::{Definition, Snapshot};
 
@@ -33,12 +33,19 @@ fn divide<'a, K: Eq + Hash>(all: Vec<&'a Definition>, key: impl Fn(&'a Definitio
 /// Whether parameters or type arguments can make a definition another thing than its namesake.
 fn can_be_overloaded(definition: &Definition) -> bool {
     definition.symbol().kind != SymbolKind::Module
-        && definition.file.language.is_some_and(|language| matches!(language.name, "cpp" | "csharp"))
+        && definition.file.language.is_some_and(|language| {
+            language.semantics.overloading == Overloading::Functions && language.fragments.type_arguments.is_some()
+        })
 }
 
-fn overload(snapshot: &Snapshot, definition: &Definition) -> [Option<Vec<String>>; 2] {
-    let parameters = definition.symbol().kind.is_callable().then(|| parameter_types(snapshot, definition));
-    [parameters.flatten(), type_arguments(snapshot, definition)]
+/// The types of a definition's parameters, and the lists of type arguments in its qualified name.
+fn overload(snapshot: &Snapshot, definition: &Definition) -> Option<[Vec<String>; 2]> {
+    let (language, text) = (definition.file.language?, snapshot.text(&definition.file).ok()?);
+    let (symbol, lists_of) = (definition.symbol(), language.fragments.type_arguments?);
+    let parameters = symbol.kind.is_callable().then(|| parameter_types(&language.syntax, &text, symbol));
+    let chain = definition.facts.chain(definition.index).map(|index| definition.facts.symbol(index));
+    let lists = chain.filter(|it| it.kind != SymbolKind::Module).flat_map(|it| lists_of(&language.syntax, &text, it));
+    Some([parameters.unwrap_or_default(), lists.collect()])
 }
 
 fn join<'a>(snapshot: &Snapshot, alike: Vec<&'a Definition>) -> Vec<Vec<&'a Definition>> {
@@ -80,6 +87,7 @@ enum Nearest {
 /// Finds the whole of each part. Parts that stand alike share the search, which would otherwise be quadratic.
 struct WholeFinder<'a> {
     snapshot: &'a Snapshot,
+    resolver: Resolver<'a>,
     wholes: &'a [&'a Definition],
     by_scope: FxHashMap<Scope, Vec<usize>>,
     /// By a part's file, whether it is a block, and the scopes that it prefers.
@@ -90,7 +98,7 @@ impl<'a> WholeFinder<'a> {
     fn new(snapshot: &'a Snapshot, wholes: &'a [&'a Definition]) -> WholeFinder<'a> {
         let mut by_scope = FxHashMap::<Scope, Vec<usize>>::default();
         wholes.iter().enumerate().for_each(|(at, whole)| by_scope.entry(scope_of(whole)).or_default().push(at));
-        WholeFinder { snapshot, wholes, by_scope, nearest: FxHashMap::default() }
+        WholeFinder { snapshot, resolver: Resolver::new(snapshot), wholes, by_scope, nearest: FxHashMap::default() }
     }
 
     fn whole_of(&mut self, part: &Definition) -> Option<usize> {
@@ -99,7 +107,8 @@ impl<'a> WholeFinder<'a> {
         }
         let key = (part.file.path.clone(), is_block(part), self.preferred_scopes(part));
         if !self.nearest.contains_key(&key) {
-            self.nearest.insert(key.clone(), self.find_nearest(part, &key.2));
+            let nearest = self.find_nearest(part, &key.2);
+            self.nearest.insert(key.clone(), nearest);
         }
         match &self.nearest[&key] {
             Nearest::One(whole) => Some(*whole),
@@ -111,7 +120,7 @@ impl<'a> WholeFinder<'a> {
     }
 
     /// The scopes with wholes that go before all others: the part's own, or those that a block's name leads to.
-    fn preferred_scopes(&self, part: &Definition) -> Vec<Scope> {
+    fn preferred_scopes(&mut self, part: &Definition) -> Vec<Scope> {
         if self.by_scope.contains_key(&scope_of(part)) {
             return vec![scope_of(part)];
         } else if !is_block(part) || self.snapshot.is_cancelled() {
@@ -119,21 +128,24 @@ impl<'a> WholeFinder<'a> {
         }
         // An import says which type a block is for, wherever the block stands. Of twins under different conditions, the
         // graph may name only one, so its whole scope counts.
-        let meant = resolve_at(self.snapshot, &part.file, part.symbol().name_span.start);
-        let known = meant.iter().filter(|(_, evidence)| !evidence.is_lead()).map(|(it, _)| scope_of(it));
+        let unit = self.resolver.load(&part.file);
+        let name = unit.reference_starting_at(part.symbol().name_span.start);
+        let meant = name.map(|name| self.resolver.targets(&unit, name).0).unwrap_or_default();
+        let known = meant.into_iter().map(|symbol| scope_of(&self.resolver.definition(symbol)));
         let mut scopes: Vec<Scope> = known.filter(|scope| self.by_scope.contains_key(scope)).collect();
         scopes.sort();
         scopes.dedup();
         scopes
     }
 
-    fn find_nearest(&self, part: &Definition, scopes: &[Scope]) -> Nearest {
+    fn find_nearest(&mut self, part: &Definition, scopes: &[Scope]) -> Nearest {
         let mut rivals: Vec<usize> = match scopes {
             [] => (0..self.wholes.len()).collect(),
             _ => scopes.iter().flat_map(|scope| &self.by_scope[scope]).copied().collect(),
         };
-        let best = rivals.iter().map(|&at| nearness(part, self.wholes[at])).max();
-        rivals.retain(|&at| Some(nearness(part, self.wholes[at])) == best);
+        let ranks: Vec<_> = rivals.iter().map(|&at| self.nearness(part, self.wholes[at])).collect();
+        let (best, mut ranks) = (ranks.iter().max(), ranks.iter());
+        rivals.retain(|_| ranks.next() == best);
         match rivals[..] {
             [only] => Nearest::One(only),
             _ if is_block(part) => {
@@ -146,25 +158,27 @@ impl<'a> WholeFinder<'a> {
             _ => Nearest::Tied,
         }
     }
+
+    fn nearness(&mut self, part: &Definition, whole: &Definition) -> (bool, bool, usize) {
+        let (from, to) = (&part.file.path, &whole.file.path);
+        let by_source = if is_block(part) {
+            // `cart/price.rs` is nearer to `cart.rs` than to `order.rs`.
+            let steps = from.as_str().split(['/', '.']).zip(to.as_str().split(['/', '.']));
+            steps.take_while(|(a, b)| a == b).count()
+        } else {
+            // The names of the files say nothing: a tool's `lib/slab.c` need not implement `slab.h`.
+            let (body, declaration) = (self.resolver.load(&whole.file), self.resolver.load(&part.file));
+            usize::from(self.resolver.implements(&body, &declaration))
+        };
+        (from == to, whole.file.role == Role::Source, by_source)
+    }
 }
 
 /// The text of a definition's `#[cfg(..)]` attributes, without blanks.
 fn conditions(snapshot: &Snapshot, definition: &Definition) -> Option<String> {
     let text = snapshot.text(&definition.file).ok()?;
-    let signature = Signature::read(definition.file.language?, text.slice(definition.symbol().signature));
+    let signature = Signature::read(&definition.file.language?.syntax, text.slice(definition.symbol().signature));
     Some(signature.conditions().flatten().map(|token| token.text).collect())
-}
-
-fn nearness(part: &Definition, whole: &Definition) -> (bool, bool, usize) {
-    let (from, to) = (&part.file.path, &whole.file.path);
-    let by_path = if is_block(part) {
-        // `cart/price.rs` is nearer to `cart.rs` than to `order.rs`.
-        let steps = from.as_str().split(['/', '.']).zip(to.as_str().split(['/', '.']));
-        steps.take_while(|(a, b)| a == b).count()
-    } else {
-        usize::from(from.stem() == to.stem()) * (1 + usize::from(from.folder() == to.folder()))
-    };
-    (from == to, whole.file.role == Role::Source, by_path)
 }
 
 /// Of parts without a whole, the primary one is production code in the file that is named after it.

@@ -3,35 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::lang::{Joining, Language};
 use crate::model::{SymbolIndex, SymbolKind};
-use crate::syntax::Language;
 use crate::workspace::{Definition, File};
-
-/// What the fragments of one thing have in common in a language, besides their name.
-#[derive(Clone, Copy, PartialEq)]
-enum Rule {
-    /// An `impl` block may stand in any module, so scopes say nothing.
-    Nothing,
-    QualifiedName,
-    /// After `using namespace shop`, `Cart::total` is the body of `shop::Cart::total`. A function and a type of one name
-    /// are two things.
-    EndOfQualifiedName,
-    /// The qualified name and, within one file, the very same parent.
-    Scope,
-    ScopeAndKind,
-}
-
-impl Rule {
-    fn of(language: &Language) -> Rule {
-        match language.family {
-            "rust" => Rule::Nothing,
-            "swift" => Rule::QualifiedName,
-            "c" => Rule::EndOfQualifiedName,
-            "csharp" => Rule::ScopeAndKind,
-            _ => Rule::Scope,
-        }
-    }
-}
 
 /// The one scope that a definition's kin must share, or anywhere.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,7 +27,7 @@ pub(super) struct Traits {
 
 /// Numbers the namesakes as they were given.
 pub(super) struct KinIndex {
-    rule: Rule,
+    rule: Joining,
     traits: Vec<Traits>,
     by_name: FxHashMap<String, FxHashMap<Reach, Vec<usize>>>,
     /// Each namesake under every shorter end of its qualified name.
@@ -63,18 +37,18 @@ pub(super) struct KinIndex {
 impl KinIndex {
     /// It answers for those of `namesakes` that stand in `own`.
     pub fn new(language: &Language, own: &File, namesakes: &[Definition]) -> KinIndex {
-        let rule = Rule::of(language);
+        let rule = language.fragments.joining;
         let mut index =
             KinIndex { rule, traits: Vec::new(), by_name: FxHashMap::default(), by_ending: FxHashMap::default() };
         for (number, definition) in namesakes.iter().enumerate() {
             let symbol = definition.symbol();
             let is_in_part = symbol.parent.is_some_and(|parent| definition.facts.symbol(parent).is_part);
             let is_confined =
-                matches!(rule, Rule::Scope | Rule::ScopeAndKind) && definition.file.path == own.path && !is_in_part;
+                matches!(rule, Joining::SameScope | Joining::Marked) && definition.file.path == own.path && !is_in_part;
             let reach = if is_confined { Reach::Parent(symbol.parent) } else { Reach::Anywhere };
-            let qualified_name = if rule == Rule::Nothing { String::new() } else { definition.qualified_name() };
+            let qualified_name = if rule == Joining::Blocks { String::new() } else { definition.qualified_name() };
             index.by_name.entry(qualified_name.clone()).or_default().entry(reach).or_default().push(number);
-            if rule == Rule::EndOfQualifiedName {
+            if rule == Joining::Linked {
                 endings(&qualified_name).for_each(|it| index.by_ending.entry(it.to_owned()).or_default().push(number));
             }
             let (has_owner, kind, is_part) = (symbol.owner.is_some(), symbol.kind, symbol.is_part);
@@ -94,7 +68,8 @@ impl KinIndex {
             Reach::Anywhere => by_reach.values().flatten().copied().collect(),
             parent => [parent, Reach::Anywhere].iter().filter_map(|it| by_reach.get(it)).flatten().copied().collect(),
         };
-        if self.rule == Rule::EndOfQualifiedName {
+        // After `using namespace shop`, `Cart::total` is the body of `shop::Cart::total`.
+        if self.rule == Joining::Linked {
             kin.extend(self.by_ending.get(&own.qualified_name).filter(|_| own.has_owner).into_iter().flatten());
             let shorter = endings(&own.qualified_name).filter_map(|ending| self.by_name.get(ending));
             kin.extend(shorter.flat_map(|it| it.values().flatten()).filter(|&&other| self.traits[other].has_owner));
@@ -107,9 +82,9 @@ impl KinIndex {
     fn is_of_same_sort(&self, a: &Traits, b: &Traits) -> bool {
         let class = |kind: SymbolKind| (kind.is_callable(), kind.is_value(), kind == SymbolKind::Macro, kind.is_type());
         match self.rule {
-            Rule::EndOfQualifiedName => class(a.kind) == class(b.kind),
-            Rule::ScopeAndKind => (a.kind, a.is_part) == (b.kind, b.is_part),
-            Rule::Nothing | Rule::QualifiedName | Rule::Scope => true,
+            Joining::Linked => class(a.kind) == class(b.kind),
+            Joining::Marked => (a.kind, a.is_part) == (b.kind, b.is_part),
+            Joining::Blocks | Joining::Extensions | Joining::SameScope => true,
         }
     }
 }

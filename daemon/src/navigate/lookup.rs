@@ -9,7 +9,9 @@ use super::group::{Group, group_of};
 use super::issued;
 use super::names::{Gathering, definitions_named, is_qualified_by, segments};
 use super::position::{self, Occurrence};
+use crate::model::uses::BindingKind;
 use crate::model::{Handle, SymbolKind};
+use crate::symbols::Resolver;
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
 /// How many meanings of an ambiguous name are listed.
@@ -117,7 +119,7 @@ fn by_name(snapshot: &Snapshot, only_in: Option<&File>, name: &str) -> Result<Op
         let files = only_in.map_or_else(|| snapshot.files_mentioning(name), |file| vec![file.clone()]);
         let seen = RefCell::new(FxHashSet::default());
         found.add(snapshot, files, |file| {
-            let aliased = crate::graph::aliased(snapshot, file, name).into_iter();
+            let aliased = aliased(snapshot, file, name).into_iter();
             aliased.filter(|definition| seen.borrow_mut().insert(definition.clone())).collect()
         });
     }
@@ -160,4 +162,14 @@ fn unknown(snapshot: &Snapshot, symbol: &str, name: &str, handle: Option<Handle>
         ),
         _ => LookupError::new("no symbol or file has this name; grep_definition (ctx def) finds similar names"),
     }
+}
+
+/// The symbols that a file imports or exports under `name`, which is not their own.
+fn aliased(snapshot: &Snapshot, file: &File, name: &str) -> Vec<Definition> {
+    let mut resolver = Resolver::new(snapshot);
+    let unit = resolver.load(file);
+    let aliases = unit.uses().bindings_of(name).iter().filter(|binding| binding.kind == BindingKind::Alias);
+    let references = aliases.filter_map(|alias| unit.uses().reference(alias.value));
+    let symbols: Vec<_> = references.flat_map(|reference| resolver.targets(&unit, reference).0).collect();
+    symbols.into_iter().map(|symbol| super::primary_of(snapshot, &resolver.definition(symbol))).collect()
 }

@@ -1,12 +1,10 @@
-//! Finds symbols by handle, name or position, and reads them. Knows definitions, and nothing of their uses:
-//! it asks the graph only what an alias or the name of an `impl` block stands for.
+//! Finds symbols by handle, name or position, and reads them. Knows definitions, and nothing of their uses.
 
 mod annotate;
 mod describe;
 mod error;
 mod find;
 mod frames;
-mod generics;
 mod group;
 mod issued;
 mod joining;
@@ -15,7 +13,6 @@ mod lookup;
 mod names;
 mod namesakes;
 mod outline;
-mod parameters;
 mod position;
 mod view;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use crate::lang::{Joining, Language};
 use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
-use crate::syntax::Language;
 use crate::syntax::signature::is_word;
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
@@ -62,13 +62,13 @@ impl<'a> Namesakes<'a> {
 fn can_have_fragments(language: &Language, definition: &Definition) -> bool {
     let symbol = definition.symbol();
     let is_associated = || {
-        language.family == "rust"
+        language.fragments.joining == Joining::Blocks
             && symbol.parent.is_some_and(|outer| definition.facts.symbol(outer).kind.has_members())
     };
-    match (language.family, symbol.kind) {
+    match (language.fragments.joining, symbol.kind) {
         (_, SymbolKind::Macro | SymbolKind::Variant | SymbolKind::Heading) => false,
         (_, SymbolKind::Impl) => symbol.is_part,
-        ("rust" | "swift", kind) => kind.is_type() && !is_associated(),
+        (Joining::Blocks | Joining::Extensions, kind) => kind.is_type() && !is_associated(),
         _ => true,
     }
 }
@@ -79,7 +79,9 @@ type Key<'a> = (&'a str, &'a str);
 fn key_of<'a>(language: &Language, facts: &'a FileFacts, symbol: &'a Symbol) -> Key<'a> {
     let scope = symbol.owner.as_deref().or(symbol.parent.map(|parent| facts.symbol(parent).name.as_str()));
     // An `impl` block may stand in any module.
-    let word = scope.filter(|_| language.family != "rust").and_then(|scope| scope.rsplit(|it| !is_word(it)).next());
+    let word = scope
+        .filter(|_| language.fragments.joining != Joining::Blocks)
+        .and_then(|scope| scope.rsplit(|it| !is_word(it)).next());
     (&symbol.name, word.unwrap_or_default())
 }
 
@@ -117,7 +119,7 @@ fn with_key(
 fn crosses_files(definition: &Definition) -> bool {
     let symbol = definition.symbol();
     definition.file.language.filter(|_| definition.file.origin == Origin::Workspace).is_some_and(|language| {
-        let is_static = language.family == "c" && !symbol.is_public;
+        let is_static = language.fragments.joining == Joining::Linked && !symbol.is_public;
         language.fragments.across_files.contains(&symbol.kind) && !is_static
     })
 }
@@ -125,7 +127,7 @@ fn crosses_files(definition: &Definition) -> bool {
 /// Each test divides files into classes, so every fragment of a group finds the same ones.
 fn files_in_reach(snapshot: &Snapshot, own: &File, language: &Language, name: &str) -> Vec<File> {
     let mut files = snapshot.files_defining(name);
-    files.retain(|file| file.language.is_some_and(|other| other.family == language.family));
+    files.retain(|file| file.language.is_some_and(|other| other.family() == language.family()));
     if let Some(manifest) = language.fragments.manifest.filter(|_| files.len() > 1) {
         let packages = snapshot.memoize((), Packages::held_bytes, || Packages::find(snapshot));
         let package = packages.around(&own.path, manifest);

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::lang::Language;
 use crate::model::{RelPath, Text, some_of};
 use crate::source::SkipReason;
-use crate::syntax::Language;
 use crate::workspace::{File, NoFile, Snapshot};
 
 #[derive(Clone, Debug, Default)]
@@ -67,7 +67,7 @@ impl Filter {
     fn may_be_of_language(&self, path: &RelPath, is_file: bool) -> bool {
         let Some(name) = &self.language else { return true };
         match Language::detect(path, &Text::new("")) {
-            Some(found) => Language::all().iter().any(|row| row.family == found.family && row.matches_filter(name)),
+            Some(found) => Language::all().iter().any(|row| row.family() == found.family() && row.matches_filter(name)),
             None => !is_file,
         }
     }

@@ -17,8 +17,9 @@ use rustc_hash::FxHashSet;
 use self::decoded::Decoded;
 use self::entries::Entries;
 use crate::embed::Vector;
+use crate::lang::Language;
 use crate::model::{ContentId, FileFacts, stable_hash};
-use crate::syntax::{EXTRACTOR_VERSION, Language};
+use crate::syntax::EXTRACTOR_VERSION;
 
 /// Names one entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

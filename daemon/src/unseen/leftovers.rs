@@ -5,9 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::candidates::Allowance;
 use super::spellings::{Spelling, as_written, is_word_letter};
 use super::{Cause, Leftover, Resolve};
+use crate::lang::Language;
 use crate::model::uses::{Binding, BindingKind, Expr};
 use crate::model::{EdgeKind, FileFacts, Name, Parse, Span, Text};
-use crate::syntax::{self, Language, Surrounding};
+use crate::resolve::Family;
+use crate::syntax::{self, Surrounding};
 use crate::workspace::{File, Snapshot};
 
 /// How much one account parses again to tell comments from strings and code.
@@ -18,7 +20,7 @@ pub(super) struct Sieve<'s> {
     resolve: Option<Resolve>,
     parsing: Allowance<'s>,
     /// For a name, the families of the languages that define it.
-    families: FxHashMap<Name, FxHashSet<&'static str>>,
+    families: FxHashMap<Name, FxHashSet<Family>>,
 }
 
 /// What the facts of a file have at a spelling. The later of two holds.
@@ -78,7 +80,7 @@ impl<'s> Sieve<'s> {
         };
         for (&spelling, record) in spellings.iter().zip(records(&facts, text, spellings)) {
             let Spelling { at, sought } = spelling;
-            let is_followed = sought.family.is_none_or(|family| family == language.family);
+            let is_followed = sought.family.is_none_or(|family| family == language.family());
             match record {
                 Record::Nothing => unrecorded.push(spelling),
                 Record::Definition => {}
@@ -93,7 +95,7 @@ impl<'s> Sieve<'s> {
         }
         let offsets: Vec<u32> = unrecorded.iter().map(|spelling| spelling.at).collect();
         let may_parse = !offsets.is_empty() && self.parsing.take(file.stamp.size);
-        let surroundings = may_parse.then(|| syntax::surroundings(language, text, &offsets)).flatten();
+        let surroundings = may_parse.then(|| syntax::surroundings(&language.syntax, text, &offsets)).flatten();
         for (index, spelling) in unrecorded.into_iter().enumerate() {
             leftovers.push(spelling.left_as(match surroundings.as_ref().map(|all| all[index]) {
                 Some(Surrounding::Comment) => continue,
@@ -111,8 +113,8 @@ impl<'s> Sieve<'s> {
     /// Whether a language defines the name, so that a use there need not reach into another language.
     fn is_defined_in(&mut self, language: &Language, name: &Name) -> bool {
         let snapshot = self.snapshot;
-        let defining = || snapshot.files_defining(name).iter().filter_map(|it| Some(it.language?.family)).collect();
-        self.families.entry(name.clone()).or_insert_with(defining).contains(language.family)
+        let defining = || snapshot.files_defining(name).iter().filter_map(|it| Some(it.language?.family())).collect();
+        self.families.entry(name.clone()).or_insert_with(defining).contains(&language.family())
     }
 }
 

@@ -15,10 +15,11 @@ use self::candidates::Allowance;
 pub use self::cause::Cause;
 use self::leftovers::Sieve;
 use self::spellings::Spellings;
+use crate::lang::Language;
 use crate::model::{Evidence, Name, RelPath, Role, SymbolKind, Text, some_of};
+use crate::resolve::{Family, Semantics};
 use crate::search::{Filter, clip_around, not_searched};
 use crate::source::{self, ReadFailure, SkipReason};
-use crate::syntax::Language;
 use crate::workspace::{Definition, File, Snapshot};
 
 const FIRST_LINES: usize = 3;
@@ -31,7 +32,7 @@ const MAX_READ_BYTES: u64 = 32 << 20;
 pub struct Sought {
     name: Name,
     /// The languages in which the answer has followed the name. None stands for all.
-    family: Option<&'static str>,
+    family: Option<Family>,
     /// Whether it is known to belong to no type or function, so that the bare name can mean it.
     is_free: bool,
 }
@@ -39,7 +40,11 @@ pub struct Sought {
 impl Sought {
     /// The name of something that is written in `language`.
     pub fn new(name: &str, language: Option<&'static Language>) -> Sought {
-        Sought { name: name.into(), family: Some(language.map_or("", |language| language.family)), is_free: false }
+        Sought {
+            name: name.into(),
+            family: Some(language.map_or(Semantics::NONE.family, Language::family)),
+            is_free: false,
+        }
     }
 
     /// A name of which no language is known.

@@ -7,10 +7,11 @@ use std::time::Duration;
 use super::files::{File, FileEntry, Skipped};
 use super::outside::Origin;
 use crate::index::FileDocument;
+use crate::lang::{self, Language};
 use crate::model::{FileFacts, Handle, Parse, RelPath, Role, Text};
 use crate::source::{self, ReadFailure, Root, SkipReason, Stamp};
 use crate::store::{Store, StoreKey};
-use crate::syntax::{self, Language};
+use crate::{role, syntax};
 
 /// How long a file's times may stand still across writes: a few kernel ticks, or the two seconds of a file system
 /// that keeps no fractions.
@@ -58,7 +59,7 @@ pub(super) fn analyze(root: &Root, store: &Store, max_bytes: u64, task: &Task, k
         return Outcome::Restamped(Arc::new(FileEntry { stamp, is_racy, ..FileEntry::clone(known) }));
     }
     let language = Language::detect(path, text);
-    let role = syntax::role_with_setting(path, language, text, task.counts_as_test);
+    let role = role::role_with_setting(path, language, text, task.counts_as_test);
     let key = StoreKey::facts(content, language);
     let stored = match role {
         Role::Minified => Some(FileFacts::default()),
@@ -79,7 +80,7 @@ pub(super) fn analyze(root: &Root, store: &Store, max_bytes: u64, task: &Task, k
         stamp,
         is_lossy: loaded.is_lossy,
         is_plain_utf8: loaded.is_plain_utf8,
-        manifest_error_line: syntax::manifest_error_line(path, text),
+        manifest_error_line: lang::manifest_error_line(path, text),
         counts_as_test: task.counts_as_test,
         is_racy,
         handle_bucket: Handle::bucket_of(path),
@@ -93,7 +94,7 @@ pub(super) fn analyze(root: &Root, store: &Store, max_bytes: u64, task: &Task, k
 
 /// Makes a text's facts and stores them. A file that makes the extractor panic is indexed as plain text.
 pub(super) fn parse(store: &Store, key: StoreKey, language: Option<&'static Language>, text: &Text) -> FileFacts {
-    let facts = catch_unwind(AssertUnwindSafe(|| syntax::facts(language, text)))
+    let facts = catch_unwind(AssertUnwindSafe(|| syntax::facts(language.map(|it| &it.syntax), text)))
         .unwrap_or_else(|_| FileFacts { parse: Parse::GaveUp, ..syntax::facts(None, text) });
     store.put_facts(key, &facts);
     facts

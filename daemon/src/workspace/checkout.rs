@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::files::{File, FileChangeKind, Version};
 use super::open::Workspace;
 use super::snapshot::Snapshot;
+use crate::lang::Language;
 use crate::lsp::trust::{self, TrustError};
 use crate::lsp::{Checkout, Document, FileChange, FileKind, Pool, Project, ServerStatus, Versioned};
 use crate::model::{ContentId, RelPath};
-use crate::syntax::Language;
 
 impl Workspace {
     /// The workspace drops it on closing, which stops its servers.

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::outside::Origin;
 use crate::index::FileKey;
+use crate::lang::Language;
 use crate::model::{ContentId, Handle, Parse, RelPath, Role, Text};
 use crate::source::{self, ContentSource, SkipReason, Stamp};
 use crate::store::StoreKey;
-use crate::syntax::Language;
 
 pub type File = Arc<FileEntry>;
 
@@ -92,7 +92,7 @@ mod language_name {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use crate::syntax::Language;
+    use crate::lang::Language;
 
     pub fn serialize<S: Serializer>(language: &Option<&'static Language>, out: S) -> Result<S::Ok, S::Error> {
         language.map(|language| language.name).serialize(out)

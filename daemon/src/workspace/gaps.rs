@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use super::files::{Files, under};
+use crate::lang;
 use crate::model::RelPath;
 use crate::source::{Absence, SkipReason};
-use crate::syntax;
 
 const MAX_NAMED: usize = 5;
 
@@ -29,7 +29,7 @@ pub(super) fn describe(files: &Files, absences: &[Absence], is_complete: bool) -
     });
     let invalid = files.invalid_manifests.iter().map(|(path, line)| format!("{path}:{line}"));
     let is_unwanted = |reason: &SkipReason| matches!(reason, SkipReason::Excluded | SkipReason::IgnoreFile);
-    let skipped = files.skipped.iter().filter(|(path, it)| syntax::is_manifest(path) && !is_unwanted(&it.reason));
+    let skipped = files.skipped.iter().filter(|(path, it)| lang::is_manifest(path) && !is_unwanted(&it.reason));
     let skipped = skipped.map(|(path, skipped)| format!("{path} ({})", skipped.reason));
     let lists = [
         sentence(

@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 
 use super::files::{File, FileEntry};
 use super::snapshot::{NoFile, Snapshot};
+use crate::lang::Language;
 use crate::model::{Handle, Parse, RelPath, Role, Text, escape_path};
 use crate::source::{self, Loaded, ReadFailure};
-use crate::syntax::Language;
 
 /// Declarations of a platform, such as those of the DOM, are far larger than what is worth indexing.
 const MAX_DEPENDENCY_BYTES: u64 = 16 << 20;

@@ -253,7 +253,7 @@ impl<'a> Servers<'a> {
 /// Without a grammar, the extension is all there is to go by.
 fn is_same_language(one: &File, other: &File) -> bool {
     match (one.language, other.language) {
-        (Some(one), Some(other)) => one.family == other.family,
+        (Some(one), Some(other)) => one.family() == other.family(),
         _ => one.path.extension() == other.path.extension(),
     }
 }

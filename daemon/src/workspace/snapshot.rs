@@ -1,6 +1,5 @@
 //! One request's view of a workspace. Everything in it is of one moment.
 
-use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -304,25 +303,11 @@ impl Snapshot {
         self.state.vectors.as_deref()
     }
 
-    /// A value that requests share until any file changes. [`Snapshot::memoize`] replaces this.
-    pub fn memo<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
-        self.state.memo.get_or_insert(T::default)
-    }
-
     pub fn version(&self) -> Version {
         Version(self.state.files.by_path.clone())
     }
 
     pub fn changes_since(&self, earlier: &Version) -> Vec<(RelPath, FileChangeKind)> {
         earlier.changes_until(&self.state.files.by_path)
-    }
-}
-
-/// What [`Snapshot::memo`] holds may have come of the failed read.
-impl Drop for Snapshot {
-    fn drop(&mut self) {
-        if self.has_failed_read() {
-            self.state.memo.clear();
-        }
     }
 }

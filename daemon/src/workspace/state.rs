@@ -32,7 +32,6 @@ pub(super) struct State {
     pub absences: Arc<[Absence]>,
     /// Replaced whenever a file changes.
     pub memos: Arc<SharedMemos>,
-    pub memo: Arc<TypeMap>,
 }
 
 /// How far vectors cover the chunks.

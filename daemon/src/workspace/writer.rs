@@ -250,7 +250,7 @@ impl Writer {
         self.workspace.update(|state| {
             if !changed.is_empty() || state.project != self.project || state.files.skipped != self.indexer.files.skipped
             {
-                (state.memos, state.memo) = Default::default();
+                state.memos = Arc::default();
             }
             state.files = self.indexer.files.clone();
             state.text = self.indexer.text.view().clone();

@@ -83,24 +83,3 @@ fn callers_before_and_after_an_edit() {
     edit(&project, "src/main/java/shop/Checkout.java", "thing.total(); // <cart>", "thing.total(); // <order>");
     check_all();
 }
-
-#[test]
-fn method_references_maps_and_streams() {
-    let source = r#"import java.util.*;
-class Cart {
-    void clear() {}
-    void clear(int from) {}
-    void total() {}
-    Runnable clearing = this::clear; // <clear?>
-    void pay(Map<String, Cart> named, List<Cart> all, java.util.function.Function<String, Cart> find) {
-        named.forEach((name, cart) -> cart.total()); // <total>
-        for (var entry : named.entrySet()) entry.getValue().total(); // <total>
-        all.stream().findFirst().get().total(); // <total>
-        find.apply("").total(); // <total>
-    }
-}
-"#;
-    let project = Project::start().with_files(&[("Cart.java", source)]);
-    check(&project, "Cart.java:4:clear", "clear");
-    check(&project, "Cart.total", "total");
-}

@@ -6,7 +6,6 @@ mod constructors;
 mod go;
 mod java;
 mod javascript;
-mod others;
 mod python;
 mod queries;
 mod rust;

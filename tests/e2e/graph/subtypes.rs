@@ -46,25 +46,6 @@ def assigned(thing):
 }
 
 #[test]
-fn typescript_guards_and_structural_types() {
-    let source = r#"
-class Refused extends Error { show() {} }
-function isRefused(error: unknown): error is Refused { return true }
-interface Shown { show(): void }
-interface Dialog { show(): void; hide(): void }
-function report(error: Error, shown: Shown, dialog: Dialog, inline: { show(): void }) {
-  error instanceof Refused && error.show(); // <show>
-  const text = error instanceof Refused ? error.show() : ""; // <show>
-  if (text && isRefused(error)) error.show(); // <show>
-  shown.show(); // <show?>
-  inline.show(); // <show?>
-  dialog.show();
-}
-"#;
-    check(&Project::start().with_files(&[("report.ts", source)]), "Refused.show", "show");
-}
-
-#[test]
 fn a_call_through_a_base_of_a_library_is_a_lead() {
     let python = r#"
 import threading

@@ -19,3 +19,5 @@ pub use text::{Lines, Span, Text, clip, lone_returns, with_line_feeds};
 
 /// A name as it is written in source. Most fit inline.
 pub type Name = compact_str::CompactString;
+/// A short, fixed list of names in a language's rules.
+pub type Words = &'static [&'static str];

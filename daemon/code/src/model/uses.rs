@@ -49,6 +49,8 @@ pub struct Uses {
 pub struct Names {
     joined: String,
     ends: Vec<u32>,
+    /// In the order of their spelling.
+    sorted: Vec<NameId>,
 }
 
 /// A run of [`Uses::items`].
@@ -147,8 +149,10 @@ pub enum Expr {
     /// Any of these, or all of them at once.
     Union(List),
     Tuple(List),
-    /// What indexing gives, or Rust's `?`.
+    /// What indexing gives.
     Item(ExprId),
+    /// What a result or an option holds if all went well: Rust's `?`.
+    Unwrapped(ExprId),
     /// What the `->` of C++ leads to.
     Pointee(ExprId),
     /// A value that passed a test of its type. `to` is a value of that type, or a call that may give [`TYPE_GUARD`].
@@ -274,13 +278,15 @@ impl Names {
         &self.joined[start as usize..self.ends[id as usize] as usize]
     }
 
+    /// Prepares for [`Names::find`], once all names are there.
+    pub fn sort(&mut self) {
+        let mut sorted: Vec<NameId> = (0..self.ends.len() as NameId).collect();
+        sorted.sort_unstable_by_key(|&id| self.get(id));
+        self.sorted = sorted;
+    }
+
     pub fn find(&self, name: &str) -> Option<NameId> {
-        let mut start = 0;
-        let is_it = |&end: &u32| {
-            let range = std::mem::replace(&mut start, end as usize)..end as usize;
-            range.len() == name.len() && self.joined.as_bytes()[range] == *name.as_bytes()
-        };
-        self.ends.iter().position(is_it).map(|id| id as NameId)
+        self.sorted.binary_search_by_key(&name, |&id| self.get(id)).ok().map(|at| self.sorted[at])
     }
 }
 
@@ -335,7 +341,7 @@ impl Uses {
     pub fn receivers(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
         std::iter::successors(Some(expr), |&outer| match self.expr(outer) {
             Expr::Member { of, .. } | Expr::Call { callee: of, .. } | Expr::Apply { of, .. } => Some(of),
-            Expr::Item(of) | Expr::Await(of) | Expr::New(of) => Some(of),
+            Expr::Item(of) | Expr::Unwrapped(of) | Expr::Await(of) | Expr::New(of) => Some(of),
             Expr::Pointee(of) | Expr::Narrowed { of, .. } => Some(of),
             Expr::Union(only @ List { len: 1, .. }) => Some(self.list(only)[0]),
             _ => None,
@@ -361,14 +367,6 @@ impl Uses {
     /// An expression without its type arguments.
     pub fn head(&self, expr: ExprId) -> ExprId {
         if let Expr::Apply { of, .. } = self.expr(expr) { of } else { expr }
-    }
-
-    /// The arguments with which a name is called. A call is recorded after its parts.
-    pub fn arguments_of(&self, name: ExprId) -> Option<&[ExprId]> {
-        self.exprs[name as usize..].iter().find_map(|expr| match *expr {
-            Expr::Call { callee, arguments } if self.head(callee) == name => Some(self.list(arguments)),
-            _ => None,
-        })
     }
 
     pub fn reference(&self, expr: ExprId) -> Option<Reference> {

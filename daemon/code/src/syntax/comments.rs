@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::rules::{Part, Rules};
-use crate::model::{Span, Text};
+use super::Syntax;
+use super::query::{NodeRole, SymbolQuery};
+use crate::model::{Span, Text, Words};
 
 /// Words that make an opening comment a legal notice instead of documentation.
 const LEGAL_WORDS: [&str; 5] = ["Copyright", "copyright", "SPDX-", "Licensed ", "@license"];
@@ -16,27 +17,36 @@ pub fn span_of(node: Node, text: &Text) -> Span {
 }
 
 /// The latest run of comments and attributes with nothing else between them.
-#[derive(Default)]
-pub struct Lead(Vec<(Span, Part)>);
+pub struct Lead {
+    run: Vec<(Span, NodeRole)>,
+    file_directives: Words,
+}
 
 impl Lead {
-    pub fn push(&mut self, span: Span, part: Part, text: &Text) {
-        if self.0.last().is_some_and(|(last, _)| gap(text, last.end, span.start).is_none()) {
-            self.0.clear();
+    pub fn new(syntax: &Syntax) -> Lead {
+        Lead { run: Vec::new(), file_directives: syntax.quirks.file_directives }
+    }
+
+    pub fn push(&mut self, span: Span, part: NodeRole, text: &Text) {
+        if self.run.last().is_some_and(|(last, _)| gap(text, last.end, span.start).is_none()) {
+            self.run.clear();
         }
-        self.0.push((span, part));
+        self.run.push((span, part));
     }
 
     /// For a definition at `start`: where its first attribute is, and its documentation.
     pub fn before(&self, mut start: u32, text: &Text) -> (u32, Option<Span>) {
         let mut first_attribute = start;
         let mut docs: Option<Span> = None;
-        let earlier = &self.0[..self.0.partition_point(|(span, _)| span.end <= start)];
+        let earlier = &self.run[..self.run.partition_point(|(span, _)| span.end <= start)];
         for &(span, part) in earlier.iter().rev() {
             let Some(line_breaks) = gap(text, span.end, start) else { break };
-            if part == Part::Attribute {
+            if part == NodeRole::Attribute {
                 first_attribute = span.start;
-            } else if line_breaks > 1 || !opens_line(text, span) || is_about_file(text.slice(span)) {
+            } else if line_breaks > 1
+                || !opens_line(text, span)
+                || is_about_file(text.slice(span), self.file_directives)
+            {
                 break;
             } else if docs.is_none_or(|docs| docs.start == start) {
                 docs = Some(Span { start: span.start, end: docs.map_or(span.end, |docs| docs.end) });
@@ -73,35 +83,33 @@ fn is_doc_comment(comment: &str) -> bool {
     comment.starts_with("///") || comment.starts_with("/**")
 }
 
-fn is_about_file(comment: &str) -> bool {
-    comment.starts_with("//!") && !comment.starts_with("//!<") || is_directive(comment)
+fn is_about_file(comment: &str, directives: Words) -> bool {
+    comment.starts_with("//!") && !comment.starts_with("//!<") || is_directive(comment, directives)
 }
 
 /// Whether an opening line speaks to a program instead of a reader.
-fn is_directive(line: &str) -> bool {
-    ["#!", "<?php", "# -*-", "# frozen_string_literal", "//go:build", "// +build", "/// <reference"]
-        .iter()
-        .any(|prefix| line.starts_with(prefix))
+fn is_directive(line: &str, directives: Words) -> bool {
+    line.starts_with("#!") || directives.iter().any(|prefix| line.starts_with(prefix))
 }
 
 /// The string that opens a body, in languages that take it as documentation.
-pub fn docstring(rules: &Rules, body: Node, text: &Text) -> Option<Span> {
+pub fn docstring(query: &SymbolQuery, body: Node, text: &Text) -> Option<Span> {
     let mut first = (0..).map_while(|index| body.named_child(index)).find(|child| !child.is_extra())?;
-    if rules.part(first) == Part::Wrapper && first.child_count() == 1 {
+    if query.part(first) == NodeRole::Wrapper && first.child_count() == 1 {
         first = first.child(0)?;
     }
-    (rules.part(first) == Part::Docstring).then(|| span_of(first, text))
+    (query.part(first) == NodeRole::Docstring).then(|| span_of(first, text))
 }
 
 /// The file's docstring, or else its first comment that is no legal notice and ends before `first_symbol`.
-pub fn module_docs(rules: &Rules, root: Node, text: &Text, first_symbol: u32) -> Option<Span> {
-    docstring(rules, root, text).or_else(|| {
+pub fn module_docs(syntax: &Syntax, query: &SymbolQuery, root: Node, text: &Text, first_symbol: u32) -> Option<Span> {
+    docstring(query, root, text).or_else(|| {
         let mut runs: Vec<Span> = Vec::new();
         for child in root.children(&mut root.walk()) {
             let span = span_of(child, text);
-            if is_directive(text.slice(span)) {
+            if is_directive(text.slice(span), syntax.quirks.file_directives) {
                 continue;
-            } else if rules.part(child) != Part::Comment || span.end > first_symbol {
+            } else if query.part(child) != NodeRole::Comment || span.end > first_symbol {
                 break;
             }
             match runs.last_mut() {

@@ -2,12 +2,12 @@
 
 use tree_sitter::Node;
 
-use super::rules::Found;
+use super::query::DefinitionMatch;
 use crate::model::Span;
 
 /// The parts of the signature of `all[at]` that are not about the other names: what comes before the first of them,
 /// its own declarator, and what follows the last. None if the statement defines no other.
-pub fn own_share(all: &[Found], at: usize, signature: Span) -> Option<[Span; 3]> {
+pub fn own_share(all: &[DefinitionMatch], at: usize, signature: Span) -> Option<[Span; 3]> {
     let last = all.len() - 1;
     if last == 0 || [0, last].iter().any(|&end| all[end].node != all[at].node) {
         return None;
@@ -23,8 +23,8 @@ pub fn own_share(all: &[Found], at: usize, signature: Span) -> Option<[Span; 3]>
 }
 
 /// The largest node that holds this name and neither of its neighbours.
-fn declarator<'tree>(all: &[Found<'tree>], at: usize) -> Node<'tree> {
-    let Found { node, name, .. } = all[at];
+fn declarator<'tree>(all: &[DefinitionMatch<'tree>], at: usize) -> Node<'tree> {
+    let DefinitionMatch { node, name, .. } = all[at];
     let neighbours = [at.checked_sub(1).map(|before| &all[before]), all.get(at + 1)];
     let is_own =
         |node: &Node| !neighbours.iter().flatten().any(|other| node.byte_range().contains(&other.name.start_byte()));

@@ -6,12 +6,12 @@
 
 use tree_sitter::{Node, Tree};
 
-use super::{Language, parse};
+use super::{Syntax, parse};
 use crate::model::{Span, Text, stable_hash};
 
 /// Of the code in `spans`, in any order. Without a syntax tree, it is of the words between the blanks.
-pub fn digest(language: Option<&'static Language>, text: &Text, spans: &[Span]) -> String {
-    let tree = language.and_then(|language| parse::parse(language, &language.grammar()?, text.as_str()));
+pub fn digest(syntax: Option<&Syntax>, text: &Text, spans: &[Span]) -> String {
+    let tree = syntax.and_then(|syntax| parse::parse(syntax.grammar()?, text.as_str()));
     let of_span = |&span: &Span| match &tree {
         Some(tree) => of_tree(tree, text, span),
         None => joined(&words(text.slice(span)).collect::<Vec<_>>()),
@@ -110,10 +110,13 @@ fn joined(parts: &[u64]) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lang::Language;
 
     #[track_caller]
     fn check(language: &str, original: &str, reformatted: &[&str], changed: &[&str]) {
-        let of = |code: &str| digest(Language::named(language), &Text::new(code), &[(0..code.len()).into()]);
+        let of = |code: &str| {
+            digest(Some(&Language::named(language).unwrap().syntax), &Text::new(code), &[(0..code.len()).into()])
+        };
         for code in reformatted {
             assert_eq!(of(code), of(original), "{code}");
         }
@@ -153,7 +156,11 @@ mod tests {
     fn only_the_span_counts() {
         let of = |code: &str| {
             let start = code.find("def f").unwrap();
-            digest(Language::named("python"), &Text::new(code), &[(start..start + "def f(): pass".len()).into()])
+            digest(
+                Some(&Language::named("python").unwrap().syntax),
+                &Text::new(code),
+                &[(start..start + "def f(): pass".len()).into()],
+            )
         };
         assert_eq!(of("def f(): pass"), of("import a\ndef f(): pass\ndef g(): pass"));
     }

@@ -4,18 +4,18 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Language, identity};
+use super::{Syntax, identity};
 
 /// Each directive's offset, and a hash of the conditions that hold from there on: 0 if there are none.
 #[derive(Default)]
 pub struct Directives(Vec<(u32, u64)>);
 
 impl Directives {
-    pub fn read(language: &Language, source: &str) -> Directives {
+    pub fn read(syntax: &Syntax, source: &str) -> Directives {
         static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?m)^[ \t]*#[ \t]*((?:if|elif|elseif|else|endif)(?-u:\b).*)").expect("a valid pattern")
         });
-        if !language.has_flat_directives {
+        if !syntax.quirks.has_flat_directives {
             return Directives::default();
         }
         // For each open `#if`, the hash inside its first branch and that inside the current one.
@@ -23,7 +23,7 @@ impl Directives {
         let current = |open: &[(u64, u64)]| open.last().map_or(0, |&(_, current)| current);
         let mut changes = Vec::new();
         for line in DIRECTIVE.captures_iter(source).filter_map(|found| found.get(1)) {
-            let within = |outer| identity::within_branch(language, outer, &[line.as_str()]);
+            let within = |outer| identity::within_branch(syntax, outer, &[line.as_str()]);
             if line.as_str().starts_with("if") {
                 let first = within(current(&open));
                 open.push((first, first));

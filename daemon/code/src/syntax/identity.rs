@@ -7,7 +7,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Language;
+use super::Syntax;
 use super::normal::{write_code, write_header};
 use super::signature::{Signature, Token, angled, tokens};
 use crate::model::{Span, Symbol, SymbolKind, Text, stable_hash};
@@ -20,7 +20,7 @@ pub struct Hashes {
 }
 
 /// `context` is the scope of the parent, with any conditions in between.
-pub fn hashes(language: &Language, context: u64, symbol: &Symbol, signature: &Signature) -> Hashes {
+pub fn hashes(syntax: &Syntax, context: u64, symbol: &Symbol, signature: &Signature) -> Hashes {
     let mut bytes = Vec::with_capacity(256);
     bytes.extend(context.to_le_bytes());
     for part in [symbol.kind.as_str(), symbol.owner.as_deref().unwrap_or_default(), &symbol.name] {
@@ -31,32 +31,28 @@ pub fn hashes(language: &Language, context: u64, symbol: &Symbol, signature: &Si
     }
     let named = bytes.len();
     bytes.push(symbol.is_declaration.into());
-    write_header(language, signature.header(), &mut bytes);
+    write_header(syntax, signature.header(), &mut bytes);
     let identity = stable_hash(&[&bytes]);
     let scope = match symbol.kind {
         // The same method of two traits differs only in the header of its `impl`.
         SymbolKind::Impl => identity,
         SymbolKind::Macro | SymbolKind::Field => 0,
-        _ => stable_hash(&[&bytes[..named], variant(language, symbol, signature).as_bytes()]),
+        _ => stable_hash(&[&bytes[..named], variant(syntax, symbol, signature).as_bytes()]),
     };
     Hashes { identity, scope }
 }
 
 /// What makes a type another than its namesake: in C# the number of its type parameters, and in C++ the arguments for
 /// which it is specialised.
-fn variant(language: &Language, symbol: &Symbol, signature: &Signature) -> String {
+fn variant(syntax: &Syntax, symbol: &Symbol, signature: &Signature) -> String {
     let words = signature.header().iter().map(|token| token.text);
     let list = || angled(words.skip_while(|&word| word != symbol.name).skip(1));
-    match language.name {
-        "csharp" if symbol.kind.is_type() => list().into_iter().filter(|&word| matches!(word, "<" | ",")).collect(),
-        "cpp" if symbol.kind.is_type() => list().join(" "),
-        _ => String::new(),
-    }
+    if symbol.kind.is_type() { (syntax.quirks.type_variant)(&list()) } else { String::new() }
 }
 
 /// The context inside a branch of conditional code.
-pub fn within_branch(language: &Language, context: u64, opening: &[&str]) -> u64 {
-    let tokens: Vec<Token> = opening.iter().flat_map(|part| tokens(language, part)).collect();
+pub fn within_branch(syntax: &Syntax, context: u64, opening: &[&str]) -> u64 {
+    let tokens: Vec<Token> = opening.iter().flat_map(|part| tokens(syntax, part)).collect();
     mixed(context, &tokens)
 }
 
@@ -67,7 +63,7 @@ fn mixed(hash: u64, tokens: &[Token]) -> u64 {
 }
 
 /// Makes the identities of a file's symbols distinct.
-pub fn separate_twins(language: &Language, text: &Text, symbols: &mut [Symbol]) {
+pub fn separate_twins(syntax: &Syntax, text: &Text, symbols: &mut [Symbol]) {
     let widening: [fn(&Symbol) -> Span; 2] = [|symbol| symbol.signature, |symbol| symbol.span];
     for part_of in widening {
         let mut seen = FxHashSet::with_capacity_and_hasher(symbols.len(), Default::default());
@@ -82,7 +78,7 @@ pub fn separate_twins(language: &Language, text: &Text, symbols: &mut [Symbol]) 
             let is_in_fragment = parent.is_none_or(|parent| parent.is_part);
             if shared.contains(&symbol.identity) && !(is_in_fragment && symbol.is_part) {
                 let parent = parent.filter(|_| !is_in_fragment).map_or(0, |parent| parent.identity);
-                let tokens: Vec<Token> = tokens(language, text.slice(part_of(symbol))).collect();
+                let tokens: Vec<Token> = tokens(syntax, text.slice(part_of(symbol))).collect();
                 symbols[index].identity = mixed(symbol.identity ^ parent.rotate_left(1), &tokens);
             }
         }

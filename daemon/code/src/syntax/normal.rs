@@ -1,6 +1,6 @@
 //! What is left of tokens once everything that a formatter may change is gone.
 
-use super::Language;
+use super::Syntax;
 use super::signature::{Token, is_closer, is_dangling, is_word};
 
 /// Leaves out every parenthesis, as formatters add them freely to conditions and other expressions.
@@ -9,7 +9,7 @@ pub fn write_code(tokens: &[Token], into: &mut Vec<u8>) {
 }
 
 /// Keeps the parentheses that give a type its shape, as in `((A, B), C)` and `(A | B)[]`.
-pub fn write_header(language: &Language, tokens: &[Token], into: &mut Vec<u8>) {
+pub fn write_header(syntax: &Syntax, tokens: &[Token], into: &mut Vec<u8>) {
     let (mut open, mut kept) = (Vec::<Pair>::new(), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
         match (token.text, open.last_mut()) {
@@ -18,8 +18,7 @@ pub fn write_header(language: &Language, tokens: &[Token], into: &mut Vec<u8>) {
             ("|", Some(pair)) => pair.is_union = true,
             (")" | "]" | "}", _) => {
                 let Some(pair) = open.pop().map(|pair| Pair { last: at, ..pair }) else { continue };
-                // `def add item` is `def add(item)`.
-                let is_optional = language.name == "ruby" && open.is_empty();
+                let is_optional = syntax.quirks.has_optional_parentheses && open.is_empty();
                 if token.text == ")" && !is_optional && !pair.is_redundant() {
                     kept.extend([pair.first, pair.last]);
                 }
@@ -106,10 +105,11 @@ impl Pair<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lang::Language;
     use crate::syntax::signature::tokens;
 
     fn is_same(language: &str, one: &str, other: &str) -> bool {
-        let language = Language::named(language).unwrap();
+        let language = &Language::named(language).unwrap().syntax;
         let [one, other] = [one, other].map(|header| {
             let mut bytes = Vec::new();
             write_header(language, &tokens(language, header).collect::<Vec<_>>(), &mut bytes);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustix::time::{ClockId, clock_gettime};
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::Language;
+use super::Grammar;
 use crate::model::{Parse, Text, lone_returns, with_line_feeds};
 
 /// A file gets this much processor time, and [`TIME_PER_MIB`] more for its size. Processor time, unlike the clock's,
@@ -54,10 +54,10 @@ fn thread_time() -> Duration {
 }
 
 /// None past a limit.
-pub fn parse(language: &Language, grammar: &tree_sitter::Language, source: &str) -> Option<Tree> {
+pub fn parse(grammar: &Grammar, source: &str) -> Option<Tree> {
     let allowed = BASE_TIME + TIME_PER_MIB.mul_f64(source.len() as f64 / f64::from(1 << 20));
-    let mut parser = BoundedParser { grammar: grammar.clone(), deadline: thread_time() + allowed };
-    let mut attempt = |source: &str| (language.parse)(&mut parser, source).filter(|tree| !is_too_deep(tree));
+    let mut parser = BoundedParser { grammar: (grammar.load)(), deadline: thread_time() + allowed };
+    let mut attempt = |source: &str| (grammar.parse)(&mut parser, source).filter(|tree| !is_too_deep(tree));
     let tree = attempt(source)?;
     if !may_hide_code(&tree, source) {
         return Some(tree);

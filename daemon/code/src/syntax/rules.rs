@@ -1,218 +1,132 @@
-//! A language's query, compiled, and what it says about one node. docs/languages.md lists the captures.
-//!
-//! Running a query over a whole tree costs about half as much as parsing it. So it runs only on nodes of a kind that
-//! some pattern begins with, and patterns that merely name kinds become a table.
+//! What the shared parser and walker need to know of a language. Each language's folder fills in one [`Syntax`].
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-use regex::Regex;
-use tree_sitter::{Node, Query, QueryCursor, QueryMatch, StreamingIterator};
+use tree_sitter::Tree;
 
-use crate::model::SymbolKind;
+use super::lower::Lower;
+use super::parse::BoundedParser;
+use super::query::{DefinitionMatch, SymbolQuery};
+use super::signature::{Signature, attribute_name};
+use super::traits::Visibility;
+use crate::model::{FileFacts, Symbol, SymbolKind, Text, Words};
 
-/// What every node of one kind is to the search for symbols.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Part {
-    #[default]
-    Other,
-    Comment,
-    /// A string that documents the body which it opens.
-    Docstring,
-    /// Belongs to the definition that follows it.
-    Attribute,
-    /// Belongs to the one definition inside it, as `export` does.
-    Wrapper,
-    /// Conditional code or a scope without a name, whose opening tells twins apart.
-    Branch,
-    /// Its field `key` qualifies the methods inside it.
-    Keyed,
-    /// Variables inside it are local.
-    Closure,
-    /// Holds no symbols, so it is not searched.
-    Opaque,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Capture {
-    Part(Part),
-    Definition(SymbolKind),
-    Name,
-    Owner,
-    Body,
-    Declarator,
-    Import,
-    Exported,
-    Private,
-    Chained,
-    /// Serves a predicate only.
-    Unused,
-}
-
-/// What `#set!` says about the definitions that a pattern finds.
-#[derive(Clone, Copy, Default)]
-pub struct Marks {
-    pub is_declaration: bool,
-    pub is_hoisted: bool,
-    pub is_public: bool,
-    pub is_test: bool,
-    /// It holds the rest of the file, as `namespace App;` does.
-    pub is_open_ended: bool,
-    /// It counts only if no other pattern finds a definition in the node.
-    is_fallback: bool,
-    /// What the grammar calls its body is part of its signature, as in `struct Cents(u32);`.
-    is_bodiless: bool,
-}
-
-/// One definition that a node makes. A node may make several, as `int a, b;` does.
 #[derive(Clone, Copy)]
-pub struct Found<'tree> {
-    /// The definition itself: the node that was asked about, or a part of it.
-    pub node: Node<'tree>,
-    pub kind: SymbolKind,
-    pub name: Node<'tree>,
-    pub owner: Option<Node<'tree>>,
-    pub body: Option<Node<'tree>>,
-    pub marks: Marks,
-    pattern: usize,
+pub struct Syntax {
+    pub reader: Reader,
+    pub line_comment: &'static str,
+    /// The characters that open and close a string.
+    pub quotes: &'static str,
+    pub visibility: Visibility,
+    pub parts: Parts,
+    /// The names that make a function in a class its constructor, where the query cannot tell.
+    pub constructor_names: Words,
+    /// Attributes, annotations and decorators that mark a test.
+    pub test_attributes: Words,
+    pub quirks: Quirks,
 }
 
-/// All that the patterns say about one node.
-#[derive(Default)]
-pub struct Matches<'tree> {
-    pub definitions: Vec<Found<'tree>>,
-    pub is_import: bool,
-    /// Whether nothing inside the node is public.
-    pub is_private: bool,
-    /// Names that the node exports without defining them.
-    pub exported: Vec<Node<'tree>>,
+/// How a text becomes facts.
+#[derive(Clone, Copy)]
+pub enum Reader {
+    Grammar(&'static Grammar),
+    /// For a language that has a parser of its own.
+    Custom(fn(&Syntax, &Text) -> FileFacts),
 }
 
-pub struct Rules {
-    pub grammar: tree_sitter::Language,
-    query: Query,
-    captures: Vec<Capture>,
-    marks: Vec<Marks>,
-    /// By kind id: its part, and whether a pattern begins with it.
-    kinds: Vec<(Part, bool)>,
+/// Parses, after hiding whatever is known to mislead the grammar.
+pub type Parse = fn(&mut BoundedParser, &str) -> Option<Tree>;
+
+/// A tree-sitter grammar, with the query that finds symbols in its trees and the function that finds their uses.
+pub struct Grammar {
+    pub(super) load: fn() -> tree_sitter::Language,
+    pub(super) parse: Parse,
+    pub(super) lower: Lower,
+    query_text: &'static str,
+    query: OnceLock<SymbolQuery>,
 }
 
-impl Rules {
-    pub fn compile(grammar: tree_sitter::Language, source: &str) -> anyhow::Result<Rules> {
-        static KIND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\(([A-Za-z_]+)|;.*").expect("a valid pattern"));
-        let mut query = Query::new(&grammar, source)?;
-        let captures = query.capture_names().iter().map(|name| capture(name)).collect::<Result<Vec<_>, _>>()?;
-        let mut kinds = vec![(Part::Other, false); grammar.node_kind_count()];
-        let mut marks = Vec::new();
-        for pattern in 0..query.pattern_count() {
-            marks.push(marks_of(&query, pattern)?);
-            let text = &source[query.start_byte_for_pattern(pattern)..query.end_byte_for_pattern(pattern)];
-            let names = KIND.captures_iter(text).filter_map(|found| found.get(1));
-            let mut ids = names.map(|name| usize::from(grammar.id_for_node_kind(name.as_str(), true)));
-            let mut used = captures.iter().zip(query.capture_quantifiers(pattern));
-            match used.find(|(_, count)| **count != tree_sitter::CaptureQuantifier::Zero) {
-                Some((&Capture::Part(part), _)) => {
-                    ids.for_each(|id| kinds[id].0 = part);
-                    query.disable_pattern(pattern);
-                }
-                _ => kinds[ids.next().ok_or_else(|| anyhow::anyhow!("no kind of node in {text}"))?].1 = true,
-            }
-        }
-        Ok(Rules { grammar, query, captures, marks, kinds })
+impl Grammar {
+    pub const fn new(load: fn() -> tree_sitter::Language, parse: Parse, query: &'static str, lower: Lower) -> Grammar {
+        Grammar { load, parse, lower, query_text: query, query: OnceLock::new() }
     }
 
-    pub fn part(&self, node: Node) -> Part {
-        self.kinds.get(usize::from(node.kind_id())).map_or(Part::Other, |kind| kind.0)
-    }
-
-    /// Where several patterns find the same name, the first in the file wins.
-    pub fn matches<'tree>(&self, cursor: &mut QueryCursor, node: Node<'tree>, source: &str) -> Matches<'tree> {
-        let mut all = Matches::default();
-        if !self.kinds.get(usize::from(node.kind_id())).is_some_and(|kind| kind.1) {
-            return all;
-        }
-        let mut next = Some(node);
-        while let Some(link) = next.take() {
-            let mut matches = cursor.set_max_start_depth(Some(0)).matches(&self.query, link, source.as_bytes());
-            while let Some(found) = matches.next() {
-                all.is_import |= self.captured(found, Capture::Import).is_some();
-                all.is_private |= self.captured(found, Capture::Private).is_some();
-                all.exported.extend(self.captured(found, Capture::Exported));
-                let in_chain = |it: Found<'tree>| if it.node == link { Found { node, ..it } } else { it };
-                all.definitions.extend(self.definition(found).map(in_chain));
-                next = next.or(self.captured(found, Capture::Chained));
-            }
-        }
-        let has_first_choice = all.definitions.iter().any(|found| !found.marks.is_fallback);
-        all.definitions.retain(|found| !(found.marks.is_fallback && has_first_choice));
-        all.definitions.sort_by_key(|found| (found.name.start_byte(), found.pattern, found.body.is_none()));
-        all.definitions.dedup_by_key(|found| found.name.start_byte());
-        all
-    }
-
-    fn captured<'tree>(&self, found: &QueryMatch<'_, 'tree>, wanted: Capture) -> Option<Node<'tree>> {
-        let mut captures = found.captures().iter();
-        captures.find(|capture| self.captures[capture.index as usize] == wanted).map(|capture| capture.node)
-    }
-
-    fn definition<'tree>(&self, found: &QueryMatch<'_, 'tree>) -> Option<Found<'tree>> {
-        let (kind, node) = found.captures().iter().find_map(|capture| match self.captures[capture.index as usize] {
-            Capture::Definition(kind) => Some((kind, capture.node)),
-            _ => None,
-        })?;
-        let field = |name| node.child_by_field_name(name);
-        let body =
-            [field("body"), self.captured(found, Capture::Body)].into_iter().flatten().min_by_key(Node::start_byte);
-        let body = body.or_else(|| field("value")).filter(|_| !self.marks[found.pattern_index].is_bodiless);
-        let declarator = self.captured(found, Capture::Declarator);
-        let definition = Found {
-            node,
-            kind,
-            name: declarator.or_else(|| self.captured(found, Capture::Name))?,
-            owner: self.captured(found, Capture::Owner),
-            body,
-            marks: self.marks[found.pattern_index],
-            pattern: found.pattern_index,
-        };
-        if declarator.is_some() { super::c::unwrap_declarator(definition) } else { Some(definition) }
+    /// Compiled on first need, which can take half a second.
+    pub fn query(&self) -> &SymbolQuery {
+        let compile = || SymbolQuery::compile((self.load)(), self.query_text);
+        self.query.get_or_init(|| compile().unwrap_or_else(|error| panic!("a query does not compile: {error}")))
     }
 }
 
-fn capture(name: &str) -> anyhow::Result<Capture> {
-    Ok(match name {
-        "comment" => Capture::Part(Part::Comment),
-        "docstring" => Capture::Part(Part::Docstring),
-        "attribute" => Capture::Part(Part::Attribute),
-        "wrapper" => Capture::Part(Part::Wrapper),
-        "branch" => Capture::Part(Part::Branch),
-        "keyed" => Capture::Part(Part::Keyed),
-        "closure" => Capture::Part(Part::Closure),
-        "opaque" => Capture::Part(Part::Opaque),
-        "name" => Capture::Name,
-        "owner" => Capture::Owner,
-        "body" => Capture::Body,
-        "declarator" => Capture::Declarator,
-        "import" => Capture::Import,
-        "exported" => Capture::Exported,
-        "private" => Capture::Private,
-        "chained" => Capture::Chained,
-        _ if name.starts_with('_') => Capture::Unused,
-        _ => Capture::Definition(SymbolKind::named(name).ok_or_else(|| anyhow::anyhow!("unknown capture @{name}"))?),
-    })
-}
-
-fn marks_of(query: &Query, pattern: usize) -> anyhow::Result<Marks> {
-    let mut marks = Marks::default();
-    for property in query.property_settings(pattern) {
-        match &*property.key {
-            "declaration" => marks.is_declaration = true,
-            "hoisted" => marks.is_hoisted = true,
-            "public" => marks.is_public = true,
-            "test" => marks.is_test = true,
-            "fallback" => marks.is_fallback = true,
-            "bodiless" => marks.is_bodiless = true,
-            "open-ended" => marks.is_open_ended = true,
-            other => anyhow::bail!("unknown property {other}"),
+impl Syntax {
+    pub fn grammar(&self) -> Option<&'static Grammar> {
+        match self.reader {
+            Reader::Grammar(grammar) => Some(grammar),
+            Reader::Custom(_) => None,
         }
     }
-    Ok(marks)
+}
+
+/// Which definitions are a [part](Symbol::is_part) of a namesake instead of a thing of their own.
+#[derive(Clone, Copy)]
+pub struct Parts {
+    /// Every definition of these kinds is one.
+    pub kinds: &'static [SymbolKind],
+    /// So is one with any of these modifiers or decorators.
+    pub words: Words,
+    /// So is a declaration without a body.
+    pub has_prototypes: bool,
+}
+
+impl Parts {
+    /// For a language in which only a namespace can be opened again.
+    pub const NAMESPACES: Parts = Parts { kinds: &[SymbolKind::Module], words: &[], has_prototypes: false };
+
+    pub(super) fn is_part(&self, symbol: &Symbol, signature: &Signature) -> bool {
+        let modifiers = signature.header().iter().map(|token| token.text).take_while(|&word| word != symbol.name);
+        let mut words = modifiers.chain(signature.attributes().map(attribute_name));
+        self.kinds.contains(&symbol.kind)
+            || self.has_prototypes && symbol.is_declaration
+            || !self.words.is_empty() && words.any(|word| self.words.contains(&word))
+    }
+}
+
+/// Oddities of spelling that few languages have.
+#[derive(Clone, Copy)]
+pub struct Quirks {
+    /// It has `#if`, and the grammar does not nest what stands under one.
+    pub has_flat_directives: bool,
+    /// Which of `[` and `@` can begin a name, and so begin no attribute.
+    pub name_openers: Words,
+    /// Marks that may stand before a name and are no part of it, as in `attr_reader :total`.
+    pub name_marks: &'static [char],
+    /// `def add item` is `def add(item)`.
+    pub has_optional_parentheses: bool,
+    /// How opening lines begin that speak to a program instead of a reader. `#!` always does.
+    pub file_directives: Words,
+    /// Modifiers that make a variable a constant.
+    pub constant_words: Words,
+    /// A function with the name of its class is a constructor, although the grammar does not say so.
+    pub names_constructor_after_class: bool,
+    /// Whether what the query took for a function of this name is one. The flag says that it stands in another.
+    pub is_function: Option<fn(name: &str, is_local: bool) -> bool>,
+    /// Finds the name inside what the query captured as `@declarator`.
+    pub unwrap_declarator: for<'tree> fn(DefinitionMatch<'tree>) -> Option<DefinitionMatch<'tree>>,
+    /// What makes a type another than its namesake, given the `<..>` after its name.
+    pub type_variant: fn(&[&str]) -> String,
+}
+
+impl Quirks {
+    pub const NONE: Quirks = Quirks {
+        has_flat_directives: false,
+        name_openers: &[],
+        name_marks: &[],
+        has_optional_parentheses: false,
+        file_directives: &[],
+        constant_words: &[],
+        names_constructor_after_class: false,
+        is_function: None,
+        unwrap_declarator: |definition| Some(definition),
+        type_variant: |_| String::new(),
+    };
 }

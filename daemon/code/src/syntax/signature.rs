@@ -1,6 +1,6 @@
 //! Reads the text of a signature as tokens, so that layout and comments do not matter. Needs no syntax tree.
 
-use super::Language;
+use super::Syntax;
 
 /// A word, a string or one punctuation mark.
 #[derive(Clone, Copy)]
@@ -11,15 +11,15 @@ pub struct Token<'a> {
 }
 
 /// The tokens of `source`, without its comments.
-pub fn tokens<'a>(language: &'a Language, source: &'a str) -> impl Iterator<Item = Token<'a>> + Clone {
+pub fn tokens<'a>(syntax: &'a Syntax, source: &'a str) -> impl Iterator<Item = Token<'a>> + Clone {
     let mut rest = source;
     std::iter::from_fn(move || {
-        let code = skip_gap(language, rest);
+        let code = skip_gap(syntax, rest);
         let first = code.chars().next()?;
         let length = if is_word(first) {
             code.find(|character| !is_word(character)).unwrap_or(code.len())
         } else {
-            language.quotes.contains(first).then(|| string_length(code)).flatten().unwrap_or(first.len_utf8())
+            syntax.quotes.contains(first).then(|| string_length(code)).flatten().unwrap_or(first.len_utf8())
         };
         let token = Token { text: &code[..length], gap: &rest[..rest.len() - code.len()] };
         rest = &code[length..];
@@ -31,12 +31,12 @@ pub fn is_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
-fn skip_gap<'a>(language: &Language, mut text: &'a str) -> &'a str {
+fn skip_gap<'a>(syntax: &Syntax, mut text: &'a str) -> &'a str {
     loop {
         text = text.trim_start();
-        text = if text.starts_with(language.line_comment) {
+        text = if text.starts_with(syntax.line_comment) {
             text.split_once('\n').map_or("", |(_, rest)| rest)
-        } else if language.line_comment == "//" && text.starts_with("/*") {
+        } else if syntax.line_comment == "//" && text.starts_with("/*") {
             text[2..].split_once("*/").map_or("", |(_, rest)| rest)
         } else if text.starts_with("\\\n") || text.starts_with("\\\r") {
             &text[1..]
@@ -68,9 +68,9 @@ pub struct Signature<'a> {
 }
 
 impl<'a> Signature<'a> {
-    pub fn read(language: &'a Language, source: &'a str) -> Signature<'a> {
-        let tokens: Vec<Token> = tokens(language, source).collect();
-        let after = |&start: &usize| attribute_length(language, &tokens[start..]).map(|length| start + length);
+    pub fn read(syntax: &'a Syntax, source: &'a str) -> Signature<'a> {
+        let tokens: Vec<Token> = tokens(syntax, source).collect();
+        let after = |&start: &usize| attribute_length(syntax, &tokens[start..]).map(|length| start + length);
         let attribute_ends = std::iter::successors(after(&0), after).collect();
         Signature { tokens, attribute_ends }
     }
@@ -98,13 +98,13 @@ impl<'a> Signature<'a> {
 }
 
 /// How many tokens an attribute takes: `@a.b(..)`, `#[..]` or `[..]`.
-fn attribute_length(language: &Language, tokens: &[Token]) -> Option<usize> {
+fn attribute_length(syntax: &Syntax, tokens: &[Token]) -> Option<usize> {
     let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
     let mut at = match (text(0), text(1)) {
         ("#", "[") => 1,
-        // In JavaScript, a bracket opens a computed name or an index signature.
-        ("[", _) if language.family != "javascript" => 0,
-        ("@", name) if name != "interface" && language.name != "ruby" => 2,
+        (opener, _) if syntax.quirks.name_openers.contains(&opener) => return None,
+        ("[", _) => 0,
+        ("@", name) if name != "interface" => 2,
         _ => return None,
     };
     if text(0) == "@" {
@@ -171,10 +171,11 @@ pub fn angled<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lang::Language;
 
     #[track_caller]
     fn check(language: &str, source: &str, attributes: &[&str], header: &str) {
-        let signature = Signature::read(Language::named(language).unwrap(), source);
+        let signature = Signature::read(&Language::named(language).unwrap().syntax, source);
         assert_eq!(signature.attributes().map(one_line).collect::<Vec<_>>(), attributes);
         assert_eq!(one_line(signature.header()), header);
     }

@@ -2,7 +2,7 @@
 
 use tree_sitter::TreeCursor;
 
-use super::{Language, parse};
+use super::{Syntax, parse};
 use crate::model::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +16,8 @@ pub enum Surrounding {
 }
 
 /// One for each offset. None if the text cannot be parsed.
-pub fn surroundings(language: &'static Language, text: &Text, offsets: &[u32]) -> Option<Vec<Surrounding>> {
-    let tree = parse::parse(language, &language.grammar()?, text.as_str())?;
+pub fn surroundings(syntax: &Syntax, text: &Text, offsets: &[u32]) -> Option<Vec<Surrounding>> {
+    let tree = parse::parse(syntax.grammar()?, text.as_str())?;
     Some(offsets.iter().map(|&offset| around(tree.walk(), offset as usize)).collect())
 }
 

@@ -1,13 +1,13 @@
 //! Walks a syntax tree once, without recursion, and makes symbols of what the language's query finds in it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Node, QueryCursor, Tree};
 
 use super::comments::{self, Lead, span_of};
 use super::directives::Directives;
-use super::rules::{Found, Part, Rules};
+use super::query::{DefinitionMatch, NodeRole, SymbolQuery};
 use super::signature::{self, Signature, Token};
-use super::{Language, declarators, identity, traits};
+use super::{Syntax, declarators, identity, traits};
 use crate::model::{FileFacts, Name, Span, Symbol, SymbolIndex, SymbolKind, Text, clip, stable_hash};
 
 /// A longer name, such as the title of a test, is clipped.
@@ -17,7 +17,7 @@ const MAX_SIGNATURE_BYTES: usize = 4_096;
 
 /// What a node's children need to know of the nodes around them.
 #[derive(Clone, Copy, Default)]
-struct Context<'tree> {
+struct Surroundings<'tree> {
     parent: Option<SymbolIndex>,
     /// The body of `parent`.
     body: Option<Node<'tree>>,
@@ -36,8 +36,8 @@ struct Context<'tree> {
 }
 
 struct Walk<'a> {
-    language: &'a Language,
-    rules: &'a Rules,
+    syntax: &'a Syntax,
+    query: &'a SymbolQuery,
     text: &'a Text,
     cursor: QueryCursor,
     lead: Lead,
@@ -48,29 +48,33 @@ struct Walk<'a> {
     exported: FxHashSet<&'a str>,
     /// The members of each class so far, which a hoisted field would only repeat.
     members: FxHashSet<(SymbolIndex, Name)>,
+    /// Variants that were found along with their list, by their nodes' ids. They wait for their turn, since a sibling
+    /// that stands before them may be found only when the walk comes to it.
+    waiting: FxHashMap<usize, DefinitionMatch<'a>>,
 }
 
 /// The symbols, imports and documentation of a file.
-pub fn extract(language: &Language, rules: &Rules, tree: &Tree, text: &Text) -> FileFacts {
-    let (lead, keys, facts, exported, members) = Default::default();
-    let (cursor, directives) = (QueryCursor::new(), Directives::read(language, text.as_str()));
-    let mut walk = Walk { language, rules, text, cursor, lead, directives, keys, facts, exported, members };
+pub fn extract(syntax: &Syntax, query: &SymbolQuery, tree: &Tree, text: &Text) -> FileFacts {
+    let (keys, facts, exported, members, waiting) = Default::default();
+    let lead = Lead::new(syntax);
+    let (cursor, directives) = (QueryCursor::new(), Directives::read(syntax, text.as_str()));
+    let mut walk = Walk { syntax, query, text, cursor, lead, directives, keys, facts, exported, members, waiting };
     walk.run(tree);
     let Walk { mut facts, exported, .. } = walk;
     for symbol in facts.symbols.iter_mut().filter(|symbol| symbol.parent.is_none()) {
         symbol.is_public |= exported.contains(symbol.name.as_str());
     }
-    identity::separate_twins(language, text, &mut facts.symbols);
+    identity::separate_twins(syntax, text, &mut facts.symbols);
     let first_symbol = facts.symbols.first().map_or(u32::MAX, |symbol| symbol.span.start);
-    facts.module_docs = comments::module_docs(rules, tree.root_node(), text, first_symbol);
+    facts.module_docs = comments::module_docs(syntax, query, tree.root_node(), text, first_symbol);
     facts
 }
 
 impl<'a> Walk<'a> {
-    fn run(&mut self, tree: &Tree) {
+    fn run(&mut self, tree: &'a Tree) {
         let mut cursor = tree.walk();
         let mut around = Vec::new();
-        let mut context = Context::default();
+        let mut context = Surroundings::default();
         loop {
             if let Some(inner) = self.visit(cursor.node(), &mut context)
                 && cursor.goto_first_child()
@@ -87,39 +91,45 @@ impl<'a> Walk<'a> {
     }
 
     /// Returns the context of the node's children, if they are worth a visit.
-    fn visit<'tree>(&mut self, node: Node<'tree>, context: &mut Context<'tree>) -> Option<Context<'tree>> {
+    fn visit(&mut self, node: Node<'a>, context: &mut Surroundings<'a>) -> Option<Surroundings<'a>> {
         if !node.is_named() {
             return None;
         }
-        let part = self.rules.part(node);
-        if matches!(part, Part::Comment | Part::Attribute) {
+        let part = self.query.part(node);
+        if matches!(part, NodeRole::Comment | NodeRole::Attribute) {
             self.lead.push(span_of(node, self.text), part, self.text);
             return None;
         }
-        let matches = self.rules.matches(&mut self.cursor, node, self.text.as_str());
+        if let Some(variant) = self.waiting.remove(&node.id()) {
+            self.define(&[variant], 0, *context);
+        }
+        let matches = self.query.matches(&mut self.cursor, node, self.text.as_str(), &self.syntax.quirks);
         self.exported.extend(matches.exported.iter().map(|&name| self.text.slice(span_of(name, self.text))));
         let whole = context.wrapper.unwrap_or(node);
         if matches.is_import {
             self.add_import(whole, context);
             return None;
         }
-        let mut inner = Context { wrapper: None, is_private: context.is_private || matches.is_private, ..*context };
+        let mut inner =
+            Surroundings { wrapper: None, is_private: context.is_private || matches.is_private, ..*context };
         for (at, &found) in matches.definitions.iter().enumerate() {
             if found.marks.is_open_ended {
                 self.open_namespace(found, context);
                 return None;
             } else if found.node == node {
                 inner = self.define(&matches.definitions, at, *context).unwrap_or(inner);
+            } else if found.kind == SymbolKind::Variant && found.node == found.name {
+                self.waiting.insert(found.node.id(), found);
             } else {
                 self.define(&matches.definitions, at, inner);
             }
         }
         match part {
-            Part::Opaque | Part::Docstring => return None,
-            Part::Closure => inner.is_local = true,
-            Part::Wrapper if inner.parent == context.parent && !is_list(node) => inner.wrapper = Some(whole),
-            Part::Branch if !inner.is_local => inner.scope = self.within_branch(node, inner.scope),
-            Part::Keyed if inner.parent == context.parent => {
+            NodeRole::Opaque | NodeRole::Docstring => return None,
+            NodeRole::Closure => inner.is_local = true,
+            NodeRole::Wrapper if inner.parent == context.parent && !is_list(node) => inner.wrapper = Some(whole),
+            NodeRole::Branch if !inner.is_local => inner.scope = self.within_branch(node, inner.scope),
+            NodeRole::Keyed if inner.parent == context.parent => {
                 let key = node.child_by_field_name("key").map_or("", |key| self.text.slice(span_of(key, self.text)));
                 self.keys.truncate(inner.keys.1);
                 self.keys.push(key.trim_matches(['"', '\'']));
@@ -137,10 +147,10 @@ impl<'a> Walk<'a> {
         // Where a macro's name is masked, the first child covers only the start of it.
         let source = &self.text.as_str()[span_of(branch, self.text).start as usize..];
         let word = &source[..source.find(|character| !signature::is_word(character)).unwrap_or(source.len())];
-        identity::within_branch(self.language, scope, &[word, opening[0], opening[1], opening[2]])
+        identity::within_branch(self.syntax, scope, &[word, opening[0], opening[1], opening[2]])
     }
 
-    fn add_import(&mut self, statement: Node, context: &Context) {
+    fn add_import(&mut self, statement: Node, context: &Surroundings) {
         if context.is_local || context.parent.is_some_and(|parent| self.facts.symbol(parent).kind != SymbolKind::Module)
         {
             return;
@@ -155,8 +165,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Makes a namespace the parent of all that follows it, up to the next one.
-    fn open_namespace<'tree>(&mut self, found: Found<'tree>, context: &mut Context<'tree>) {
-        let Some(inner) = self.define(&[found], 0, Context::default()) else { return };
+    fn open_namespace<'tree>(&mut self, found: DefinitionMatch<'tree>, context: &mut Surroundings<'tree>) {
+        let Some(inner) = self.define(&[found], 0, Surroundings::default()) else { return };
         let end_before = |offset: usize| self.text.as_str()[..offset].trim_end().len() as u32;
         let start = self.facts.symbols.last().map_or(0, |symbol| symbol.span.start as usize);
         for (index, end) in [(context.parent, end_before(start)), (inner.parent, end_before(self.text.as_str().len()))]
@@ -173,10 +183,10 @@ impl<'a> Walk<'a> {
     /// it can hold others.
     fn define<'tree>(
         &mut self,
-        all: &[Found<'tree>],
+        all: &[DefinitionMatch<'tree>],
         at: usize,
-        mut context: Context<'tree>,
-    ) -> Option<Context<'tree>> {
+        mut context: Surroundings<'tree>,
+    ) -> Option<Surroundings<'tree>> {
         let found = all[at];
         let is_same_body = found.body.is_some() && found.body == context.body;
         if found.marks.is_hoisted {
@@ -197,19 +207,19 @@ impl<'a> Walk<'a> {
             return None;
         }
 
-        let signature = Signature::read(self.language, self.beginning(symbol.signature));
+        let signature = Signature::read(self.syntax, self.beginning(symbol.signature));
         let parent = context.parent.map(|parent| self.facts.symbol(parent));
-        symbol.kind = traits::refined_kind(self.language, &symbol, parent, &signature);
+        symbol.kind = traits::refined_kind(self.syntax, &symbol, parent, &signature);
         symbol.is_declaration |= traits::is_overload(&signature);
-        symbol.is_test |= parent.is_some_and(|parent| parent.is_test) || traits::is_test(self.language, &signature);
+        symbol.is_test |= parent.is_some_and(|parent| parent.is_test) || traits::is_test(self.syntax, &signature);
         let is_nested = context.is_local
             && parent.is_some_and(|parent| parent.kind.is_callable())
             && symbol.kind != SymbolKind::Method;
         symbol.is_public |=
-            !is_nested && !context.is_private && traits::is_public(self.language, &symbol, parent, &signature);
+            !is_nested && !context.is_private && traits::is_public(self.syntax, &symbol, parent, &signature);
         // `impl Trait for Type` is a thing of its own.
         symbol.is_part =
-            self.language.fragments.is_part(&symbol, &signature) && found.node.child_by_field_name("trait").is_none();
+            self.syntax.parts.is_part(&symbol, &signature) && found.node.child_by_field_name("trait").is_none();
         let keys = &self.keys[context.keys.0..context.keys.1];
         if !keys.is_empty() && symbol.kind == SymbolKind::Method && symbol.owner.is_none() {
             symbol.owner = Some(clip(&keys.join("."), MAX_NAME_BYTES).into());
@@ -218,8 +228,8 @@ impl<'a> Walk<'a> {
         let scope = scope.wrapping_add(self.directives.at(symbol.name_span.start));
         let share = declarators::own_share(all, at, symbol.signature);
         let share = share.map(|parts| parts.map(|part| self.beginning(part)).join("\n"));
-        let signature = share.as_deref().map_or(signature, |share| Signature::read(self.language, share));
-        let hashes = identity::hashes(self.language, scope, &symbol, &signature);
+        let signature = share.as_deref().map_or(signature, |share| Signature::read(self.syntax, share));
+        let hashes = identity::hashes(self.syntax, scope, &symbol, &signature);
         symbol.identity = hashes.identity;
 
         let (index, kind) = (self.facts.symbols.len() as SymbolIndex, symbol.kind);
@@ -229,7 +239,7 @@ impl<'a> Walk<'a> {
         if found.marks.is_hoisted || holds_nothing {
             return None;
         }
-        Some(Context {
+        Some(Surroundings {
             parent: Some(index),
             body: found.body,
             scope: hashes.scope,
@@ -247,13 +257,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether a definition is worth a symbol here: local variables and the members of nameless types are not.
-    fn belongs(&self, found: &Found, context: &Context) -> bool {
+    fn belongs(&self, found: &DefinitionMatch, context: &Surroundings) -> bool {
         let is_in_type =
             !context.is_local && context.parent.is_some_and(|parent| self.facts.symbol(parent).kind.has_members());
         match found.kind {
-            // Inside a C function, what looks like another is a macro with a block.
-            SymbolKind::Function if self.language.family == "c" => {
-                !context.is_local && !super::c::is_misread(self.text.slice(span_of(found.name, self.text)))
+            SymbolKind::Function if let Some(is_function) = self.syntax.quirks.is_function => {
+                is_function(self.text.slice(span_of(found.name, self.text)), context.is_local)
             }
             SymbolKind::Field => is_in_type,
             SymbolKind::Method if found.body.is_none() => is_in_type,
@@ -264,14 +273,14 @@ impl<'a> Walk<'a> {
     }
 
     /// A symbol with its name and spans.
-    fn place(&self, found: &Found, context: &Context) -> Option<Symbol> {
+    fn place(&self, found: &DefinitionMatch, context: &Surroundings) -> Option<Symbol> {
         let (text, node) = (self.text, found.node);
         let name_span = Some(span_of(found.name, text)).filter(|span| !span.is_empty())?;
         let whole = span_of(context.wrapper.unwrap_or(node), text);
         let (start, comment) = self.lead.before(whole.start, text);
         let header_end = found.body.and_then(|body| end_before(node, body)).map_or(whole.end, |end| end as u32);
         let docstring =
-            found.body.filter(|_| !found.kind.is_value()).and_then(|body| comments::docstring(self.rules, body, text));
+            found.body.filter(|_| !found.kind.is_value()).and_then(|body| comments::docstring(self.query, body, text));
         let docs = docstring.or(comment);
         let earliest = self.facts.symbols.last().map_or(0, |last| last.span.start);
         let span = Span { start: docs.map_or(start, |docs| docs.start.min(start)).max(earliest), end: whole.end };
@@ -300,12 +309,10 @@ impl<'a> Walk<'a> {
     fn name(&self, span: Span) -> Name {
         let written = self.text.slice(span);
         if written.contains(char::is_whitespace) {
-            let tokens: Vec<Token> = signature::tokens(self.language, written).collect();
+            let tokens: Vec<Token> = signature::tokens(self.syntax, written).collect();
             return clip(&signature::one_line(&tokens), MAX_NAME_BYTES).into();
         }
-        // `attr_reader :total` and `@total` both define `total`.
-        let marks: &[char] = if self.language.name == "ruby" { &[':', '@'] } else { &[] };
-        clip(written.trim_start_matches(marks), MAX_NAME_BYTES).into()
+        clip(written.trim_start_matches(self.syntax.quirks.name_marks), MAX_NAME_BYTES).into()
     }
 
     /// The words of an owner, joined by dots and without type arguments. Its node may go on to hold the name.
@@ -315,7 +322,7 @@ impl<'a> Walk<'a> {
             span.end = name.start;
         }
         let mut depth = 0;
-        let words = signature::tokens(self.language, self.text.slice(span)).map(|token| token.text).filter(|&text| {
+        let words = signature::tokens(self.syntax, self.text.slice(span)).map(|token| token.text).filter(|&text| {
             depth += i32::from(matches!(text, "<" | "[")) - i32::from(matches!(text, ">" | "]"));
             depth == 0 && text.starts_with(signature::is_word) && text != "prototype"
         });

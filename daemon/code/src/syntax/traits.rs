@@ -1,15 +1,15 @@
 //! Reads off a signature whether its symbol is public, a test or a mere declaration.
 
-use super::Language;
+use super::Syntax;
 use super::signature::{Signature, Token, attribute_name};
-use crate::model::{Symbol, SymbolKind};
+use crate::model::{Symbol, SymbolKind, Words};
 
 /// A language's rule for what other files or packages may use.
 #[derive(Clone, Copy)]
 pub enum Visibility {
     /// Public with one of these modifiers, or as a member of a public interface.
-    With(&'static [&'static str]),
-    Unless(&'static [&'static str]),
+    With(Words),
+    Unless(Words),
     UnlessUnderscore,
     /// C's rule, by which `static` hides only what is not a member.
     UnlessStatic,
@@ -18,14 +18,14 @@ pub enum Visibility {
     Exported,
 }
 
-pub fn is_public(language: &Language, symbol: &Symbol, parent: Option<&Symbol>, signature: &Signature) -> bool {
+pub fn is_public(syntax: &Syntax, symbol: &Symbol, parent: Option<&Symbol>, signature: &Signature) -> bool {
     let name = symbol.name.as_str();
     let has = |modifiers: &[&str]| {
         let before_name = signature.header().iter().map(|token| token.text).take_while(|&text| text != name);
         before_name.chain(signature.attributes().map(attribute_name)).any(|word| modifiers.contains(&word))
     };
     let is_member = symbol.owner.is_some() || parent.is_some_and(|parent| parent.kind != SymbolKind::Module);
-    match language.visibility {
+    match syntax.visibility {
         Visibility::With(modifiers) => {
             let follows_parent = |parent: &Symbol| match parent.kind {
                 SymbolKind::Interface | SymbolKind::Trait | SymbolKind::Impl => parent.is_public && !has(&["private"]),
@@ -47,7 +47,7 @@ pub fn is_public(language: &Language, symbol: &Symbol, parent: Option<&Symbol>, 
     }
 }
 
-pub fn is_test(language: &Language, signature: &Signature) -> bool {
+pub fn is_test(syntax: &Syntax, signature: &Signature) -> bool {
     let is_only_for_tests = |attribute: &[Token]| {
         let mut words =
             attribute.iter().map(|token| token.text).filter(|&text| !matches!(text, "#" | "[" | "(" | "all"));
@@ -55,7 +55,7 @@ pub fn is_test(language: &Language, signature: &Signature) -> bool {
     };
     signature
         .attributes()
-        .any(|attribute| language.test_attributes.contains(&attribute_name(attribute)) || is_only_for_tests(attribute))
+        .any(|attribute| syntax.test_attributes.contains(&attribute_name(attribute)) || is_only_for_tests(attribute))
 }
 
 /// Whether a definition that has a body only announces another one.
@@ -64,22 +64,18 @@ pub fn is_overload(signature: &Signature) -> bool {
 }
 
 /// The kind that a symbol has by its place and spelling, where the query could only say function or variable.
-pub fn refined_kind(
-    language: &Language,
-    symbol: &Symbol,
-    parent: Option<&Symbol>,
-    signature: &Signature,
-) -> SymbolKind {
+pub fn refined_kind(syntax: &Syntax, symbol: &Symbol, parent: Option<&Symbol>, signature: &Signature) -> SymbolKind {
     let name = symbol.name.as_str();
     let class = parent.filter(|parent| parent.kind.has_members()).map(|parent| parent.name.as_str());
     let class = symbol.owner.as_deref().and_then(|owner| owner.rsplit('.').next()).or(class);
     let is_constant = || {
-        let is_const = language.family == "javascript" && signature.header().iter().any(|token| token.text == "const");
+        let is_const = signature.header().iter().any(|token| syntax.quirks.constant_words.contains(&token.text));
         is_const || (name.contains(char::is_uppercase) && !name.contains(char::is_lowercase))
     };
     match (symbol.kind, class) {
         (SymbolKind::Function | SymbolKind::Method, Some(class))
-            if language.constructors.contains(&name) || (name == class && language.family == "c") =>
+            if syntax.constructor_names.contains(&name)
+                || (name == class && syntax.quirks.names_constructor_after_class) =>
         {
             SymbolKind::Constructor
         }

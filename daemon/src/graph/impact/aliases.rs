@@ -6,16 +6,14 @@ use super::subject::{Change, Former, Gone, stands_alone};
 use super::version::Version;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, ScopeKind, Uses};
 use crate::model::{EdgeKind, SymbolIndex};
-
-/// Where other files can import what a file has imported.
-const RE_EXPORTING_FAMILIES: &[&str] = &["python", "javascript", "rust"];
+use crate::resolve::Exports;
 
 /// Who can see an alias.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Audience {
     /// The code of its file.
     Inner,
-    /// Whoever imports its file. But for JavaScript's exports, also the code of that file.
+    /// Whoever imports its file. Unless exports are marked, also the code of that file.
     Importers,
     /// Whoever has the object, named here, that it is a member of.
     Holders(String),
@@ -34,7 +32,7 @@ pub(super) struct Rebound {
 
 pub(super) fn rebound(before: &Version, now: &Version) -> Rebound {
     let (mut found, mut names, current) = (Rebound::default(), BTreeSet::new(), aliases(now));
-    let family = before.language.family;
+    let exports = before.language.semantics.modules.exports;
     for (key, (binding, sources)) in aliases(before) {
         let change = match current.get(&key) {
             Some((_, same)) if *same == sources => continue,
@@ -42,10 +40,10 @@ pub(super) fn rebound(before: &Version, now: &Version) -> Rebound {
             None => Change::Deleted,
         };
         let (audience, name) = key;
-        if audience == Audience::Inner || audience == Audience::Importers && family != "javascript" {
+        if audience == Audience::Inner || audience == Audience::Importers && exports != Exports::Marked {
             names.insert(name);
         }
-        if audience != Audience::Inner && RE_EXPORTING_FAMILIES.contains(&family) {
+        if audience != Audience::Inner && exports != Exports::Definitions {
             found.exported.push((change, before.former(Gone::Alias(binding))));
         }
     }

@@ -7,11 +7,12 @@ use super::blind_spots::listed;
 use super::compare::Comparison;
 use super::subject::{Former, Subjects};
 use super::version::Version;
+use crate::lang::Language;
 use crate::model::{RelPath, Role};
 use crate::source::git::{Base, GitError, Repository, Touched, check_walkable};
 use crate::source::{self, ReadFailure, Revision, SkipReason};
-use crate::syntax::{self, Language};
 use crate::workspace::{Definition, NoFile, Snapshot};
+use crate::{role, syntax};
 
 /// Each is parsed as it was, which no cache helps with.
 const MAX_CHANGED_FILES: usize = 300;
@@ -133,8 +134,8 @@ fn versions(
     let now = now.transpose()?;
     let before = earlier.map(|loaded| {
         let detected = Language::detect(path, &loaded.text);
-        let language = code(detected, syntax::role_of(path, detected, &loaded.text))?;
-        let facts = Arc::new(syntax::facts(Some(language), &loaded.text));
+        let language = code(detected, role::role_of(path, detected, &loaded.text))?;
+        let facts = Arc::new(syntax::facts(Some(&language.syntax), &loaded.text));
         Ok::<_, Obstacle>(Version { path: path.clone(), language, text: Arc::new(loaded.text), facts, file: None })
     });
     Ok((before.transpose()?, now))

@@ -79,7 +79,7 @@ impl Comparison {
                 symbol.parent.filter(|_| symbol.kind.is_value()).map(|it| part.version.facts.qualified_name(it));
             (part.version.path.clone(), symbol.kind, owner, part.nameless_text())
         });
-        moved.extend(pair(&mut gone, &mut new, |part| (part.title.clone(), part.version.language.family)));
+        moved.extend(pair(&mut gone, &mut new, |part| (part.title.clone(), part.version.language.family())));
         let old_names = renamed.iter().map(|(before, now)| (now.place(), before.symbol().name.clone())).collect();
         let grown = types.into_iter().filter(|(before, now)| demands::have_grown(before, now, &old_names));
         changed.extend(grown.map(|(_, now)| (Change::Edited, None, Some(now))));

@@ -7,16 +7,17 @@
 use rustc_hash::FxHashSet;
 
 use super::family::{is_near, lineage, owners, places};
-use super::subject::{Former, Gone, module_name};
-use crate::graph::resolve::{Dialect, Place, Resolver, Unit, UnitId, Value, Want};
+use super::subject::{Former, Gone};
 use crate::graph::{module_at, resolve_at};
+use crate::lang::module_name;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, NameId, Reference, ScopeId, ScopeKind, Uses};
 use crate::model::{EdgeKind, Evidence, Span, SymbolKind};
 use crate::navigate::definitions_named;
+use crate::resolve::library::behind_pointers;
+use crate::resolve::{Lookup, Packages, ScopeRef, Unit, UnitId, Value, Want};
+use crate::symbols::Resolver;
 use crate::workspace::{Definition, File, Snapshot};
 
-/// Where a bare name can mean something of another file without an import of that name.
-const OPEN_FAMILIES: &[&str] = &["c", "csharp", "swift", "ruby", "php", "bash"];
 /// How many imports and modules one look-up may pass through.
 const MAX_STEPS: usize = 200;
 
@@ -43,7 +44,7 @@ pub(super) fn uses_of_former(snapshot: &Snapshot, former: &Former) -> Vec<Dangli
     let mut search = Search { resolver, former, name, lead, has_twin, owners, visited: FxHashSet::default() };
     let mut found = Vec::new();
     for file in snapshot.files_mentioning(name).into_iter().take_while(|_| !snapshot.is_cancelled()) {
-        if file.language.is_none_or(|language| language.family != former.language.family) {
+        if file.language.is_none_or(|language| language.family() != former.language.family()) {
             continue;
         }
         let unit = search.resolver.load(&file);
@@ -64,7 +65,7 @@ struct Search<'a> {
     lead: Evidence,
     /// An overload or a conditional twin remains, which any use may mean.
     has_twin: bool,
-    owners: Vec<Place>,
+    owners: Vec<ScopeRef>,
     /// The expressions that the look-up of one use has passed through. Imports can lead in a circle.
     visited: FxHashSet<(UnitId, ExprId)>,
 }
@@ -76,8 +77,8 @@ impl Search<'_> {
         if self.former.gone == Gone::File {
             let is_broken = reference.kind == EdgeKind::Import
                 && self.is_old_module(spelling)
-                && module_at(snapshot, &unit.file, reference.at).is_empty()
-                && resolve_at(snapshot, &unit.file, reference.at).iter().all(|(_, it)| it.is_lead());
+                && module_at(snapshot, &self.resolver.file_of(unit), reference.at).is_empty()
+                && resolve_at(snapshot, &self.resolver.file_of(unit), reference.at).iter().all(|(_, it)| it.is_lead());
             return is_broken.then_some((self.lead, None));
         }
         self.visited.clear();
@@ -110,9 +111,9 @@ impl Search<'_> {
                 Some(binding) if binding.kind == BindingKind::Alias => !self.is_of_library(unit, binding.value),
                 Some(binding) => binding.kind == BindingKind::Function,
                 None => {
-                    OPEN_FAMILIES.contains(&self.former.language.family)
+                    self.former.language.changes.has_global_names
                         || !uses.globs.is_empty()
-                        || self.former.owner().is_some() && unit.dialect.has_implicit_this()
+                        || self.former.owner().is_some() && unit.rules.implicit_receiver
                 }
             },
             Expr::Member { .. } => !self.is_of_library(unit, expr),
@@ -124,7 +125,7 @@ impl Search<'_> {
     fn is_of_library(&self, unit: &Unit, expr: ExprId) -> bool {
         let Expr::Member { of, .. } = unit.uses().expr(expr) else { return false };
         let Expr::Module { at, .. } = unit.uses().expr(of) else { return false };
-        module_at(self.resolver.snapshot, &unit.file, at).is_empty()
+        module_at(self.resolver.snapshot, &self.resolver.file_of(unit), at).is_empty()
     }
 
     /// Whether the text shows that an expression meant the former symbol.
@@ -133,7 +134,7 @@ impl Search<'_> {
         match uses.expr(expr) {
             Expr::Member { of, name, .. } => uses.names.get(name) == self.name && self.had_it(unit, of),
             Expr::Name { name, scope, .. } => match binding(uses, name, scope) {
-                // An export of JavaScript does not bind the name that it exports.
+                // A marked export does not bind the name that it exports.
                 Some(alias) if alias.kind == BindingKind::Alias && alias.value != expr => {
                     self.enter(unit, expr) && self.meant_it(unit, alias.value)
                 }
@@ -150,13 +151,13 @@ impl Search<'_> {
 
     /// Whether the bare name, which nothing in its file binds, meant the former symbol.
     fn was_in_scope(&mut self, unit: &Unit, scope: ScopeId) -> bool {
-        if self.former.owner().is_none() && !self.former.is_in_object() && is_near(self.former, &unit.file) {
+        if self.former.owner().is_none() && !self.former.is_in_object() && is_near(self.former, &unit.file.path) {
             return true;
         }
         unit.uses().scopes_from(scope).any(|scope| {
-            let place = Place { unit: unit.id, scope };
+            let place = ScopeRef { unit: unit.id, scope };
             let is_type = matches!(self.resolver.kind_of(place), ScopeKind::Type { .. } | ScopeKind::Extension { .. });
-            let this = (is_type && unit.dialect.has_implicit_this()).then(|| self.resolver.this(place));
+            let this = (is_type && unit.rules.implicit_receiver).then(|| self.resolver.this(place));
             this.is_some_and(|this| self.value_had_it(unit, &this)) || self.globs_had_it(unit, scope)
         })
     }
@@ -191,7 +192,7 @@ impl Search<'_> {
             Value::Module(module) => {
                 let unit = self.resolver.unit(module.unit);
                 let bound = unit.uses().bindings_named(self.name, module.scope);
-                let is_home = is_free && is_near(self.former, &unit.file);
+                let is_home = is_free && is_near(self.former, &unit.file.path);
                 // Another module of the same file may have a namesake.
                 let is_rival = |it: &Binding| {
                     self.former.is_in_object() || self.former.symbol().is_some() && it.kind != BindingKind::Alias
@@ -201,13 +202,11 @@ impl Search<'_> {
                     || bound.is_empty() && self.globs_had_it(&unit, module.scope)
             }
             Value::Folder(folder) => {
-                is_free && from.dialect == Dialect::Go && folder.as_str() == self.former.path.folder()
+                is_free && from.rules.packages == Packages::Folders && folder.as_str() == self.former.path.folder()
             }
             Value::Super(class) => self.inherited_it(from, *class, 1),
             // What a smart pointer holds has its members.
-            Value::Library(pointer, held) if matches!(pointer.as_str(), "Box" | "Rc" | "Arc") => {
-                held.first().is_some_and(|held| self.value_had_it(from, held))
-            }
+            pointer if behind_pointers(pointer) != pointer => self.value_had_it(from, behind_pointers(pointer)),
             other => places(other).into_iter().any(|class| self.inherited_it(from, class, 0)),
         }
     }
@@ -217,7 +216,7 @@ impl Search<'_> {
     }
 
     /// Whether the look-up of the name in a type comes to the old owner before it finds something else.
-    fn inherited_it(&mut self, from: &Unit, class: Place, skipped: usize) -> bool {
+    fn inherited_it(&mut self, from: &Unit, class: ScopeRef, skipped: usize) -> bool {
         for ancestor in lineage(&mut self.resolver, class).into_iter().skip(skipped) {
             if self.owners.contains(&ancestor) {
                 return true;
@@ -226,7 +225,12 @@ impl Search<'_> {
             if unit.uses().bindings_named(self.name, ancestor.scope).iter().any(|it| self.passes_it_on(&unit, it)) {
                 return true;
             }
-            if !self.resolver.declared_member(from, &object, &object, self.name, Want::Any).found.is_empty() {
+            if !self
+                .resolver
+                .declared_member(Lookup { from, name: self.name, want: Want::Any }, &object, &object)
+                .found
+                .is_empty()
+            {
                 return false;
             }
         }
@@ -236,7 +240,7 @@ impl Search<'_> {
     /// Takes `cart`, `shop.cart`, `../cart` and `./cart.js` for `cart.ts`.
     fn is_old_module(&self, specifier: &str) -> bool {
         let (module, last) = (module_name(&self.former.path), specifier.rsplit('/').next().unwrap_or(specifier));
-        let has_extension = matches!(self.former.language.family, "javascript" | "c" | "ruby" | "php" | "bash");
+        let has_extension = self.former.language.changes.imports_have_extensions;
         let without_extension = last.rsplit_once('.').filter(|_| has_extension).map(|(stem, _)| stem);
         last == module || without_extension.or_else(|| last.rsplit('.').next()) == Some(module)
     }

@@ -4,10 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use super::version::{Part, tokens};
-use crate::model::{Name, RelPath, Symbol, SymbolIndex, SymbolKind};
-
-/// In the header of a Python class, these say that its fields are its constructor's parameters, in order.
-const PYTHON_RECORDS: &[&str] = &["dataclass", "NamedTuple", "define", "frozen", "attr", "attrs"];
+use crate::lang::Member;
+use crate::model::{Name, RelPath, Span, Symbol, SymbolIndex, SymbolKind};
 
 /// Whether a type has a new demand, or other fields to be made from. `old_names` has those of the renamed symbols.
 pub(super) fn have_grown(before: &Part, now: &Part, old_names: &FxHashMap<(RelPath, SymbolIndex), Name>) -> bool {
@@ -32,25 +30,23 @@ pub(super) fn have_grown(before: &Part, now: &Part, old_names: &FxHashMap<(RelPa
 }
 
 fn is_demand(owner: &Part, owner_header: &[&str], member: &Symbol) -> bool {
-    let (text, family, kind) = (&owner.version.text, owner.version.language.family, owner.symbol().kind);
-    let (header, after_name) = (tokens(text.slice(member.signature)), &text.as_str()[member.name_span.end as usize..]);
-    let is_contract = matches!(kind, SymbolKind::Interface | SymbolKind::Trait | SymbolKind::Type);
-    let rest = || after_name.get(..member.span.end.saturating_sub(member.name_span.end) as usize).unwrap_or_default();
+    let (text, owner_kind) = (&owner.version.text, owner.symbol().kind);
+    let header = tokens(text.slice(member.signature));
+    let rest = text.slice(Span { start: member.name_span.end, end: member.span.end.max(member.name_span.end) });
+    let own_rule = owner.version.language.changes.is_required;
+    let is_contract = matches!(owner_kind, SymbolKind::Interface | SymbolKind::Trait | SymbolKind::Type);
     match member.kind {
         SymbolKind::Variant => true,
-        _ if member.is_hoisted || family == "javascript" && after_name.starts_with('?') => false,
-        _ if header.iter().any(|word| matches!(*word, "abstract" | "abstractmethod")) => true,
-        SymbolKind::Method if family == "python" => owner_header.contains(&"Protocol"),
-        SymbolKind::Method if family == "c" => {
-            header.contains(&"virtual") && tokens(rest()).ends_with(&["=", "0", ";"])
+        _ if member.is_hoisted => false,
+        _ if header.iter().any(|word| matches!(*word, "abstract" | "abstractmethod")) => !rest.starts_with('?'),
+        _ if let Some(is_required) =
+            own_rule(&Member { symbol: member, header: &header, rest, owner_kind, owner_header }) =>
+        {
+            is_required
         }
         SymbolKind::Method => is_contract && member.is_declaration,
-        SymbolKind::Field if family == "python" => {
-            let is_record = owner_header.iter().any(|word| PYTHON_RECORDS.contains(word));
-            after_name.starts_with(':') && (is_record || !rest().contains('='))
-        }
-        SymbolKind::Field => kind == SymbolKind::Struct || is_contract && family != "java",
-        SymbolKind::Type | SymbolKind::Constant => kind == SymbolKind::Trait && !rest().contains(" = "),
+        SymbolKind::Field => owner_kind == SymbolKind::Struct || is_contract,
+        SymbolKind::Type | SymbolKind::Constant => owner_kind == SymbolKind::Trait && !rest.contains(" = "),
         _ => false,
     }
 }

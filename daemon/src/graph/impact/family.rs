@@ -1,24 +1,16 @@
-//! Where a member stands among types: the type that a former one belonged to, as that is now, the overrides and
-//! bases that it has left, and whether a library may know it.
+//! The overrides and base methods of a member that was deleted, renamed or moved.
+//!
+//! If `Cart.total` is deleted, `Gift.total` no longer overrides it and `Priced.total` has lost an implementation. The
+//! graph cannot tell, since the member is gone. So this finds the class as it is now, and compares the methods that
+//! still have the name with it. It also tells whether a library may call a method, as `Thread` calls `run`.
 
-use super::subject::{Former, Gone, Subject, arity, binding_of, has_overloads};
-use crate::graph::leads::all_named;
-use crate::graph::resolve::{Dialect, Place, Resolver, Value};
+use super::subject::{Former, Gone, Subject, arity, binding_of};
 use crate::model::uses::{DEFAULT_EXPORT, FILE_SCOPE, ScopeKind, UNKNOWN};
-use crate::model::{Evidence, FileFacts, SymbolIndex, SymbolKind};
+use crate::model::{Evidence, FileFacts, RelPath, SymbolIndex, SymbolKind};
 use crate::navigate::group_of;
-use crate::workspace::{Definition, File, Snapshot};
-
-/// Where the files of a folder see each other's names without an import.
-const PACKAGE_FAMILIES: &[&str] = &["go", "java", "kotlin", "csharp", "swift"];
-/// Bases of a library that call no method but those that the language calls on any object.
-#[rustfmt::skip]
-const INERT_BASES: &[&str] = &[
-    "Generic", "Protocol", "ABC", "object", "Serializable", "dict", "list", "set", "tuple", "str", "int", "Error",
-];
-/// Methods that a language calls on any object, besides those that begin with two underscores.
-const IMPLICIT_METHODS: &[&str] =
-    &["toString", "toJSON", "valueOf", "equals", "hashCode", "ToString", "Equals", "to_s"];
+use crate::resolve::{Exports, Overriding, Packages, ScopeRef, Value};
+use crate::symbols::Resolver;
+use crate::workspace::{Definition, Snapshot};
 
 /// What counted on a former member without using its name.
 #[derive(Default)]
@@ -31,16 +23,16 @@ pub(super) struct Relatives {
 }
 
 /// Whether a file is the old one, or of its package.
-pub(super) fn is_near(former: &Former, file: &File) -> bool {
-    let shares_package = PACKAGE_FAMILIES.contains(&former.language.family);
-    file.path == former.path || shares_package && file.path.folder() == former.path.folder()
+pub(super) fn is_near(former: &Former, path: &RelPath) -> bool {
+    let shares_package = former.language.changes.folder_shares_names;
+    *path == former.path || shares_package && path.folder() == former.path.folder()
 }
 
 /// The types or objects that had the former member. For what stood in a module, the object that this exports.
-pub(super) fn owners(resolver: &mut Resolver, former: &Former) -> Vec<Place> {
+pub(super) fn owners(resolver: &mut Resolver, former: &Former) -> Vec<ScopeRef> {
     let home = resolver.snapshot.file(former.path.as_str()).map(|file| resolver.load(file));
     let Some(name) = former.owner() else {
-        let Some(home) = home.filter(|home| home.dialect == Dialect::JavaScript) else { return Vec::new() };
+        let Some(home) = home.filter(|home| home.rules.modules.exports == Exports::Marked) else { return Vec::new() };
         let exports = home.uses().bindings_named(DEFAULT_EXPORT, FILE_SCOPE).iter();
         let objects: Vec<_> = exports.flat_map(|export| places(&resolver.value(&home, export.value))).collect();
         return objects.into_iter().filter(|&it| it.unit == home.id && resolver.name_of(it).is_empty()).collect();
@@ -51,13 +43,13 @@ pub(super) fn owners(resolver: &mut Resolver, former: &Former) -> Vec<Place> {
         let qualified_name = former.facts.qualified_name(parent);
         namesakes.retain(|it| it.qualified_name() == qualified_name);
     }
-    if namesakes.iter().any(|it| is_near(former, &it.file)) {
-        namesakes.retain(|it| is_near(former, &it.file));
+    if namesakes.iter().any(|it| is_near(former, &it.file.path)) {
+        namesakes.retain(|it| is_near(former, &it.file.path));
     } else if let Some((home, mention)) = home.as_ref().and_then(|it| Some((it, it.uses().references_to(name).next()?)))
     {
         // It was added to a type of another file, or the type has moved and is imported.
         return places(&resolver.resolve(home, mention.expr).value());
-    } else if namesakes.len() > 1 || stood_inside.is_some() || former.language.family == "go" {
+    } else if namesakes.len() > 1 || stood_inside.is_some() || former.language.semantics.packages == Packages::Folders {
         return Vec::new();
     }
     let value_of = |owner: &Definition| {
@@ -67,8 +59,8 @@ pub(super) fn owners(resolver: &mut Resolver, former: &Former) -> Vec<Place> {
     namesakes.iter().filter_map(value_of).flatten().collect()
 }
 
-/// The types that a value is or has. A function of JavaScript may be a class.
-pub(super) fn places(value: &Value) -> Vec<Place> {
+/// The types that a value is or has. A function may serve as a class.
+pub(super) fn places(value: &Value) -> Vec<ScopeRef> {
     let place = |part: &Value| match part.plain() {
         Value::Object(place, _) | Value::Function(place, _) => Some(*place),
         _ => None,
@@ -94,34 +86,36 @@ pub(super) fn relatives(snapshot: &Snapshot, former: &Former) -> Relatives {
 
 /// None if its type has the method still.
 fn of_method(resolver: &mut Resolver, former: &Former, index: SymbolIndex) -> Option<Relatives> {
-    let (snapshot, family, owners) = (resolver.snapshot, former.language.family, owners(resolver, former));
+    let (snapshot, rules, owners) = (resolver.snapshot, former.language.semantics, owners(resolver, former));
     let (own_trait, is_declaration) = (trait_of(&former.facts, index), former.facts.symbol(index).is_declaration);
-    let above: Vec<Place> = owners.iter().flat_map(|&owner| lineage(resolver, owner)).collect();
+    let above: Vec<ScopeRef> = owners.iter().flat_map(|&owner| lineage(resolver, owner)).collect();
     let mut namesakes = named(resolver, former, former.name());
-    namesakes.retain(|it| !has_overloads(former.language) || arity(&it.facts, it.index) == arity(&former.facts, index));
+    namesakes.retain(|it| !rules.has_overloads() || arity(&it.facts, it.index) == arity(&former.facts, index));
     let lead = Evidence::Name { candidates: namesakes.len() as u32 + 1 };
     let mut relatives = Relatives::default();
     for namesake in namesakes.into_iter().take_while(|_| !snapshot.is_cancelled()) {
         let Some((holders, implemented)) = standing(resolver, &namesake) else { continue };
-        let is_owned = |places: &[Place]| places.iter().any(|place| owners.contains(place));
+        let is_owned = |places: &[ScopeRef]| places.iter().any(|place| owners.contains(place));
         if is_owned(&holders) && trait_of(&namesake.facts, namesake.index) == own_trait {
             return None;
         }
         let parent = namesake.parent().filter(|parent| parent.symbol().kind.is_type());
         let is_in_interface = parent.as_ref().is_some_and(|it| it.symbol().kind == SymbolKind::Interface);
         let is_above = holders.iter().any(|holder| above.contains(holder));
-        let (list, evidence) = match family {
+        let (list, evidence) = match rules.overriding {
             // What satisfied an interface cannot be told once either side has changed.
-            "go" if is_in_interface && !is_declaration => (&mut relatives.bases, lead),
-            "go" if is_declaration && !is_in_interface && namesake.symbol().kind == SymbolKind::Method => {
+            Overriding::ByShape if is_in_interface && !is_declaration => (&mut relatives.bases, lead),
+            Overriding::ByShape
+                if is_declaration && !is_in_interface && namesake.symbol().kind == SymbolKind::Method =>
+            {
                 (&mut relatives.overrides, lead)
             }
-            "go" => continue,
-            "rust" if is_owned(&places(&implemented)) => (&mut relatives.overrides, Evidence::Scoped),
-            "rust" if parent.is_some_and(|it| Some(it.symbol().name.as_str()) == own_trait) => {
+            Overriding::ByShape => continue,
+            Overriding::ByBlock if is_owned(&places(&implemented)) => (&mut relatives.overrides, Evidence::Scoped),
+            Overriding::ByBlock if parent.is_some_and(|it| Some(it.symbol().name.as_str()) == own_trait) => {
                 (&mut relatives.bases, if is_above { Evidence::Scoped } else { lead })
             }
-            "rust" => continue,
+            Overriding::ByBlock => continue,
             _ if is_above => (&mut relatives.bases, Evidence::Scoped),
             _ if holders.iter().any(|&holder| is_owned(&lineage(resolver, holder))) => {
                 (&mut relatives.overrides, Evidence::Scoped)
@@ -147,33 +141,34 @@ pub(super) fn may_be_called_by_library(snapshot: &Snapshot, subject: &Subject) -
     if symbol.kind != SymbolKind::Method || snapshot.is_cancelled() {
         return false;
     }
-    let is_implicit = |name: &str| name.starts_with("__") || IMPLICIT_METHODS.contains(&name);
+    let Some(language) = language else { return false };
     let standing = subject.definition().and_then(|definition| standing(&mut resolver, definition));
-    match language.map_or("", |language| language.family) {
-        "go" => symbol.is_public && !symbol.is_declaration,
-        "rust" => trait_of(facts, index).is_some_and(|name| match standing {
+    match language.semantics.overriding {
+        Overriding::ByShape => symbol.is_public && !symbol.is_declaration,
+        Overriding::ByBlock => trait_of(facts, index).is_some_and(|name| match standing {
             Some((_, implemented)) => places(&implemented).is_empty(),
             None => snapshot.files_defining(name).is_empty(),
         }),
-        _ if subject.names().any(is_implicit) => true,
+        _ if subject.names().any(language.changes.is_implicit_method) => true,
         _ => {
             let former = || Some(owners(&mut resolver, subject.former.as_ref()?));
             let holders = standing.map(|(holders, _)| holders).or_else(former).unwrap_or_default();
-            let is_active = |base: &Value| base.library_name().is_some_and(|name| !INERT_BASES.contains(&name));
+            let is_active =
+                |base: &Value| base.library_name().is_some_and(|name| !language.changes.inert_bases.contains(&name));
             holders.into_iter().any(|holder| resolver.ancestors(holder).iter().any(is_active))
         }
     }
 }
 
 /// A type and those of ours that it derives from, in the order of look-up.
-pub(super) fn lineage(resolver: &mut Resolver, class: Place) -> Vec<Place> {
+pub(super) fn lineage(resolver: &mut Resolver, class: ScopeRef) -> Vec<ScopeRef> {
     resolver.ancestors(class).iter().flat_map(Value::classes).collect()
 }
 
 /// The types that have a member, and the trait that it is there for.
-fn standing(resolver: &mut Resolver, member: &Definition) -> Option<(Vec<Place>, Value)> {
+fn standing(resolver: &mut Resolver, member: &Definition) -> Option<(Vec<ScopeRef>, Value)> {
     let unit = resolver.load(&member.file);
-    let place = Place { unit: unit.id, scope: binding_of(&member.facts, member.index)?.scope };
+    let place = ScopeRef { unit: unit.id, scope: binding_of(&member.facts, member.index)?.scope };
     let implemented = match resolver.kind_of(place) {
         ScopeKind::Extension { implements, .. } => resolver.value(&unit, implements),
         ScopeKind::Type { .. } => Value::Unknown,
@@ -192,7 +187,5 @@ fn trait_of(facts: &FileFacts, index: SymbolIndex) -> Option<&str> {
 
 /// The definitions of a name in the language of the former symbol.
 fn named(resolver: &mut Resolver, former: &Former, name: &str) -> Vec<Definition> {
-    let files = resolver.snapshot.files_defining(name);
-    let kin = files.iter().find(|file| file.language.is_some_and(|it| it.family == former.language.family));
-    kin.map(|file| all_named(resolver, Dialect::of(file), name)).unwrap_or_default()
+    resolver.all_named(former.language.family(), name).into_iter().map(|symbol| resolver.definition(symbol)).collect()
 }

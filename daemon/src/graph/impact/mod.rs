@@ -19,7 +19,6 @@ mod version;
 pub use changes::{ChangesError, changes_since};
 pub use reached::{Link, Reached};
 pub use runner::Runner;
-pub(super) use subject::module_name;
 pub use subject::{Change, Subject, Subjects};
 pub use test_files::{TestFile, tests_reaching};
 pub use test_run::TestRun;

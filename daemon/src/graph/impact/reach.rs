@@ -160,10 +160,10 @@ impl Walk<'_, '_> {
         places
     }
 
-    /// Rust makes and matches a type without its name, as in `Self { n: 1 }` and `Self::A`.
+    /// The code that makes and matches a type without its name, as in `Self { n: 1 }` and `Self::A`.
     fn unnamed_users(&self, owner: &Definition, via: &Arc<[String]>, known: &[Reached]) -> Vec<Reached> {
-        let is_rust = owner.file.language.is_some_and(|language| language.family == "rust");
-        if !is_rust || !matches!(owner.symbol().kind, SymbolKind::Struct | SymbolKind::Enum) {
+        let has_unnamed_self = owner.file.language.is_some_and(|language| language.changes.has_unnamed_self);
+        if !has_unnamed_self || !matches!(owner.symbol().kind, SymbolKind::Struct | SymbolKind::Enum) {
             return Vec::new();
         }
         let is_access = |edge: &Edge| {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::subject::module_name;
 use crate::graph::Edge;
 use crate::graph::edge::is_test;
+use crate::lang::module_name;
 use crate::model::{EdgeKind, Evidence, RelPath, Span, SymbolIndex};
 use crate::workspace::{Definition, File};
 

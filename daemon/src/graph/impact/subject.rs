@@ -6,15 +6,12 @@ use rustc_hash::FxHashSet;
 
 use crate::graph::edge::is_test;
 use crate::graph::query::{self, Node};
+use crate::lang::{Language, module_name};
 use crate::model::uses::{Binding, Expr, ScopeKind};
 use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
 use crate::navigate::{Group, LookupError, group_of};
-use crate::syntax::Language;
 use crate::unseen::Sought;
 use crate::workspace::{Definition, File, Servers};
-
-/// The stems of files that go by their folder's name.
-const FOLDER_MODULES: &[&str] = &["__init__", "index", "mod"];
 
 /// Those that are likelier to break something sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -213,19 +210,15 @@ impl Subjects {
             let now = (subject.path.clone(), subject.definition().map(|it| it.index));
             let is_new = subject.file.is_some() && present.insert(now.clone());
             let Some(former) = &subject.former else { return is_new };
-            // Java's overloads are different methods, and Python's are one.
+            // Where a language has overloads, they are different methods.
             let overload = match former.gone {
-                Gone::Symbol(index) if has_overloads(former.language) => arity(&former.facts, index),
+                Gone::Symbol(index) if former.language.semantics.has_overloads() => arity(&former.facts, index),
                 _ => None,
             };
             past.insert((now, former.path.clone(), former.qualified_name(), subject.title.clone(), overload))
         });
         Subjects { list, unseen, is_cut: false }
     }
-}
-
-pub(super) fn has_overloads(language: &Language) -> bool {
-    matches!(language.family, "java" | "kotlin" | "c" | "csharp" | "swift")
 }
 
 pub(super) fn binding_of(facts: &FileFacts, index: SymbolIndex) -> Option<&Binding> {
@@ -242,11 +235,4 @@ pub(super) fn arity(facts: &FileFacts, index: SymbolIndex) -> Option<u16> {
 pub(super) fn stands_alone(facts: &FileFacts, index: SymbolIndex) -> bool {
     let is_local = facts.chain(index).skip(1).any(|outer| facts.symbol(outer).kind.is_callable());
     !is_local && !matches!(facts.symbol(index).kind, SymbolKind::Impl | SymbolKind::Heading)
-}
-
-/// What an import calls the file at `path`.
-pub fn module_name(path: &RelPath) -> &str {
-    let folder = path.folder().rsplit('/').next().unwrap_or_default();
-    let is_folder = FOLDER_MODULES.contains(&path.stem()) || path.extension() == Some("go");
-    if is_folder && !folder.is_empty() { folder } else { path.stem() }
 }

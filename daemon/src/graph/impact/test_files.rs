@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 
 use super::reach::{self, Reach};
 use super::reached::{Link, Reached};
-use super::subject::{Change, Subject, module_name};
+use super::subject::{Change, Subject};
 use super::{DEFAULT_DEPTH, runner};
 use crate::graph::Edge;
 use crate::index::terms;
+use crate::lang::module_name;
 use crate::model::{EdgeKind, Evidence, Name, RelPath};
 use crate::navigate::Group;
 use crate::workspace::{File, Servers, Snapshot};

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::subject::{Former, Gone, stands_alone};
 use crate::index::terms::words;
+use crate::lang::Language;
 use crate::model::{FileFacts, RelPath, Span, Symbol, SymbolIndex, SymbolKind, Text};
-use crate::syntax::Language;
 use crate::workspace::{Definition, File};
 
 #[derive(Clone)]

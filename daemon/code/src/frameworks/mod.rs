@@ -1,0 +1,3 @@
+//! What frameworks and build tools add to a language.
+
+pub mod layouts;

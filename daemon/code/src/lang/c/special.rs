@@ -1,0 +1,79 @@
+//! Macros, using-declarations, templates and pointers, and what a half-parsed class leaves behind.
+
+use super::linking;
+use crate::model::uses::{Binding, BindingKind, ScopeKind, UNKNOWN};
+use crate::model::{Parse, SymbolKind};
+use crate::resolve::search::leads::{Candidate, Form, Position};
+use crate::resolve::{
+    Candidates, Lookup, Meaning, Operator, Overloading, Resolver, SpecialRules, UnboundName, Unit, Value, Want,
+};
+
+pub struct Rules;
+
+impl SpecialRules for Rules {
+    /// A type that a template works out may be one of its arguments.
+    fn stand_in(&self, lookup: Lookup, of: &Value, _: bool) -> Option<Value> {
+        (lookup.want == Want::Type && matches!(of, Value::Library(_, held) if !held.is_empty()))
+            .then_some(Value::Unknown)
+    }
+
+    fn offer(&self, lookup: Lookup, unit: &Unit, path: Option<&str>, offered: &mut Vec<Binding>) {
+        let (uses, is_own) = (unit.uses(), unit.id == lookup.from.id);
+        if !is_own && !linking::is_header(unit) {
+            let is_public = |binding: &Binding| binding.symbol.is_some_and(|index| unit.facts.symbol(index).is_public);
+            return offered
+                .retain(|it| matches!(it.kind, BindingKind::Function | BindingKind::Variable) && is_public(it));
+        }
+        // A header can have a hundred thousand macros, so they have symbols and no bindings.
+        if path == Some("") {
+            let macros =
+                unit.symbols_named(lookup.name).iter().filter(|&&it| unit.facts.symbol(it).kind == SymbolKind::Macro);
+            let kind = offered.first().map_or(BindingKind::Class, |binding| binding.kind);
+            let binding =
+                |index| Binding { name: 0, scope: 0, at: 0, kind, value: UNKNOWN, from: 0, symbol: Some(index) };
+            offered.extend(macros.map(|&index| binding(index)));
+        }
+        // A using-declaration lasts beyond its block of the namespace.
+        let is_here = |scope| matches!(uses.scope(scope).kind, ScopeKind::Namespace { path: own } if path == Some(uses.names.get(own)));
+        let own = if is_own { uses.bindings_of(lookup.name) } else { &[] };
+        offered.extend(own.iter().filter(|it| it.kind == BindingKind::Alias && is_here(it.scope)));
+    }
+
+    fn is_incomplete(&self, unit: &Unit, own: &Meaning) -> bool {
+        own.symbols().all(|(id, index)| id == unit.id && unit.facts.symbol(index).is_declaration)
+            || own.value() == Value::Nothing
+    }
+
+    fn choose_body(&self, resolver: &mut Resolver, from: &Unit, candidates: &mut Candidates) -> Option<Meaning> {
+        Some(linking::choose_body(resolver, from, candidates))
+    }
+
+    fn implements(&self, resolver: &mut Resolver, body: &Unit, declaration: &Unit) -> bool {
+        linking::includes(resolver, body.id, declaration.id)
+    }
+
+    /// A pointer and an array are taken for what they hold.
+    fn operate(&self, _: &mut Resolver, _: &Unit, operator: Operator, of: &Value) -> Option<Value> {
+        (operator == Operator::Index).then(|| of.clone())
+    }
+
+    fn may_mean(&self, form: Form, candidate: &Candidate) -> Option<bool> {
+        let Position::Member { is_path, .. } = form.position else { return None };
+        // A class that was only partly parsed can leave its methods standing alone.
+        let has_classes = candidate.unit.rules.overloading == Overloading::Functions;
+        Some(
+            candidate.is_member
+                || is_path
+                || has_classes && matches!(candidate.unit.facts.parse, Parse::Partial { .. }),
+        )
+    }
+}
+
+pub fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Meaning {
+    // Where a file is only partly parsed, a nested type can be left without its class.
+    let is_nested = unbound.want == Want::Type && {
+        let namesakes = resolver.all_named(unit.rules.family, unbound.name);
+        namesakes.into_iter().any(|symbol| resolver.symbol(symbol).kind.is_type())
+    };
+    if unbound.want == Want::Value || is_nested { Meaning::unknown() } else { resolver.unbound_path(unit, unbound) }
+}

@@ -1,0 +1,116 @@
+//! C#, followed by scope and name.
+
+mod parse;
+#[cfg(test)]
+mod tests;
+
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Testing};
+use crate::model::SymbolKind::{Class, Interface, Module, Struct};
+use crate::model::{Span, Symbol, Text};
+use crate::resolve::library::{Known, Library, Shape};
+use crate::resolve::{
+    Constructor, Extensions, Family, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
+};
+use crate::syntax::lower::NodeKinds;
+use crate::syntax::signature::{angled, tokens};
+use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
+
+pub const LANGUAGES: &[Language] = &[Language {
+    name: "csharp",
+    files: FileKinds {
+        aliases: &["c#", "cs"],
+        extensions: &["cs", "csx"],
+        names: &[],
+        claims: None,
+        generated_endings: &[".g.cs", ".designer.cs"],
+        stub_endings: &[],
+        can_be_minified: false,
+    },
+    syntax: Syntax {
+        reader: Reader::Grammar(&GRAMMAR),
+        line_comment: "//",
+        quotes: "\"",
+        visibility: Visibility::With(&["public", "protected", "internal"]),
+        parts: Parts { kinds: &[Module], words: &["partial"], has_prototypes: false },
+        constructor_names: &[],
+        test_attributes: &["Test", "TestCase", "TestMethod", "DataTestMethod", "Fact", "Theory"],
+        quirks: Quirks { has_flat_directives: true, type_variant: arity, ..Quirks::NONE },
+    },
+    semantics: &SEMANTICS,
+    fragments: Fragments {
+        joining: Joining::Marked,
+        across_files: &[Class, Struct, Interface],
+        manifest: Some(".csproj"),
+        type_arguments: Some(type_arguments),
+        has_conditional_twins: false,
+    },
+    testing: Testing { files: &["*Test", "*Tests"], folders: &[], cases: Cases::MarkedOrNamed, runner: None },
+    changes: Changes {
+        is_implicit_method: |name| matches!(name, "ToString" | "Equals" | "GetHashCode"),
+        inert_bases: &[],
+        is_required: |_| None,
+        has_unnamed_self: false,
+        folder_shares_names: true,
+        has_global_names: true,
+        imports_have_extensions: false,
+    },
+}];
+
+static GRAMMAR: Grammar = Grammar::new(
+    || tree_sitter_c_sharp::LANGUAGE.into(),
+    parse::parse,
+    include_str!("symbols.scm"),
+    |walker, node| NODE_KINDS.lower(walker, node),
+);
+
+const NODE_KINDS: NodeKinds = NodeKinds {
+    names: &["identifier"],
+    members: &["member_access_expression", "qualified_name", "conditional_access_expression"],
+    calls: &["invocation_expression", "object_creation_expression"],
+    variables: &["parameter", "variable_declaration", "property_declaration"],
+    bases: &["base_list"],
+    namespaces: &["namespace_declaration", "file_scoped_namespace_declaration"],
+    imports: &["using_directive"],
+    imports_namespaces: true,
+    bare_calls: &[],
+    factory: None,
+    strings: &["string_literal_content"],
+    this: &["this"],
+    base: &["base"],
+};
+
+static SEMANTICS: Semantics = Semantics {
+    family: Family::new("csharp"),
+    implicit_receiver: true,
+    binds_late: false,
+    locals: Locals::FromDeclaration,
+    name_kinds: NameKinds::TypesApart,
+    overloading: Overloading::Functions,
+    overriding: Overriding::ByName,
+    constructor: Constructor::LikeClass,
+    extensions: Extensions::Reopened,
+    packages: Packages::Nested,
+    has_closed_types: false,
+    has_closed_namespaces: false,
+    predeclared: &[],
+    unbound: |resolver, unit, name| resolver.unbound_type_or_path(unit, name, &[]),
+    modules: Modules::QUALIFIED_NAMES,
+    library: &LIBRARY,
+    special: &Ordinary,
+};
+
+static LIBRARY: Library = Library {
+    standard: &["System", "Microsoft"],
+    known: &[Known::types(&[""], &["dynamic", "object"], Shape::Anything)],
+    ..Library::EMPTY
+};
+
+/// `Cart` and `Cart<T>` are different types, and the names of type parameters do not matter.
+fn arity(list: &[&str]) -> String {
+    list.iter().copied().filter(|&word| matches!(word, "<" | ",")).collect()
+}
+
+fn type_arguments(syntax: &Syntax, text: &Text, symbol: &Symbol) -> Vec<String> {
+    let after_name = Span { start: symbol.name_span.end, end: symbol.signature.end.max(symbol.name_span.end) };
+    vec![arity(&angled(tokens(syntax, text.slice(after_name)).map(|token| token.text)))]
+}

@@ -1,0 +1,97 @@
+//! Java.
+
+pub(super) mod library;
+mod lower;
+pub(super) mod runner;
+#[cfg(test)]
+mod tests;
+
+use super::{Cases, Changes, FileKinds, Fragments, Language, Member, Testing};
+use crate::model::{SymbolKind, Words};
+use crate::resolve::search::leads::{Candidate, Form};
+use crate::resolve::{
+    Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
+    SpecialRules,
+};
+use crate::syntax::parse::BoundedParser;
+use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
+
+pub const LANGUAGES: &[Language] = &[Language {
+    name: "java",
+    files: FileKinds {
+        aliases: &[],
+        extensions: &["java"],
+        names: &[],
+        claims: None,
+        generated_endings: &[],
+        stub_endings: &[],
+        can_be_minified: false,
+    },
+    syntax: Syntax {
+        reader: Reader::Grammar(&GRAMMAR),
+        line_comment: "//",
+        quotes: "\"",
+        visibility: Visibility::With(&["public", "protected"]),
+        parts: Parts::NAMESPACES,
+        constructor_names: &[],
+        test_attributes: &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory"],
+        quirks: Quirks::NONE,
+    },
+    semantics: &SEMANTICS,
+    fragments: Fragments::WITHIN_FILE,
+    testing: Testing {
+        files: &["*Test", "*Tests", "*IT"],
+        folders: &[],
+        cases: Cases::MarkedOrNamed,
+        runner: Some(runner::invocation),
+    },
+    changes: Changes {
+        is_implicit_method: |name| matches!(name, "toString" | "equals" | "hashCode"),
+        inert_bases: &["Serializable"],
+        is_required: is_required,
+        has_unnamed_self: false,
+        folder_shares_names: true,
+        has_global_names: false,
+        imports_have_extensions: false,
+    },
+}];
+
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_java::LANGUAGE.into(), BoundedParser::parse, include_str!("symbols.scm"), lower::lower);
+
+pub(super) const FAMILY: Family = Family::new("java");
+/// How qualified names begin. Any other unbound name in lower case is a variable.
+pub(super) const PACKAGE_ROOTS: Words = &["java", "javax", "jakarta", "kotlin", "android", "com", "org", "net", "io"];
+
+static SEMANTICS: Semantics = Semantics {
+    family: FAMILY,
+    implicit_receiver: true,
+    binds_late: false,
+    locals: Locals::FromDeclaration,
+    name_kinds: NameKinds::MethodsApart,
+    overloading: Overloading::Functions,
+    overriding: Overriding::ByName,
+    constructor: Constructor::LikeClass,
+    extensions: Extensions::None,
+    packages: Packages::Declared,
+    has_closed_types: true,
+    has_closed_namespaces: true,
+    predeclared: &[],
+    unbound: |resolver, unit, name| resolver.unbound_type_or_path(unit, name, PACKAGE_ROOTS),
+    modules: Modules::QUALIFIED_NAMES,
+    library: &library::LIBRARY,
+    special: &Rules,
+};
+
+struct Rules;
+
+impl SpecialRules for Rules {
+    fn may_mean(&self, form: Form, candidate: &Candidate) -> Option<bool> {
+        form.by_call_or_not(candidate)
+    }
+}
+
+/// A field of an interface is a constant.
+fn is_required(member: &Member) -> Option<bool> {
+    (member.symbol.kind == SymbolKind::Field && member.owner_kind == SymbolKind::Interface).then_some(false)
+}

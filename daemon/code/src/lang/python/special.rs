@@ -1,0 +1,74 @@
+//! Python's submodules, descriptors, protocols and special methods.
+
+use std::rc::Rc;
+
+use super::modules::module_in;
+use crate::model::RelPath;
+use crate::model::uses::{Binding, Expr, MEMBER_ONLY, ScopeKind};
+use crate::resolve::{Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, Value, Want};
+
+pub struct Rules;
+
+impl SpecialRules for Rules {
+    fn member(&self, _: &mut Resolver, lookup: Lookup, of: &Value, _: &Value) -> Option<Meaning> {
+        match of {
+            Value::This(_) if lookup.name == "__class__" => Some(Meaning::of(Value::Type(Rc::new(of.clone())))),
+            _ => may_be_field_of_global(of).then(Meaning::missing),
+        }
+    }
+
+    fn missing_member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
+        let catch_all = Lookup { name: "__getattr__", want: Want::Any, ..lookup };
+        let is_dynamic =
+            lookup.name != catch_all.name && resolver.member_of_object(catch_all, of, receiver, 0).is_found();
+        is_dynamic.then(Meaning::missing)
+    }
+
+    fn missing_in_module(&self, resolver: &mut Resolver, lookup: Lookup, module: ScopeRef) -> Option<Meaning> {
+        let path = &resolver.unit(module.unit).file.path;
+        (path.stem() == "__init__").then(|| submodule(resolver, path.folder(), lookup.name))
+    }
+
+    fn in_folder(&self, resolver: &mut Resolver, lookup: Lookup, folder: &RelPath) -> Option<Meaning> {
+        Some(submodule(resolver, folder.as_str(), lookup.name))
+    }
+
+    fn operate(&self, resolver: &mut Resolver, from: &Unit, operator: Operator, of: &Value) -> Option<Value> {
+        let applies = operator == Operator::Iterate && matches!(of.plain(), Value::Object(..));
+        applies.then(|| resolver.call_member(from, of, "__iter__")).flatten()
+    }
+
+    /// As the field of a model does.
+    fn may_be_descriptor(&self, unit: &Unit, bindings: &[Binding]) -> bool {
+        let is_made = |binding: &Binding| matches!(unit.uses().expr(binding.value), Expr::Call { .. });
+        bindings.iter().any(|binding| binding.from != 0 && binding.from != MEMBER_ONLY && is_made(binding))
+    }
+
+    fn has_implicit_generics(&self) -> bool {
+        true
+    }
+
+    fn is_structural(&self, resolver: &mut Resolver, class: ScopeRef) -> bool {
+        let ScopeKind::Type { supertypes, .. } = resolver.kind_of(class) else { return false };
+        let bases = resolver.instances(&resolver.unit(class.unit), supertypes);
+        bases.iter().flat_map(Value::parts).any(|base| base.library_name() == Some("Protocol"))
+    }
+}
+
+/// A built-in, unless an import of everything was not understood.
+pub fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Meaning {
+    if unbound.is_open { Meaning::unknown() } else { Meaning::of(resolver.foreign(unit, unbound)) }
+}
+
+fn submodule(resolver: &mut Resolver, folder: &str, name: &str) -> Meaning {
+    let module = module_in(resolver.files, folder, name);
+    module.map_or_else(Meaning::missing, |module| Meaning::of(resolver.module_value(module, name)))
+}
+
+/// Whether a path such as `flask.g.db` may lead through an object of a library's to what was stored in it.
+fn may_be_field_of_global(path: &Value) -> bool {
+    let Value::Foreign(field, global) = path else { return false };
+    let Value::Foreign(global, module) = &**global else { return false };
+    let is_class = field.starts_with(char::is_uppercase) && field.contains(char::is_lowercase);
+    !is_class && !global.starts_with(char::is_uppercase) && matches!(**module, Value::Foreign(..))
+}

@@ -1,0 +1,109 @@
+//! Ruby, followed by scope and name.
+
+#[cfg(test)]
+mod tests;
+
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Testing};
+use crate::model::SymbolKind::{Class, Constant, Field, Module};
+use crate::resolve::library::Library;
+use crate::resolve::{
+    Constructor, Extensions, Family, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
+};
+use crate::syntax::lower::NodeKinds;
+use crate::syntax::parse::BoundedParser;
+use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
+
+pub const LANGUAGES: &[Language] = &[Language {
+    name: "ruby",
+    files: FileKinds {
+        aliases: &["rb"],
+        extensions: &["rb", "rake", "gemspec", "ru"],
+        names: &["ruby", "Rakefile", "Gemfile", "Vagrantfile"],
+        claims: None,
+        generated_endings: &[],
+        stub_endings: &[],
+        can_be_minified: false,
+    },
+    syntax: Syntax {
+        reader: Reader::Grammar(&GRAMMAR),
+        line_comment: "#",
+        quotes: "\"'",
+        visibility: Visibility::Unless(&["private"]),
+        parts: Parts { kinds: &[Module, Class, Field, Constant], words: &[], has_prototypes: false },
+        constructor_names: &["initialize"],
+        test_attributes: &[],
+        quirks: Quirks {
+            name_openers: &["@"],
+            name_marks: &[':', '@'],
+            has_optional_parentheses: true,
+            file_directives: &["# -*-", "# frozen_string_literal"],
+            ..Quirks::NONE
+        },
+    },
+    semantics: &SEMANTICS,
+    fragments: Fragments {
+        joining: Joining::SameScope,
+        across_files: &[Module, Class],
+        manifest: None,
+        type_arguments: None,
+        has_conditional_twins: false,
+    },
+    testing: Testing {
+        files: &["test_*", "*_test", "*_spec", "spec_helper"],
+        folders: &["spec"],
+        cases: Cases::MarkedOrNamed,
+        runner: None,
+    },
+    changes: Changes {
+        is_implicit_method: |name| matches!(name, "to_s"),
+        inert_bases: &[],
+        is_required: |_| None,
+        has_unnamed_self: false,
+        folder_shares_names: false,
+        has_global_names: true,
+        imports_have_extensions: true,
+    },
+}];
+
+static GRAMMAR: Grammar = Grammar::new(
+    || tree_sitter_ruby::LANGUAGE.into(),
+    BoundedParser::parse,
+    include_str!("symbols.scm"),
+    |walker, node| NODE_KINDS.lower(walker, node),
+);
+
+const NODE_KINDS: NodeKinds = NodeKinds {
+    names: &["identifier", "constant"],
+    members: &["call", "scope_resolution"],
+    calls: &["call"],
+    variables: &["assignment", "optional_parameter", "keyword_parameter", "method_parameters", "block_parameters"],
+    bases: &["superclass"],
+    namespaces: &[],
+    imports: &[],
+    imports_namespaces: false,
+    bare_calls: &["identifier"],
+    factory: Some("new"),
+    strings: &["string_content", "simple_symbol"],
+    this: &["self"],
+    base: &[],
+};
+
+static SEMANTICS: Semantics = Semantics {
+    family: Family::new("ruby"),
+    implicit_receiver: true,
+    binds_late: true,
+    locals: Locals::FromDeclaration,
+    name_kinds: NameKinds::Shared,
+    overloading: Overloading::Signatures,
+    overriding: Overriding::ByName,
+    constructor: Constructor::Named("initialize"),
+    extensions: Extensions::Reopened,
+    packages: Packages::Declared,
+    has_closed_types: false,
+    has_closed_namespaces: false,
+    predeclared: &[],
+    unbound: |resolver, unit, name| resolver.unbound_global(unit, name),
+    modules: Modules::NONE,
+    library: &Library::EMPTY,
+    special: &Ordinary,
+};

@@ -1,0 +1,214 @@
+//! The harness with which each language tests its resolver in memory, and the tests that concern all languages.
+//!
+//! A fixture marks the lines that use a symbol: `<tag>` for a known use, `<tag?>` for a lead by name and `<tag">` for a
+//! name in a string. Every other line must have no use of it.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Language, source_file};
+use crate::model::{EdgeKind, FileFacts, RelPath, SymbolIndex, Text};
+use crate::resolve::{Files, Memo, Resolver, SourceFile, SymbolId};
+use crate::role::role_of;
+use crate::syntax;
+
+struct Entry {
+    file: SourceFile,
+    text: Arc<Text>,
+    facts: Arc<FileFacts>,
+}
+
+#[derive(Default)]
+pub struct Fixture {
+    entries: BTreeMap<RelPath, Entry>,
+    defining: HashMap<String, BTreeSet<RelPath>>,
+    mentioning: HashMap<String, BTreeSet<RelPath>>,
+    memos: RefCell<HashMap<(TypeId, String), Memo>>,
+}
+
+impl Fixture {
+    pub fn new(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Fixture {
+        let mut fixture = Fixture::default();
+        for (path, text) in files {
+            let (path, text) = (RelPath::parse(path.as_ref()).unwrap(), Text::new(text.as_ref()));
+            let language = Language::detect(&path, &text);
+            let facts = syntax::facts(language.map(|language| &language.syntax), &text);
+            for symbol in &facts.symbols {
+                fixture.defining.entry(symbol.name.to_string()).or_default().insert(path.clone());
+            }
+            for name in facts.uses.mentioned_names() {
+                fixture.mentioning.entry(name.into()).or_default().insert(path.clone());
+            }
+            let file = source_file(path.clone(), language, role_of(&path, language, &text));
+            fixture.entries.insert(path, Entry { file, text: text.into(), facts: facts.into() });
+        }
+        fixture
+    }
+
+    /// The symbols that `Cart.total`, `cart.py:total`, `cart.py:3` or `cart.py:3:total` means.
+    #[track_caller]
+    fn symbols(&self, resolver: &mut Resolver, spelled: &str) -> Vec<SymbolId> {
+        let (path, rest) = spelled.split_once(':').map_or((None, spelled), |(path, rest)| (Some(path), rest));
+        let (line, name) = match rest.split_once(':') {
+            Some((line, name)) => (line.parse().ok(), Some(name)),
+            None => rest.parse::<u32>().map_or((None, Some(rest)), |line| (Some(line), None)),
+        };
+        let mut found = Vec::new();
+        for Entry { file, text, facts } in
+            self.entries.values().filter(|it| path.is_none_or(|path| it.file.path.as_str() == path))
+        {
+            let is_meant = |&index: &SymbolIndex| {
+                line.is_none_or(|line| text.line_of(facts.symbol(index).name_span.start) == line)
+                    && name
+                        .is_none_or(|name| format!(".{}", facts.qualified_name(index)).ends_with(&format!(".{name}")))
+            };
+            let meant = (0..facts.symbols.len() as SymbolIndex).filter(is_meant).take(if line.is_some() {
+                1
+            } else {
+                usize::MAX
+            });
+            found.extend(meant.map(|index| (resolver.load(file).id, index)));
+        }
+        assert!(!found.is_empty(), "no symbol is {spelled}");
+        found
+    }
+
+    /// The lines that use a symbol other than by importing it, as `path:line evidence`, and the work that it took.
+    #[track_caller]
+    pub fn uses(&self, symbol: &str) -> (BTreeSet<String>, u64) {
+        let mut resolver = Resolver::new(self);
+        let fragments = self.symbols(&mut resolver, symbol);
+        let uses = resolver.uses_of(&fragments, None).into_iter().filter(|it| it.reference.kind != EdgeKind::Import);
+        let lines = uses.map(|it| {
+            let path = &it.unit.file.path;
+            format!("{path}:{} {}", self.entries[path].text.line_of(it.reference.at), it.evidence.as_str())
+        });
+        (lines.collect(), resolver.steps())
+    }
+
+    /// The uses of `symbol` are exactly the lines that carry `tag`.
+    #[track_caller]
+    pub fn check(&self, symbol: &str, tag: &str) {
+        let mut marked = BTreeSet::new();
+        for (suffix, evidence) in [("", "scoped"), ("?", "name"), ("\"", "text")] {
+            for (path, entry) in &self.entries {
+                let lines =
+                    entry.text.as_str().lines().zip(1..).filter(|(line, _)| line.contains(&format!("<{tag}{suffix}>")));
+                marked.extend(lines.map(|(_, number)| format!("{path}:{number} {evidence}")));
+            }
+        }
+        assert_eq!(self.uses(symbol).0, marked, "uses of {symbol}");
+    }
+
+    fn listed(&self, paths: Option<&BTreeSet<RelPath>>) -> Vec<SourceFile> {
+        paths.into_iter().flatten().map(|path| self.entries[path].file.clone()).collect()
+    }
+}
+
+impl Files for Fixture {
+    fn root(&self) -> &Path {
+        Path::new("/shop")
+    }
+
+    fn file(&self, path: &str) -> Option<SourceFile> {
+        self.entries.get(path).map(|entry| entry.file.clone())
+    }
+
+    fn under(&self, folder: &RelPath) -> Box<dyn Iterator<Item = SourceFile> + '_> {
+        let folder = folder.clone();
+        Box::new(self.entries.values().map(|entry| entry.file.clone()).filter(move |file| file.path.is_under(&folder)))
+    }
+
+    fn defining(&self, name: &str) -> Vec<SourceFile> {
+        self.listed(self.defining.get(name))
+    }
+
+    fn mentioning(&self, name: &str) -> Vec<SourceFile> {
+        self.listed(self.mentioning.get(name))
+    }
+
+    fn facts(&self, path: &RelPath) -> Option<Arc<FileFacts>> {
+        self.entries.get(path).map(|entry| entry.facts.clone())
+    }
+
+    fn text(&self, path: &RelPath) -> Option<Arc<Text>> {
+        self.entries.get(path).map(|entry| entry.text.clone())
+    }
+
+    fn text_above(&self, _: &Path) -> Option<Arc<Text>> {
+        None
+    }
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    fn memo(&self, (kind, key): (TypeId, &str), compute: &mut dyn FnMut() -> (Memo, usize)) -> Memo {
+        let known = self.memos.borrow().get(&(kind, key.to_owned())).cloned();
+        let memo = known.unwrap_or_else(|| compute().0);
+        self.memos.borrow_mut().entry((kind, key.to_owned())).or_insert(memo).clone()
+    }
+}
+
+/// Checks the tagged uses of `symbol` in a project of some size and in one four times as large, and that the larger
+/// takes at most six times the steps.
+#[track_caller]
+pub fn check_linear(symbol: &str, tag: &str, project: impl Fn(usize) -> Vec<(String, String)>) {
+    let [small, large] = [80, 320].map(|size| {
+        let fixture = Fixture::new(&project(size));
+        fixture.check(symbol, tag);
+        fixture.uses(symbol).1
+    });
+    assert!(large <= 6 * small, "{small} steps grew to {large}");
+}
+
+/// `line` for each number below `count`.
+pub fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|number| line(number) + "\n").collect()
+}
+
+#[track_caller]
+fn check_detection(path: &str, text: &str, expected: Option<&str>) {
+    let language = Language::detect(&RelPath::parse(path).unwrap(), &Text::new(text));
+    assert_eq!(language.map(|language| language.name), expected, "{path}");
+}
+
+#[test]
+fn a_file_is_known_by_its_name_or_first_line() {
+    check_detection("src/a.d.ts", "", Some("typescript"));
+    check_detection("i18n/de.ts", "<?xml version='1.0'?>", None);
+    check_detection("SETUP.PY", "", Some("python"));
+    check_detection("cart.C", "", Some("cpp"));
+    check_detection("Rakefile", "", Some("ruby"));
+    check_detection("bin/run", "#!/usr/bin/env -S python3.11 -u\r\n", Some("python"));
+    check_detection("bin/run", "#!/bin/sh -e\n", Some("bash"));
+    check_detection("completions/node", "complete -c node", None);
+}
+
+#[test]
+fn a_header_is_c_unless_it_uses_cpp() {
+    check_detection("a.h", "/*\n class of errors\n*/\nstruct class *find(void);\nextern \"C\" {}", Some("c"));
+    check_detection("a.h", "namespace app {\n}", Some("cpp"));
+    check_detection("a.h", "class API Cart final : public Base {\n};", Some("cpp"));
+    check_detection("a.h", "#include <vector>\n", Some("cpp"));
+}
+
+#[test]
+fn every_query_compiles() {
+    for language in Language::all() {
+        language.warm_up();
+        assert_eq!(language.syntax.grammar().is_some(), language.name != "markdown");
+    }
+}
+
+#[test]
+fn no_two_languages_share_a_name_or_an_extension() {
+    let mut seen = BTreeSet::new();
+    for language in Language::all() {
+        assert!(seen.insert(("name", language.name)), "{language:?}");
+        assert!(language.files.extensions.iter().all(|it| seen.insert(("extension", it))), "{language:?}");
+    }
+}

@@ -1,0 +1,196 @@
+//! The uses of a symbol: every mention of its name, or of an alias of it, that resolves to it or may do so.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::leads::Form;
+use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, Expr, ExprId, Reference, ScopeKind, Uses};
+use crate::model::{EdgeKind, Evidence, Name, RelPath, SymbolKind};
+use crate::resolve::{Exports, Meaning, Resolver, ScopeRef, SourceFile, SymbolId, Unit};
+
+pub struct Use {
+    pub unit: Rc<Unit>,
+    pub reference: Reference,
+    pub evidence: Evidence,
+}
+
+impl Resolver<'_> {
+    /// The uses of the symbol with these fragments, of one kind or of all, leads included and in no order. A call
+    /// through a base class or an interface is a use of that declaration, and a call of a class is a use of its
+    /// constructor too.
+    pub fn uses_of(&mut self, fragments: &[SymbolId], kind: Option<EdgeKind>) -> Vec<Use> {
+        let (pending, queued, searched_everywhere, uses) = Default::default();
+        let (primary, targets, owner) =
+            (fragments[0], fragments.iter().copied().collect(), self.owner_of(fragments[0]));
+        Search { resolver: self, primary, targets, owner, kind, pending, queued, searched_everywhere, uses }.run()
+    }
+}
+
+struct Search<'r, 's> {
+    resolver: &'r mut Resolver<'s>,
+    primary: SymbolId,
+    targets: FxHashSet<SymbolId>,
+    /// The scope that has the symbol, if that is a method.
+    owner: Option<ScopeRef>,
+    kind: Option<EdgeKind>,
+    /// Names, each with a file that is still to be searched for it.
+    pending: Vec<(Name, SourceFile)>,
+    queued: FxHashSet<(Name, RelPath)>,
+    searched_everywhere: FxHashSet<Name>,
+    uses: Vec<Use>,
+}
+
+impl Search<'_, '_> {
+    fn run(mut self) -> Vec<Use> {
+        let (home, index) = (self.resolver.unit(self.primary.0), self.primary.1);
+        self.seek(&home.facts.symbol(index).name, &home.file, true);
+        for binding in home.uses().bindings.iter().filter(|binding| binding.symbol == Some(index)) {
+            self.seek(home.uses().names.get(binding.name), &home.file, true);
+        }
+        let is_constructor = self.kind.is_none()
+            && self.targets.iter().any(|&it| self.resolver.symbol(it).kind == SymbolKind::Constructor);
+        if is_constructor {
+            for (unit, class) in self.resolver.classes_made_by(self.primary) {
+                let unit = self.resolver.unit(unit);
+                self.seek(&unit.facts.symbol(class).name, &unit.file, true);
+            }
+        }
+        let mut seen = FxHashSet::default();
+        while let Some((name, file)) = self.pending.pop().filter(|_| !self.resolver.files.is_cancelled()) {
+            let unit = self.resolver.load(&file);
+            for reference in unit.uses().references_to(&name).filter(|&it| !unit.uses().is_indirect(it)) {
+                self.examine(&unit, reference);
+            }
+            if is_constructor {
+                self.seek_holders_of_class(&unit, &name);
+            }
+            if is_constructor && seen.insert(unit.id) {
+                let indirect = unit.uses().references().filter(|&reference| unit.uses().is_indirect(reference));
+                indirect.for_each(|reference| self.examine(&unit, reference));
+            }
+        }
+        // Where a definition's name is a use too, as in an export, it is no use of the symbol by other code.
+        let names: FxHashSet<_> =
+            self.targets.iter().map(|&it| (it.0, self.resolver.symbol(it).name_span.start)).collect();
+        self.uses.retain(|it| !names.contains(&(it.unit.id, it.reference.at)));
+        self.uses
+    }
+
+    /// Queues the files that may use a name which `origin` gives to the symbol.
+    fn seek(&mut self, name: &str, origin: &SourceFile, is_exported: bool) {
+        let mut files = vec![origin.clone()];
+        if is_exported && name == DEFAULT_EXPORT && origin.rules.modules.exports == Exports::Marked {
+            files.extend(self.resolver.possible_importers(origin));
+        } else if is_exported && self.searched_everywhere.insert(name.into()) {
+            files.extend(self.resolver.files_mentioning(origin.rules.family, name).iter().cloned());
+        }
+        files.retain(|file| self.queued.insert((name.into(), file.path.clone())));
+        self.pending.extend(files.into_iter().map(|file| (name.into(), file)));
+    }
+
+    /// Queues the names that a file gives to a class of the constructor, which it knows as `name` or as the type of
+    /// something: `Basket = Cart`, the `cls` of a method.
+    fn seek_holders_of_class(&mut self, unit: &Unit, name: &str) {
+        let uses = unit.uses();
+        for binding in uses.bindings.iter().filter(|binding| may_hold_class(uses, binding.value, name)) {
+            let value = self.resolver.value(unit, binding.value);
+            let mut constructors = value.parts().iter().map(|class| self.resolver.constructors_of(unit, class));
+            if constructors.any(|all| all.symbols().any(|symbol| self.targets.contains(&symbol))) {
+                self.seek(uses.names.get(binding.name), &unit.file, !is_local(uses, binding));
+            }
+        }
+    }
+
+    fn examine(&mut self, unit: &Rc<Unit>, reference: Reference) {
+        let uses = unit.uses();
+        let is_wanted = self.kind.is_none_or(|kind| kind == reference.kind);
+        let may_be_aliased = matches!(reference.kind, EdgeKind::Import | EdgeKind::Reference);
+        if !is_wanted && !may_be_aliased {
+            return;
+        }
+        let aliases = || if may_be_aliased { unit.aliases_of(reference.expr) } else { &[] };
+        let is_text = matches!(uses.expr(reference.expr), Expr::Text { .. });
+        let meaning = self.resolver.resolve(unit, reference.expr);
+        let evidence = if meaning.symbols().any(|symbol| self.targets.contains(&symbol)) {
+            for alias in aliases() {
+                self.seek(uses.names.get(alias.name), &unit.file, !is_local(uses, alias));
+            }
+            Evidence::Scoped
+        } else if !meaning.is_open && meaning.suspects.iter().any(|symbol| self.targets.contains(symbol)) {
+            let all: Vec<SymbolId> = meaning.symbols().chain(meaning.suspects.iter().copied()).collect();
+            Evidence::Name { candidates: self.resolver.without_parts(&all).len() as u32 }
+        } else if (meaning.is_open || is_text || self.may_dispatch(unit, reference, &meaning))
+            && self.is_lead(unit, spelled(uses, reference))
+        {
+            for alias in aliases() {
+                self.seek(uses.names.get(alias.name), &unit.file, false);
+            }
+            match is_text {
+                true => Evidence::Text,
+                false => Evidence::Name { candidates: self.count_candidates(unit, spelled(uses, reference)) },
+            }
+        } else {
+            return;
+        };
+        self.uses.extend(is_wanted.then(|| Use { unit: unit.clone(), reference, evidence }));
+    }
+
+    fn may_dispatch(&mut self, unit: &Unit, reference: Reference, meaning: &Meaning) -> bool {
+        self.owner.is_some_and(|owner| self.resolver.may_dispatch(unit, reference.expr, meaning, owner))
+    }
+
+    fn is_lead(&self, unit: &Unit, reference: Reference) -> bool {
+        let (symbol, name) = (self.resolver.symbol(self.primary), unit.uses().names.get(reference.name));
+        let is_possible = |target| self.resolver.is_possible(unit, Form::of(unit, reference), target);
+        match symbol.parent.filter(|_| symbol.kind == SymbolKind::Constructor).map(|class| (self.primary.0, class)) {
+            Some(class) if self.resolver.symbol(class).name == name => {
+                reference.kind == EdgeKind::Call && is_possible(class)
+            }
+            _ => (symbol.name == name || self.is_alias_of_lead(unit, reference)) && is_possible(self.primary),
+        }
+    }
+
+    /// Whether a name was imported from somewhere unknown, where it had the symbol's name.
+    fn is_alias_of_lead(&self, unit: &Unit, reference: Reference) -> bool {
+        let (uses, name) = (unit.uses(), self.resolver.symbol(self.primary).name.as_str());
+        let mut bindings = uses.bindings_of(uses.names.get(reference.name)).iter();
+        matches!(uses.expr(reference.expr), Expr::Name { .. })
+            && uses.names.get(reference.name) != name
+            && bindings.any(|it| it.kind == BindingKind::Alias && uses.last_name(it.value) == Some(name))
+    }
+
+    fn count_candidates(&mut self, unit: &Unit, reference: Reference) -> u32 {
+        let own = self.resolver.symbol(self.primary).name.clone();
+        let name = if self.is_alias_of_lead(unit, reference) { &own } else { unit.uses().names.get(reference.name) };
+        self.resolver.possible(unit, name, Form::of(unit, reference)).len().max(1) as u32
+    }
+}
+
+fn is_local(uses: &Uses, binding: &Binding) -> bool {
+    matches!(uses.scope(binding.scope).kind, ScopeKind::Block | ScopeKind::Function(_))
+}
+
+/// Whether a value is `name` or the type of something, for all that its form shows.
+fn may_hold_class(uses: &Uses, value: ExprId, name: &str) -> bool {
+    let (mut next, mut pending) = (Some((value, false)), Vec::new());
+    while let Some((expr, is_annotation)) = next.take().or_else(|| pending.pop()) {
+        match uses.expr(expr) {
+            Expr::TypeOf(_) => return true,
+            Expr::Instance(of) => next = Some((of, true)),
+            Expr::Union(parts) => pending.extend(uses.list(parts).iter().map(|&part| (part, is_annotation))),
+            Expr::Apply { arguments, .. } if is_annotation => {
+                pending.extend(uses.list(arguments).iter().map(|&it| (it, true)))
+            }
+            _ if !is_annotation && uses.last_name(expr) == Some(name) => return true,
+            _ => {}
+        }
+    }
+    false
+}
+
+/// The name by which a reference is a lead: for `super(..)` and its kin, a call of the class.
+fn spelled(uses: &Uses, reference: Reference) -> Reference {
+    let Expr::Constructor { class, .. } = uses.expr(reference.expr) else { return reference };
+    uses.reference(uses.head(class)).map_or(reference, |class| Reference { kind: EdgeKind::Call, ..class })
+}

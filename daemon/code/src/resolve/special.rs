@@ -1,0 +1,121 @@
+//! The places where a language can step into a look-up, for what no other language does: `Deref` in Rust, descriptors
+//! in Python, the headers of C. Each answers `None` or changes nothing, unless the language says otherwise.
+
+use super::search::leads::{Candidate, Form};
+use super::{Candidates, Meaning, Resolver, ScopeRef, Unit, Value, Want};
+use crate::model::RelPath;
+use crate::model::uses::{Binding, ExprId, List};
+
+/// A name that is looked up in something, from a file.
+#[derive(Clone, Copy)]
+pub struct Lookup<'a> {
+    pub from: &'a Unit,
+    pub name: &'a str,
+    pub want: Want,
+}
+
+/// What can be done with a value, besides asking for a member.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Call,
+    Index,
+    Iterate,
+    Await,
+    /// Gives the library's collection whose methods an object of ours has.
+    AsCollection,
+}
+
+pub trait SpecialRules: Sync {
+    /// Takes over the look-up of a member. `receiver` is what `self` will stand for in it.
+    fn member(&self, _: &mut Resolver, _: Lookup, _of: &Value, _receiver: &Value) -> Option<Meaning> {
+        None
+    }
+
+    /// A member that neither an object's type nor any of its ancestors has.
+    fn missing_member(&self, _: &mut Resolver, _: Lookup, _of: &Value, _receiver: &Value) -> Option<Meaning> {
+        None
+    }
+
+    /// A member of any value, after all else has failed.
+    fn last_resort(&self, _: &mut Resolver, _: Lookup, _of: &Value) -> Option<Meaning> {
+        None
+    }
+
+    /// The value of a member that was not found. `is_open` says that it may be one of ours all the same.
+    fn stand_in(&self, _: Lookup, _of: &Value, _is_open: bool) -> Option<Value> {
+        None
+    }
+
+    /// A name that a module neither binds nor passes on.
+    fn missing_in_module(&self, _: &mut Resolver, _: Lookup, _module: ScopeRef) -> Option<Meaning> {
+        None
+    }
+
+    /// A member of a folder, if that is not a name which one of its files defines.
+    fn in_folder(&self, _: &mut Resolver, _: Lookup, _folder: &RelPath) -> Option<Meaning> {
+        None
+    }
+
+    /// Whether a file belongs to the package that an import of its folder brings.
+    fn is_importable(&self, _: &RelPath) -> bool {
+        true
+    }
+
+    /// Changes the bindings that `unit` adds under a name to the namespace at `path`.
+    fn offer(&self, _: Lookup, _unit: &Unit, _path: Option<&str>, _offered: &mut Vec<Binding>) {}
+
+    /// Whether other files may add to what a file has bound a name to itself.
+    fn is_incomplete(&self, _: &Unit, _own: &Meaning) -> bool {
+        false
+    }
+
+    /// Chooses among several files that each have a body for a name, by removing candidates. Gives what else the name
+    /// may mean.
+    fn choose_body(&self, _: &mut Resolver, _from: &Unit, _: &mut Candidates) -> Option<Meaning> {
+        None
+    }
+
+    /// Whether the bodies in `body` belong to the prototypes in `declaration`, for all that the source shows.
+    fn implements(&self, _: &mut Resolver, _body: &Unit, _declaration: &Unit) -> bool {
+        false
+    }
+
+    fn operate(&self, _: &mut Resolver, _from: &Unit, _: Operator, _of: &Value) -> Option<Value> {
+        None
+    }
+
+    /// Takes over a call by how it is written.
+    fn call(&self, _: &mut Resolver, _: &Unit, _callee: ExprId, _arguments: List) -> Option<Value> {
+        None
+    }
+
+    /// What a pattern that is named after a library's type or variant finds in a value.
+    fn destructure(&self, _pattern: &Value, _whole: &Value) -> Option<Value> {
+        None
+    }
+
+    /// Whether a library's object that these bindings put in a class may act as something else when it is read.
+    fn may_be_descriptor(&self, _: &Unit, _: &[Binding]) -> bool {
+        false
+    }
+
+    /// Whether functions use type parameters without declaring them.
+    fn has_implicit_generics(&self) -> bool {
+        false
+    }
+
+    /// Whether any object with the methods of this type passes for it.
+    fn is_structural(&self, _: &mut Resolver, _class: ScopeRef) -> bool {
+        false
+    }
+
+    /// Whether a name of this form, which could not be resolved, may mean the candidate.
+    fn may_mean(&self, _: Form, _: &Candidate) -> Option<bool> {
+        None
+    }
+}
+
+/// For a language that needs none of this.
+pub struct Ordinary;
+
+impl SpecialRules for Ordinary {}

@@ -1,0 +1,118 @@
+//! Writes the shell commands that run tests. Each language says how to start its runners.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::Reached;
+use crate::lang::{Case, Cases, Checkout, Invocation, path_argument};
+use crate::model::{RelPath, SymbolIndex};
+use crate::syntax::signature::Signature;
+use crate::workspace::{Definition, File, Snapshot};
+
+pub struct Runner<'a> {
+    snapshot: &'a Snapshot,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Runner<'a> {
+        Runner { snapshot }
+    }
+
+    /// Runs one test, or its file where the runner cannot be told more.
+    pub fn command(&self, test: &Reached) -> Option<String> {
+        render(self.invocation(&test.file, case_around(self.snapshot, test).as_ref())).pop()
+    }
+
+    /// The fewest commands that run all tests of these files, and the files that they do not run.
+    pub fn commands<'f>(&self, files: impl Iterator<Item = &'f File>) -> (Vec<String>, Vec<&'f File>) {
+        let (mut invocations, mut others) = (Vec::new(), Vec::new());
+        for file in files {
+            match self.invocation(file, None) {
+                Some(invocation) => invocations.push(invocation),
+                None => others.push(file),
+            }
+        }
+        (render(invocations), others)
+    }
+
+    fn invocation(&self, file: &File, case: Option<&Definition>) -> Option<Invocation> {
+        if case.is_none() && !holds_tests(self.snapshot, file) {
+            return None;
+        }
+        let (qualified_name, parent) = (case.map(Definition::qualified_name), case.and_then(Definition::parent));
+        let parent = parent.as_ref().map(|parent| parent.symbol().name.as_str());
+        let case = case.zip(qualified_name.as_deref()).map(|(it, qualified_name)| Case {
+            name: &it.symbol().name,
+            qualified_name,
+            parent,
+        });
+        file.language?.testing.runner?(&Checkout(self.snapshot), &file.path, case.as_ref())
+    }
+}
+
+/// The test that a use stands in; none in a helper.
+pub(super) fn case_around(snapshot: &Snapshot, test: &Reached) -> Option<Definition> {
+    let around = std::iter::successors(test.from.clone(), Definition::parent);
+    around.filter(|definition| is_case(snapshot, Some(definition))).last()
+}
+
+/// Whether a runner calls this very function, which is test code.
+pub(super) fn is_case(snapshot: &Snapshot, definition: Option<&Definition>) -> bool {
+    let Some((definition, language)) = definition.and_then(|it| Some((it, it.file.language?))) else { return false };
+    let symbol = definition.symbol();
+    let is_nested = || definition.parent().is_some_and(|parent| parent.symbol().kind.is_callable());
+    match language.testing.cases {
+        _ if !symbol.kind.is_callable() || is_nested() => false,
+        Cases::MarkedOrNamed => symbol.is_test || symbol.name.starts_with("test"),
+        Cases::Functions(is_case) => snapshot
+            .text(&definition.file)
+            .is_ok_and(|text| is_case(symbol, &Signature::read(&language.syntax, text.slice(symbol.signature)))),
+        Cases::Callbacks(_) => false,
+    }
+}
+
+/// Whether a file of test code has tests to run, and not only helpers or fixtures.
+pub(super) fn holds_tests(snapshot: &Snapshot, file: &File) -> bool {
+    let (Some(language), Ok(facts)) = (file.language, snapshot.facts(file)) else { return false };
+    let name = file.path.stem().to_ascii_lowercase();
+    let definition = |index| Definition { file: file.clone(), facts: facts.clone(), index };
+    let has_case = || (0..facts.symbols.len() as SymbolIndex).any(|index| is_case(snapshot, Some(&definition(index))));
+    match language.testing.cases {
+        Cases::Functions(_) => has_case(),
+        Cases::Callbacks(functions) => functions.iter().any(|word| facts.uses.names.find(word).is_some()),
+        // A class may inherit all its tests. A `conftest.py` stands for those of its folder.
+        Cases::MarkedOrNamed => name.contains("test") || name.contains("spec") || has_case(),
+    }
+}
+
+/// Joins the invocations that differ only in what they select.
+fn render(invocations: impl IntoIterator<Item = Invocation>) -> Vec<String> {
+    let mut groups = BTreeMap::<_, (usize, fn(Vec<String>) -> Vec<String>, Vec<Option<String>>)>::new();
+    let mut seen = FxHashSet::default();
+    for (order, Invocation { folder, program, selector, join }) in invocations.into_iter().enumerate() {
+        let (first, _, selectors) = groups.entry((folder, program)).or_insert((order, join, Vec::new()));
+        if seen.insert((*first, selector.clone())) {
+            selectors.push(selector);
+        }
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_by_key(|(_, (order, ..))| *order);
+    let commands = groups.into_iter().map(|((folder, program), (_, join, selectors))| {
+        let selection = selectors.into_iter().collect::<Option<Vec<_>>>().map(join).unwrap_or_default();
+        let command = program.iter().chain(&selection).map(|word| quote(word)).collect::<Vec<_>>().join(" ");
+        if folder.is_root() {
+            return command;
+        }
+        format!("(cd {} && {command})", quote(&path_argument(&RelPath::root(), folder.as_str())))
+    });
+    commands.collect()
+}
+
+/// Quotes a word that is escaped as paths are, which is also how the shell's `$'…'` reads it.
+fn quote(escaped: &str) -> String {
+    match shlex::try_quote(escaped) {
+        Ok(quoted) if !escaped.contains('\\') => quoted.into_owned(),
+        _ => format!("$'{}'", escaped.replace('\'', r"\'")),
+    }
+}

@@ -1,0 +1,5 @@
+//! The code crate's resolver, at work on a snapshot.
+
+mod resolver;
+
+pub use resolver::Resolver;

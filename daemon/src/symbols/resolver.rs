@@ -1,0 +1,121 @@
+//! Lets the resolver read a snapshot, and turns what it finds into the snapshot's files and definitions.
+
+use std::any::TypeId;
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::lang::source_file;
+use crate::model::{FileFacts, RelPath, Text, escape_path};
+use crate::resolve::{self, Files, Memo, SourceFile, SymbolId, Unit, UnitId};
+use crate::source;
+use crate::workspace::{Definition, File, Snapshot};
+
+/// A [`resolve::Resolver`] that takes and gives files of the snapshot, those of dependencies too.
+pub struct Resolver<'s> {
+    pub snapshot: &'s Snapshot,
+    inner: resolve::Resolver<'s>,
+    files: FxHashMap<UnitId, File>,
+}
+
+impl<'s> Resolver<'s> {
+    pub fn new(snapshot: &'s Snapshot) -> Resolver<'s> {
+        Resolver { snapshot, inner: resolve::Resolver::new(snapshot), files: FxHashMap::default() }
+    }
+
+    /// A file that is changing has no facts. The snapshot reports it.
+    pub fn load(&mut self, file: &File) -> Rc<Unit> {
+        let unit = self.inner.load_with(&as_source(file), || self.snapshot.facts(file).unwrap_or_default());
+        self.files.insert(unit.id, file.clone());
+        unit
+    }
+
+    pub fn id_of(&mut self, definition: &Definition) -> SymbolId {
+        let unit = self.inner.load_with(&as_source(&definition.file), || definition.facts.clone());
+        self.files.insert(unit.id, definition.file.clone());
+        (unit.id, definition.index)
+    }
+
+    pub fn ids_of(&mut self, definitions: &[Definition]) -> Vec<SymbolId> {
+        definitions.iter().map(|definition| self.id_of(definition)).collect()
+    }
+
+    pub fn file_of(&self, unit: &Unit) -> File {
+        let file = self.files.get(&unit.id).or_else(|| self.snapshot.file(unit.file.path.as_str()));
+        file.expect("the resolver loads only the snapshot's files").clone()
+    }
+
+    pub fn definition(&self, (unit, index): SymbolId) -> Definition {
+        let unit = self.unit(unit);
+        Definition { file: self.file_of(&unit), facts: unit.facts.clone(), index }
+    }
+
+    /// The innermost symbol that holds a byte.
+    pub fn definition_at(&self, unit: &Unit, offset: u32) -> Option<Definition> {
+        Some(self.definition((unit.id, unit.facts.symbol_at(offset)?)))
+    }
+}
+
+impl<'s> Deref for Resolver<'s> {
+    type Target = resolve::Resolver<'s>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.inner
+    }
+}
+
+impl DerefMut for Resolver<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.inner
+    }
+}
+
+fn as_source(file: &File) -> SourceFile {
+    source_file(file.path.clone(), file.language, file.role)
+}
+
+impl Files for Snapshot {
+    fn root(&self) -> &Path {
+        Snapshot::root(self).path()
+    }
+
+    fn file(&self, path: &str) -> Option<SourceFile> {
+        Snapshot::file(self, path).map(as_source)
+    }
+
+    fn under(&self, folder: &RelPath) -> Box<dyn Iterator<Item = SourceFile> + '_> {
+        Box::new(self.files_under(folder).map(as_source))
+    }
+
+    fn defining(&self, name: &str) -> Vec<SourceFile> {
+        self.files_defining(name).iter().map(as_source).collect()
+    }
+
+    fn mentioning(&self, name: &str) -> Vec<SourceFile> {
+        self.files_mentioning(name).iter().map(as_source).collect()
+    }
+
+    fn facts(&self, path: &RelPath) -> Option<Arc<FileFacts>> {
+        Snapshot::facts(self, Snapshot::file(self, path.as_str())?).ok()
+    }
+
+    fn text(&self, path: &RelPath) -> Option<Arc<Text>> {
+        Snapshot::text(self, Snapshot::file(self, path.as_str())?).ok()
+    }
+
+    fn text_above(&self, path: &Path) -> Option<Arc<Text>> {
+        let path = RelPath::outside(&escape_path(path));
+        source::read(self.source(), &path, self.config().index.max_file_bytes).ok().map(|loaded| loaded.text.into())
+    }
+
+    fn is_cancelled(&self) -> bool {
+        Snapshot::is_cancelled(self)
+    }
+
+    fn memo(&self, key: (TypeId, &str), compute: &mut dyn FnMut() -> (Memo, usize)) -> Memo {
+        self.memoize(key, |(_, bytes): &(Memo, usize)| *bytes, compute).0.clone()
+    }
+}
