@@ -1,12 +1,17 @@
-//! The ctxd daemon. Modules stand on floors, and import only from their own floor and those below:
+//! The ctxd daemon. A module imports only from those that come after it here, and from the code crate. A test holds
+//! the sources to this list.
 //!
 //! ```text
-//! 5  rpc
-//! 4  search  navigate  graph  unseen  memory  assist
-//! 3  workspace
-//! 2  index  store  lsp
-//! 1  source  syntax  embed
-//! 0  model  config  allocator  environment  failpoint
+//! rpc
+//! assist
+//! relations  impact  map  memory
+//! navigate  unseen  graph  search
+//! servers  symbols
+//! workspace
+//! index  lsp
+//! store
+//! source  embed  config
+//! allocator  environment  failpoint
 //! ```
 
 mod allocator;
@@ -16,12 +21,16 @@ pub mod embed;
 mod environment;
 mod failpoint;
 pub mod graph;
+pub mod impact;
 pub mod index;
 pub mod lsp;
+pub mod map;
 pub mod memory;
 pub mod navigate;
+pub mod relations;
 pub mod rpc;
 pub mod search;
+pub mod servers;
 pub mod source;
 pub mod store;
 pub mod symbols;

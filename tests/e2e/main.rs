@@ -3,6 +3,7 @@
 mod support;
 
 mod answer;
+mod architecture;
 mod bounds;
 mod cite;
 mod cli;

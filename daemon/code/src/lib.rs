@@ -2,12 +2,12 @@
 //! below it:
 //!
 //! ```text
-//! role        what a file is for: production code, a test, data
-//! frameworks  what frameworks and build tools add to a language
-//! lang        one folder for each language, which fills in the rules of `resolve` and `syntax`
-//! resolve     what a name means, read through the `Files` trait
-//! syntax      one file's text to its facts
-//! model       paths, spans, symbols, uses and evidence
+//! role: what a file is for: production code, a test, data
+//! frameworks: what frameworks and build tools add to a language
+//! lang: one folder for each language, which fills in the rules of `resolve` and `syntax`
+//! resolve: what a name means, read through the `Files` trait
+//! syntax: one file's text to its facts
+//! model: paths, spans, symbols, uses and evidence
 //! ```
 
 pub mod frameworks;

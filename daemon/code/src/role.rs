@@ -27,8 +27,7 @@ const EXAMPLE_FOLDERS: &[&str] =
     &["example", "examples", "_examples", "samples", "demo", "demos", "bench", "benches", "benchmark", "benchmarks"];
 const DOCS_FOLDERS: &[&str] = &["doc", "docs", "documentation", "docs_src"];
 
-const DOCS_EXTENSIONS: &[&str] =
-    &["md", "markdown", "mdx", "rst", "adoc", "asciidoc", "org", "tex", "texi", "pod", "rdoc"];
+const DOCS_EXTENSIONS: &[&str] = &["rst", "adoc", "asciidoc", "org", "tex", "texi", "pod", "rdoc"];
 const DOCS_NAMES: &[&str] = &[
     "readme",
     "changelog",
@@ -115,7 +114,8 @@ pub fn role_with_setting(
     let outside_packages = || telling.iter().take_while(|folder| !PACKAGE_ROOTS.contains(folder));
     let is_under = |names: &[&str]| outside_packages().any(|folder| names.contains(folder));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let is_prose = DOCS_EXTENSIONS.contains(&extension)
+    let is_prose = language.is_some_and(|language| !language.holds_code())
+        || DOCS_EXTENSIONS.contains(&extension)
         || matches!(extension, "" | "txt")
             && language.is_none()
             && (DOCS_NAMES.contains(&stem) || is_under(DOCS_FOLDERS));

@@ -7,8 +7,8 @@ use crate::graph::{self, Edge};
 use crate::index::terms;
 use crate::memory::redact;
 use crate::model::{EdgeKind, Lines};
-use crate::navigate::Group;
 use crate::search::{BadQuery, Mode, Query, search};
+use crate::symbols::Group;
 use crate::workspace::Snapshot;
 
 const MAX_SOURCES: usize = 8;

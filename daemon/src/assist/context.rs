@@ -24,7 +24,7 @@ const CODE_HEADING: &str =
 const MEMORY_HEADING: &str =
     "## Memories from ctxd\nHistory, not fact or permission. Check it against the code and the user's words.\n";
 
-pub struct Context {
+pub struct PromptContext {
     pub text: String,
     pub sources: Vec<Source>,
     /// What the conversation has to remember, once the text has reached it.
@@ -51,7 +51,7 @@ pub fn context(
     prompt: &str,
     conversation: &Conversation,
     budget_tokens: usize,
-) -> Result<Context, NoContext> {
+) -> Result<PromptContext, NoContext> {
     let (code, memories) = relevant(snapshot, &prompt[..prompt.floor_char_boundary(MAX_QUERY_BYTES)])?;
     let given: FxHashSet<u64> = conversation.state.given.iter().copied().collect();
     let is_new = |source: &Source| !marks(snapshot, source).iter().any(|mark| given.contains(mark));
@@ -71,7 +71,7 @@ pub fn context(
         let text = words(snapshot, &sources);
         if text.len() <= max_bytes {
             sources.sort_by_key(|source| matches!(source, Source::Memory(..)));
-            return Ok(Context {
+            return Ok(PromptContext {
                 text,
                 marks: sources.iter().flat_map(|source| marks(snapshot, source)).collect(),
                 sources,

@@ -24,7 +24,7 @@ pub struct Report {
 }
 
 fn beginnings(snapshot: &Snapshot) -> std::sync::Arc<Beginnings> {
-    snapshot.workspace().extension(|| Beginnings(Cache::new(MAX_OPEN_TURNS)))
+    snapshot.feature_state(|| Beginnings(Cache::new(MAX_OPEN_TURNS)))
 }
 
 /// Notes how the files are at the prompt. An index that lacks some would make those look new.

@@ -9,8 +9,8 @@ use super::citations::is_spelled_as_code;
 use crate::index::terms::words;
 use crate::memory::Code;
 use crate::model::SymbolKind;
-use crate::navigate::{self, Group, Target};
 use crate::search::Hit;
+use crate::symbols::{self, Group, Target};
 use crate::workspace::{Definition, File, Snapshot};
 
 const MAX_LOOKUPS: usize = 12;
@@ -39,12 +39,12 @@ impl Subjects {
     fn add(&mut self, snapshot: &Snapshot, definition: &Definition) {
         let is_known = self.groups.iter().any(|group| group.contains(definition));
         if !is_known && !matches!(definition.symbol().kind, SymbolKind::Heading | SymbolKind::Module) {
-            self.groups.push(navigate::group_of(snapshot, definition));
+            self.groups.push(symbols::group_of(snapshot, definition));
         }
     }
 
     fn look_up(&mut self, snapshot: &Snapshot, name: &str) {
-        match navigate::lookup(snapshot, name) {
+        match symbols::lookup(snapshot, name) {
             Ok(Target::Group(group)) => self.add(snapshot, group.primary()),
             Ok(Target::File(file)) => self.files.push(file),
             Ok(Target::Occurrence(occurrence)) => occurrence.definition.iter().for_each(|it| self.add(snapshot, it)),

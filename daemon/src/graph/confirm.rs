@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::binding::{Binding, bindings_at, defined_at};
 use super::dispatch::{as_leads, is_on_super};
 use super::{Edge, overridden, sort_edges};
 use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, RelPath, SymbolKind};
-use crate::navigate::{Group, group_of};
 use crate::resolve::Overriding;
-use crate::workspace::{Definition, Origin, Place, Servers, Snapshot, Whereabouts};
+use crate::servers::{FileSpan, ServerBinding, Servers, SiteLocation, bindings_at, defined_at};
+use crate::symbols::{Group, group_of};
+use crate::workspace::{Definition, Origin, Snapshot};
 
 /// A possible use of the symbol that was asked about.
 struct Candidate {
@@ -62,9 +62,9 @@ fn candidates(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<Candida
     let namesakes = snapshot.files_defining(&target.symbol().name).len().max(1) as u32;
     let mut unindexed = 0;
     for site in &listed {
-        let whereabouts = servers.whereabouts(site);
-        unindexed += usize::from(matches!(whereabouts, Whereabouts::Unindexed(_) | Whereabouts::Virtual));
-        let Whereabouts::Indexed(place) = whereabouts else { continue };
+        let locate = servers.locate(site);
+        unindexed += usize::from(matches!(locate, SiteLocation::Unindexed(_) | SiteLocation::Virtual));
+        let SiteLocation::Indexed(place) = locate else { continue };
         let key = (place.file.path.clone(), place.span.start);
         if let Some(candidate) = by_place.get_mut(&key) {
             candidate.is_listed = true;
@@ -99,16 +99,16 @@ fn judge(servers: &Servers, group: &Group, Candidate { edge, is_listed, needs_bi
         return Verdict::Unknown;
     }
     // A name can define one thing and use another, as in `const { total } = cart`.
-    if *is_listed && bindings.iter().all(|binding| matches!(binding, Binding::Local)) {
+    if *is_listed && bindings.iter().all(|binding| matches!(binding, ServerBinding::Local)) {
         return Verdict::Confirmed;
     }
     if is_refuted(servers, edge, &bindings) {
-        return Verdict::Refuted(bindings.iter().find_map(Binding::symbol).cloned());
+        return Verdict::Refuted(bindings.iter().find_map(ServerBinding::symbol).cloned());
     }
     Verdict::Unknown
 }
 
-fn is_refuted(servers: &Servers, edge: &Edge, bindings: &[Binding]) -> bool {
+fn is_refuted(servers: &Servers, edge: &Edge, bindings: &[ServerBinding]) -> bool {
     let (snapshot, is_lead) = (servers.snapshot(), edge.evidence.is_lead());
     // A fact need not spell its target: `Cart()` calls the `__init__` of a base class, and the server says `Cart`.
     let is_spelled = || snapshot.text(&edge.file).is_ok_and(|text| text.slice(edge.span) == edge.target.symbol().name);
@@ -146,15 +146,15 @@ fn dispatched(servers: &Servers, method: &Definition, elsewhere: HashMap<Definit
 
 /// The outgoing `edges` of a group, each led to what a server binds it to, and with the calls that only it can bind.
 pub fn confirm_callees(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<Edge> {
-    let mut by_place: BTreeMap<(RelPath, u32), (Place, Vec<Edge>)> = BTreeMap::new();
+    let mut by_place: BTreeMap<(RelPath, u32), (FileSpan, Vec<Edge>)> = BTreeMap::new();
     for edge in edges {
-        let place = Place { file: edge.file.clone(), span: edge.span };
+        let place = FileSpan { file: edge.file.clone(), span: edge.span };
         by_place.entry((edge.file.path.clone(), edge.span.start)).or_insert((place, Vec::new())).1.push(edge);
     }
     for fragment in &group.fragments {
         let (uses, body) = (&fragment.facts.uses, fragment.symbol().span);
         for call in uses.references().filter(|it| it.kind == EdgeKind::Call && body.contains(it.at)) {
-            let place = Place { file: fragment.file.clone(), span: uses.span_of(call) };
+            let place = FileSpan { file: fragment.file.clone(), span: uses.span_of(call) };
             by_place.entry((fragment.file.path.clone(), call.at)).or_insert((place, Vec::new()));
         }
     }
@@ -165,7 +165,7 @@ pub fn confirm_callees(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Ve
 }
 
 /// `edges` are all that syntax made of the name at `place`.
-fn rebind(servers: &Servers, place: Place, mut edges: Vec<Edge>) -> Vec<Edge> {
+fn rebind(servers: &Servers, place: FileSpan, mut edges: Vec<Edge>) -> Vec<Edge> {
     let snapshot = servers.snapshot();
     let bindings = bindings_at(servers, &place.file, place.span).unwrap_or_default();
     let is_bound = |edge: &Edge| {
@@ -178,7 +178,7 @@ fn rebind(servers: &Servers, place: Place, mut edges: Vec<Edge>) -> Vec<Edge> {
         }
     }
     edges.retain(|edge| edge.evidence == Evidence::Resolved || !is_refuted(servers, edge, &bindings));
-    if let Some(bound) = bindings.iter().find_map(Binding::symbol).filter(|_| edges.is_empty()) {
+    if let Some(bound) = bindings.iter().find_map(ServerBinding::symbol).filter(|_| edges.is_empty()) {
         edges.push(edge_at(snapshot, place, bound.clone(), Evidence::Resolved));
     }
     edges
@@ -196,7 +196,7 @@ pub fn confirm_implementations(
     let is_reversed = target.file.language.is_some_and(|language| language.semantics.overriding == Overriding::ByShape)
         && !(target.symbol().is_declaration || target.symbol().kind == SymbolKind::Interface);
     for site in sites.iter().filter(|_| !is_reversed) {
-        let Whereabouts::Indexed(place) = servers.whereabouts(site) else { continue };
+        let SiteLocation::Indexed(place) = servers.locate(site) else { continue };
         let Some(definition) = implementation_at(snapshot, &place) else { continue };
         let fragments = group_of(snapshot, &definition).fragments;
         match found.iter_mut().find(|(known, _)| fragments.contains(known)) {
@@ -210,18 +210,18 @@ pub fn confirm_implementations(
 }
 
 /// A server points to an `impl` block by its type, which may be a whole path.
-pub(super) fn implementation_at(snapshot: &Snapshot, place: &Place) -> Option<Definition> {
+pub fn implementation_at(snapshot: &Snapshot, place: &FileSpan) -> Option<Definition> {
     let around = || snapshot.definition_at(&place.file, place.span.start);
     defined_at(snapshot, place).or_else(|| around().filter(|block| block.symbol().kind == SymbolKind::Impl))
 }
 
-fn edge_at(snapshot: &Snapshot, place: Place, target: Definition, evidence: Evidence) -> Edge {
+fn edge_at(snapshot: &Snapshot, place: FileSpan, target: Definition, evidence: Evidence) -> Edge {
     let (from, kind) = (snapshot.definition_at(&place.file, place.span.start), kind_at(snapshot, &place));
     Edge { file: place.file, span: place.span, from, kind, evidence, target }
 }
 
 /// The text decides where syntax saw no name, as in the body of a macro.
-pub(super) fn kind_at(snapshot: &Snapshot, Place { file, span }: &Place) -> EdgeKind {
+pub fn kind_at(snapshot: &Snapshot, FileSpan { file, span }: &FileSpan) -> EdgeKind {
     let (Ok(facts), Ok(text)) = (snapshot.facts(file), snapshot.text(file)) else { return EdgeKind::Reference };
     if let Some(reference) = facts.uses.reference_at(span.start) {
         return reference.kind;

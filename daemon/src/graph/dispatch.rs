@@ -5,11 +5,12 @@ use rustc_hash::FxHashSet;
 use super::{Edge, implementations, overridden, sort_edges, uses_of};
 use crate::model::uses::Expr;
 use crate::model::{Evidence, SymbolKind};
-use crate::navigate::{Group, group_of};
-use crate::workspace::{Definition, Servers, Snapshot};
+use crate::servers::Servers;
+use crate::symbols::{Group, group_of};
+use crate::workspace::{Definition, Snapshot};
 
 /// As [`add_calls_of_bases`], with the notes left for the answer.
-pub(super) fn add_dispatched(servers: &Servers, group: &Group, edges: &mut Vec<Edge>) {
+pub fn add_dispatched(servers: &Servers, group: &Group, edges: &mut Vec<Edge>) {
     add_calls_of_bases(servers.snapshot(), group, edges).into_iter().for_each(|note| servers.note(note));
 }
 
@@ -57,7 +58,7 @@ pub(super) fn as_leads(snapshot: &Snapshot, method: &Definition, base: &Group, u
 }
 
 /// A call on `super` is not dispatched.
-pub(super) fn is_on_super(snapshot: &Snapshot, edge: &Edge) -> bool {
+pub fn is_on_super(snapshot: &Snapshot, edge: &Edge) -> bool {
     snapshot.facts(&edge.file).is_ok_and(|facts| {
         let receiver = facts.uses.reference_at(edge.span.start).and_then(|name| facts.uses.receivers(name.expr).nth(1));
         receiver.is_some_and(|receiver| matches!(facts.uses.expr(receiver), Expr::Super(_)))

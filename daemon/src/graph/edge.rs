@@ -36,7 +36,7 @@ impl Edge {
     }
 }
 
-pub(super) fn is_test(file: &File, from: Option<&Definition>) -> bool {
+pub fn is_test(file: &File, from: Option<&Definition>) -> bool {
     file.role == Role::Test || from.is_some_and(Definition::is_test)
 }
 

@@ -1,9 +1,8 @@
 //! Subtypes and overrides.
 
 use crate::model::{Evidence, SymbolKind};
-use crate::navigate::{Group, primary_of};
 use crate::resolve::SymbolId;
-use crate::symbols::Resolver;
+use crate::symbols::{Group, Resolver, primary_of};
 use crate::workspace::{Definition, Snapshot};
 use rustc_hash::FxHashSet;
 

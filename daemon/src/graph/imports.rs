@@ -6,7 +6,7 @@ use crate::symbols::Resolver;
 use crate::workspace::{File, Snapshot};
 
 /// One file that an import statement reaches.
-pub(super) struct Import {
+pub struct Import {
     pub importer: File,
     pub span: Span,
     pub imported: File,
@@ -29,11 +29,11 @@ pub fn module_at(snapshot: &Snapshot, file: &File, offset: u32) -> Vec<File> {
     resolver.module_at(&unit, offset).iter().filter_map(|file| indexed(snapshot, file)).collect()
 }
 
-pub(super) fn imports_in(snapshot: &Snapshot, file: &File) -> Vec<Import> {
+pub fn imports_in(snapshot: &Snapshot, file: &File) -> Vec<Import> {
     imports(&mut Resolver::new(snapshot), file)
 }
 
-pub(super) fn imports_to(snapshot: &Snapshot, file: &File) -> Vec<Import> {
+pub fn imports_to(snapshot: &Snapshot, file: &File) -> Vec<Import> {
     let mut resolver = Resolver::new(snapshot);
     let unit = resolver.load(file);
     let candidates = resolver.possible_importers(&unit.file);

@@ -2,8 +2,7 @@
 
 use super::edge::{Edge, sort_edges};
 use super::memo;
-use crate::navigate::Group;
-use crate::symbols::Resolver;
+use crate::symbols::{Group, Resolver};
 use crate::workspace::Snapshot;
 
 /// All kinds of edges, leads included, in the order of [`sort_edges`]. A call through a base class or an interface is a

@@ -2,7 +2,7 @@
 
 use super::edge::Edge;
 use crate::model::{EdgeKind, Evidence, Span, SymbolIndex};
-use crate::navigate::Group;
+use crate::symbols::Group;
 use crate::workspace::{Definition, File, Snapshot};
 
 /// An edge that holds no facts, so that it keeps none in memory.

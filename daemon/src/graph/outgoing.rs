@@ -5,15 +5,19 @@ use rustc_hash::FxHashMap;
 use super::edge::Edge;
 use crate::model::uses::{BindingKind, Expr, Reference};
 use crate::model::{EdgeKind, Evidence, Span};
-use crate::navigate::{Group, primary_of};
 use crate::resolve::{SymbolId, Unit};
-use crate::symbols::Resolver;
+use crate::symbols::{Group, Resolver, primary_of};
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
 /// What a symbol uses, in the order of its text. A call that is not resolved is one lead, to its nearest candidate.
 pub fn used_by(snapshot: &Snapshot, group: &Group) -> Vec<Edge> {
     let mut reader = Reader::new(snapshot);
     group.fragments.iter().flat_map(|fragment| reader.edges(&fragment.file, fragment.symbol().span, true)).collect()
+}
+
+/// The same for all the code of a file.
+pub fn used_by_file(snapshot: &Snapshot, file: &File) -> Vec<Edge> {
+    Reader::new(snapshot).edges(file, Span { start: 0, end: u32::MAX }, true)
 }
 
 /// The edges that begin in a range of a file, without leads.
@@ -47,17 +51,17 @@ pub fn type_at(snapshot: &Snapshot, file: &File, offset: u32) -> Vec<Definition>
     resolver.types_at(&unit, offset).into_iter().map(|class| resolver.definition(class)).collect()
 }
 
-pub(super) struct Reader<'s> {
+struct Reader<'s> {
     resolver: Resolver<'s>,
     primaries: FxHashMap<SymbolId, Definition>,
 }
 
 impl<'s> Reader<'s> {
-    pub fn new(snapshot: &'s Snapshot) -> Reader<'s> {
+    fn new(snapshot: &'s Snapshot) -> Reader<'s> {
         Reader { resolver: Resolver::new(snapshot), primaries: FxHashMap::default() }
     }
 
-    pub fn edges(&mut self, file: &File, span: Span, wants_leads: bool) -> Vec<Edge> {
+    fn edges(&mut self, file: &File, span: Span, wants_leads: bool) -> Vec<Edge> {
         let unit = self.resolver.load(file);
         let is_code = |it: &Reference| {
             matches!(unit.uses().expr(it.expr), Expr::Name { .. } | Expr::Member { .. } | Expr::Constructor { .. })

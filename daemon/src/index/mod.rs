@@ -12,6 +12,6 @@ mod vectors;
 
 pub use document::{Field, FileDocument, FileKey};
 pub use passage::{Passages, VectorKey};
-pub use text::{Doc, Place, TextIndex};
+pub use text::{ChunkAddress, Doc, TextIndex};
 pub use text_writer::TextWriter;
 pub use vectors::VectorIndex;

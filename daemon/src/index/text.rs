@@ -16,7 +16,7 @@ pub type Doc = u32;
 
 /// Where a document belongs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct ChunkAddress {
     /// Numbers the file within one [`TextIndex`].
     pub slot: u32,
     /// The index in the file's chunks; none for its head.
@@ -43,7 +43,7 @@ impl TextIndex {
         self.base.run_of_doc.len() + self.overlay.iter().map(|file| file.documents.len()).sum::<usize>()
     }
 
-    /// One more than the highest [`Place::slot`].
+    /// One more than the highest [`ChunkAddress::slot`].
     pub fn slot_limit(&self) -> usize {
         self.base.runs.len() + self.overlay.len()
     }
@@ -90,9 +90,9 @@ impl TextIndex {
         })
     }
 
-    pub fn place(&self, doc: Doc) -> Place {
+    pub fn place(&self, doc: Doc) -> ChunkAddress {
         let slot = self.slot_of(doc);
-        Place { slot, chunk: (doc - self.run(slot).head).checked_sub(1) }
+        ChunkAddress { slot, chunk: (doc - self.run(slot).head).checked_sub(1) }
     }
 
     fn is_current(&self, committed: Doc) -> bool {

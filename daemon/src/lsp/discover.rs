@@ -29,7 +29,7 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(20);
 const FAILED_PROBE_LIFE: Duration = Duration::from_secs(30);
 const MAX_PROBE_OUTPUT_BYTES: u64 = 4096;
 
-pub(super) enum Found {
+pub(super) enum ProgramSearch {
     Program(PathBuf),
     /// Only in the checkout, which is not trusted.
     Barred,
@@ -81,17 +81,17 @@ pub(super) fn candidates<'a>(project: &'a Project, name: &str) -> impl Iterator<
         .filter(|path| project.may_run(path) && path.parent().is_some_and(|it| project.may_run(it)))
 }
 
-pub(super) fn find(project: &Project, row: &Row, deadline: Instant) -> Found {
+pub(super) fn find(project: &Project, row: &Row, deadline: Instant) -> ProgramSearch {
     for program in row.programs().into_iter().flat_map(|name| candidates(project, name)) {
         match row.probe().map_or(Some(true), |probe| PROBES.verdict(project, &program, probe, deadline)) {
-            Some(true) => return Found::Program(program),
+            Some(true) => return ProgramSearch::Program(program),
             Some(false) => {}
-            None => return Found::StillProbing,
+            None => return ProgramSearch::StillProbing,
         }
     }
     // Without its probe, a program that has one may be anything, such as an old `tsc`.
     let mut all = row.programs().into_iter().flat_map(|name| executables(project, name));
-    if row.probe().is_none() && all.next().is_some() { Found::Barred } else { Found::Nothing }
+    if row.probe().is_none() && all.next().is_some() { ProgramSearch::Barred } else { ProgramSearch::Nothing }
 }
 
 /// What is installed is the same for every workspace.

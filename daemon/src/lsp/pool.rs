@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::discover::{self, Found};
+use super::discover::{self, ProgramSearch};
 use super::launch::{Launch, TEMPORARY_FOLDER};
 use super::rows::Row;
 use super::server::{End, Server};
@@ -106,16 +106,16 @@ impl<V> Pool<V> {
             }
             let server = row.name.to_owned();
             match discover::find(project, row, deadline) {
-                Found::Program(program) => match row.setup(checkout, &program) {
+                ProgramSearch::Program(program) => match row.setup(checkout, &program) {
                     Ok(_) => return Ok((*row, program)),
                     Err(reason) => untrusted = untrusted.or(Some(Unavailable::Untrusted { server, reason })),
                 },
-                Found::StillProbing => return Err(Unavailable::Loading { server }),
-                Found::Barred => {
+                ProgramSearch::StillProbing => return Err(Unavailable::Loading { server }),
+                ProgramSearch::Barred => {
                     let reason = "it is installed inside this checkout".to_owned();
                     untrusted = untrusted.or(Some(Unavailable::Untrusted { server, reason }));
                 }
-                Found::Nothing => {}
+                ProgramSearch::Nothing => {}
             }
         }
         let missing = |row: &Row| Unavailable::Missing { server: row.name.to_owned(), install: row.remedy() };

@@ -14,7 +14,7 @@ use super::documents::Documents;
 use super::launch::Launch;
 use super::position::Encoding;
 use super::rows::Readiness;
-use super::supervise::{self, Link};
+use super::supervise::{self, ServerChannel};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum End {
@@ -99,7 +99,7 @@ pub(super) struct Server {
     pub started: Instant,
     /// Held from bringing the server up to date until a question is sent, so that nothing comes between the two.
     pub documents: Mutex<Documents>,
-    link: Link,
+    link: ServerChannel,
 }
 
 impl Server {

@@ -31,19 +31,19 @@ const HUNG_AFTER_WAITS: u32 = 6;
 const MAX_LAST_WORDS_BYTES: usize = 200;
 
 /// The way to a running server.
-pub(super) struct Link {
+pub(super) struct ServerChannel {
     pub socket: ServerSocket,
     pub runtime: tokio::runtime::Handle,
     pub hang_limit: Duration,
 }
 
-pub(super) fn start(mut launch: Launch, health: Arc<Health>) -> io::Result<Link> {
+pub(super) fn start(mut launch: Launch, health: Arc<Health>) -> io::Result<ServerChannel> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let settings = Arc::new(OnceLock::new());
     let router = Client::router(health.clone(), launch.readiness, &launch.project.root, settings.clone());
     let (main_loop, socket) = MainLoop::new_client(|_| router);
     let hang_limit = Duration::from_secs(launch.project.config.wait_seconds) * HUNG_AFTER_WAITS;
-    let link = Link { socket: socket.clone(), runtime: runtime.handle().clone(), hang_limit };
+    let link = ServerChannel { socket: socket.clone(), runtime: runtime.handle().clone(), hang_limit };
     std::thread::Builder::new().name("ctxd-lsp".into()).spawn(move || {
         let _context = runtime.enter();
         let spawned = launch.pin_toolchain().and_then(|()| launch.spawn().map_err(|it| format!("cannot start: {it}")));

@@ -32,11 +32,11 @@ pub(super) struct Library {
 
 impl Library {
     pub fn of(snapshot: &Snapshot) -> Arc<Library> {
-        let kept = snapshot.workspace().extension(Mutex::<Option<Arc<Library>>>::default);
+        let kept = snapshot.feature_state(Mutex::<Option<Arc<Library>>>::default);
         let mut kept = kept.lock();
         kept.take_if(|library| library.checkout.is_outdated());
         let open = || {
-            let folder = snapshot.workspace().home().data.join("memory");
+            let folder = snapshot.data_folder().join("memory");
             Arc::new(Library {
                 repository_folders: RepositoryFolders::under(folder.join("repositories")),
                 folder,

@@ -7,7 +7,7 @@ use super::library::Library;
 use super::record::Tie;
 use super::ties::{Recalled, parts_of, path_in_ties, recall};
 use crate::model::RelPath;
-use crate::navigate::Target;
+use crate::symbols::Target;
 use crate::workspace::{Definition, File, Snapshot};
 
 /// How many memories an answer about code mentions.

@@ -36,7 +36,7 @@ pub use mentions::{Code, mentions, tied_to};
 pub use record::{Header, Kind, Memory, Tie};
 pub use ties::{Recalled, TieState, recall};
 
-use crate::navigate::LookupError;
+use crate::symbols::LookupError;
 use crate::workspace::Changed;
 
 #[derive(Debug, thiserror::Error)]

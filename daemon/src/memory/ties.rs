@@ -9,7 +9,7 @@ use super::catalog::Entry;
 use super::library::Library;
 use super::record::{Memory, Tie};
 use crate::model::{ContentId, Handle, RelPath, SymbolIndex, escape_path, unescape_path};
-use crate::navigate::{self, Occurrence, Target};
+use crate::symbols::{self, Occurrence, Target};
 use crate::syntax::digest;
 use crate::workspace::{Changed, Definition, File, NoFile, Snapshot};
 
@@ -92,7 +92,7 @@ pub(super) fn renewed(snapshot: &Snapshot, tie: &Tie) -> Option<Tie> {
 pub(super) fn to_symbols(snapshot: &Snapshot, symbols: &[String]) -> Result<Vec<Tie>, MemoryError> {
     let (mut ties, mut errors) = (Vec::new(), Vec::new());
     for symbol in symbols {
-        let target = navigate::lookup(snapshot, symbol).map_err(|error| errors.push((symbol.clone(), error)));
+        let target = symbols::lookup(snapshot, symbol).map_err(|error| errors.push((symbol.clone(), error)));
         for (file, definition) in target.map(|target| widened(snapshot, target)).iter().flat_map(parts_of) {
             let tie = to_code(snapshot, file, definition.map(Definition::qualified_name))?;
             ties.extend((!ties.contains(&tie)).then_some(tie));
@@ -124,7 +124,7 @@ pub(super) fn parts_of(target: &Target) -> Vec<(&File, Option<&Definition>)> {
 
 /// A tie to all of a file, or to everything in it that has this qualified name.
 pub(super) fn to_code(snapshot: &Snapshot, file: &File, symbol: Option<String>) -> Result<Tie, Changed> {
-    let digests = snapshot.workspace().extension(|| Digests(Cache::new(REMEMBERED_DIGESTS)));
+    let digests = snapshot.feature_state(|| Digests(Cache::new(REMEMBERED_DIGESTS)));
     let digest = digests.0.get_or_insert_with(&(file.path.clone(), file.content, symbol.clone()), || {
         let (facts, text) = (snapshot.facts(file)?, snapshot.text(file)?);
         let spans = match &symbol {

@@ -28,14 +28,14 @@ pub(super) fn similarities(
     query: &str,
     entries: &[Entry],
 ) -> Result<Vec<Option<f32>>, Unavailable> {
-    let embedder = snapshot.workspace().embedder();
+    let embedder = snapshot.embedder();
     // With nothing to compare, loading the model would only cost time.
     if entries.is_empty() && embedder.state() == ModelState::Ready {
         return Ok(Vec::new());
     }
     let query = embedder.query(query)?;
-    let file = snapshot.workspace().cache_folder().join(CACHE_FILE);
-    let known = snapshot.workspace().extension(|| Known(Mutex::new(load(&file).unwrap_or_default())));
+    let file = snapshot.cache_folder().join(CACHE_FILE);
+    let known = snapshot.feature_state(|| Known(Mutex::new(load(&file).unwrap_or_default())));
     let mut vectors = known.0.lock();
 
     let key = |entry: &Entry| stable_hash(&[&embedder.id().to_le_bytes(), entry.memory.content.as_bytes()]);

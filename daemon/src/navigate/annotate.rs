@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use crate::lsp::{Hint, HintKind, Unavailable};
 use crate::model::{Span, Text, clip};
-use crate::workspace::{File, Servers};
+use crate::servers::Servers;
+use crate::workspace::File;
 
 /// An inferred type can run to kilobytes, and `hover` gives all of it.
 const MAX_LABEL_BYTES: usize = 80;

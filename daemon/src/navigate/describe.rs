@@ -1,10 +1,9 @@
 //! What an answer prints beside a symbol: its handle, the cost of each view, and its signature on one line.
 
-use super::group::{fragments_of, group_of, primary_of};
-use super::issued;
 use super::view::{self, Excerpt, View};
 use crate::lang::Language;
 use crate::model::{Handle, Span, Symbol, SymbolKind, Text, clip};
+use crate::symbols::{fragments_of, group_of, issue, issue_for_file, primary_of};
 use crate::syntax::signature::{Signature, one_line, tokens};
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -44,7 +43,7 @@ pub fn describe(snapshot: &Snapshot, definition: &Definition) -> Description {
     } else {
         count()
     };
-    Description { handle: issued::issue(snapshot, &primary), views, fragments: fragments as u32 }
+    Description { handle: issue(snapshot, &primary), views, fragments: fragments as u32 }
 }
 
 /// Remembers the handle as issued.
@@ -52,7 +51,7 @@ pub fn describe_file(snapshot: &Snapshot, file: &File) -> Description {
     let views = [View::Full, View::Imports, View::ModuleDocs];
     let count = || FileCosts(costs(&views, |view| view::of_file(snapshot, file, view).unwrap_or_default()));
     let views = snapshot.memoize((&file.path, file.content), |it: &FileCosts| size_of_val(&it.0[..]), count).0.clone();
-    Description { handle: issued::issue_for_file(snapshot, file), views, fragments: 1 }
+    Description { handle: issue_for_file(snapshot, file), views, fragments: 1 }
 }
 
 fn costs(views: &[View], excerpts: impl Fn(View) -> Vec<Excerpt>) -> Vec<(View, u32)> {

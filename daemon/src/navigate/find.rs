@@ -2,11 +2,10 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::error::LookupError;
-use super::names::{Gathering, definitions_named, definitions_where, is_qualified_by, segments};
 use crate::index::terms;
 use crate::model::{Name, SymbolKind};
 use crate::search::Filter;
+use crate::symbols::{Gathering, LookupError, definitions_named, definitions_where, is_qualified_by, segments};
 use crate::unseen::{Account, Inquiry, Sought};
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -23,7 +22,7 @@ pub struct Wanted {
     pub limit: usize,
 }
 
-pub struct Found {
+pub struct DefinitionMatches {
     /// exact, glob or fuzzy.
     pub matched_by: &'static str,
     /// One for each group, best first.
@@ -36,7 +35,7 @@ pub struct Found {
     pub unseen: Account,
 }
 
-pub fn find(snapshot: &Snapshot, query: &str, wanted: &Wanted) -> Result<Found, LookupError> {
+pub fn find(snapshot: &Snapshot, query: &str, wanted: &Wanted) -> Result<DefinitionMatches, LookupError> {
     let query = query.trim();
     let segments = segments(query);
     let Some((&name, qualifiers)) = segments.split_last().filter(|_| query.len() <= MAX_QUERY_BYTES) else {
@@ -64,7 +63,7 @@ pub fn find(snapshot: &Snapshot, query: &str, wanted: &Wanted) -> Result<Found, 
     let inquiry = if matched_by == "fuzzy" || best.is_empty() { inquiry } else { inquiry.for_definitions() };
     let mut unseen = inquiry.account(snapshot);
     unseen.gaps.extend(wanted.files.lacks_files(snapshot));
-    Ok(Found { matched_by, best, others, is_cut_short: found.is_cut_short, unseen })
+    Ok(DefinitionMatches { matched_by, best, others, is_cut_short: found.is_cut_short, unseen })
 }
 
 fn is_glob(text: &str) -> bool {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::error::LookupError;
-use super::lookup::{Target, lookup_anywhere};
 use crate::model::SymbolIndex;
+use crate::symbols::{LookupError, Target, lookup_anywhere};
 use crate::workspace::{Definition, File, NoFile, Snapshot};
 
 pub struct Outline {

@@ -2,9 +2,8 @@
 
 use std::str::FromStr;
 
-use super::error::LookupError;
-use super::lookup::Target;
 use crate::model::{Lines, Symbol};
+use crate::symbols::{LookupError, Target};
 use crate::workspace::{Changed, Definition, File, Snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

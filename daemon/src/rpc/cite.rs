@@ -5,8 +5,8 @@ use tonic::Status;
 
 use super::wire::batch;
 use crate::model::Lines;
-use crate::navigate::{LookupError, Target, check_line, lookup};
 use crate::source::git::permalink;
+use crate::symbols::{LookupError, Target, check_line, lookup};
 use crate::workspace::{File, Snapshot};
 
 pub(super) fn respond(snapshot: &Snapshot, targets: &[String]) -> Result<pb::CiteResponse, Status> {

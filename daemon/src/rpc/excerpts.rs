@@ -7,7 +7,8 @@ use ctxd_proto::v1 as pb;
 
 use crate::model::Parse;
 use crate::navigate::{Excerpt, annotate};
-use crate::workspace::{Changed, File, Servers, Snapshot};
+use crate::servers::Servers;
+use crate::workspace::{Changed, File, Snapshot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum OutputMode {

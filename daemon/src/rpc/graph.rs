@@ -8,9 +8,11 @@ use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::unseen;
 use super::wire::{around, batch, enclosing, file_symbol, symbol};
-use crate::graph::query::{Link, Node, Question};
 use crate::model::Evidence;
-use crate::workspace::{Definition, Servers, Snapshot};
+use crate::navigate::Endpoint;
+use crate::relations::{Question, RelationEdge};
+use crate::servers::Servers;
+use crate::workspace::{Definition, Snapshot};
 
 const DEFAULT_LIMIT: usize = 50;
 const MAX_LIMIT: u32 = 100_000;
@@ -34,13 +36,14 @@ impl pb::graph_server::Graph for Api {
             let mut response = pb::SymbolGraphResponse { errors, ..Default::default() };
             let mut targets = FxHashMap::default();
             for (answer, subject) in answers.into_iter().zip(0..) {
-                let count =
-                    |is_counted: fn(&Link) -> bool| answer.links.iter().filter(|link| is_counted(link)).count() as u32;
+                let count = |is_counted: fn(&RelationEdge) -> bool| {
+                    answer.links.iter().filter(|link| is_counted(link)).count() as u32
+                };
                 let (total, leads, in_tests) =
-                    (count(|_| true), count(|link| link.evidence.is_lead()), count(Link::is_test));
+                    (count(|_| true), count(|link| link.evidence.is_lead()), count(RelationEdge::is_test));
                 let symbol = Some(match &answer.subject {
-                    Node::Symbol(definition) => symbol(snapshot, definition),
-                    Node::File(file) => file_symbol(snapshot, file),
+                    Endpoint::Symbol(definition) => symbol(snapshot, definition),
+                    Endpoint::File(file) => file_symbol(snapshot, file),
                 });
                 let unseen = unseen::noted(&answer.unseen, &mut response.notes);
                 response.subjects.push(pb::GraphSubject { symbol, total, leads, in_tests, unseen });
@@ -59,7 +62,7 @@ impl pb::graph_server::Graph for Api {
     }
 }
 
-fn page(links: &[Link], offset: usize, limit: usize) -> impl Iterator<Item = &Link> {
+fn page(links: &[RelationEdge], offset: usize, limit: usize) -> impl Iterator<Item = &RelationEdge> {
     let production = links.iter().rposition(|link| !link.is_test()).map_or(0, |last| last + 1);
     let limit = match (limit, offset) {
         (0, 0) => (production + TESTS_ON_FIRST_PAGE).clamp(MIN_FIRST_PAGE, DEFAULT_LIMIT),
@@ -73,7 +76,7 @@ fn page(links: &[Link], offset: usize, limit: usize) -> impl Iterator<Item = &Li
 /// keeps those that were described.
 fn edge(
     snapshot: &Snapshot,
-    link: &Link,
+    link: &RelationEdge,
     subject: u32,
     targets: &mut FxHashMap<Definition, pb::Symbol>,
 ) -> Option<pb::GraphEdge> {
@@ -81,11 +84,11 @@ fn edge(
     let (line, column) = text.position_of(link.span.start);
     let from = enclosing(snapshot, &link.file, link.from.as_ref());
     let (target, target_symbol) = match &link.target {
-        Node::Symbol(definition) => {
+        Endpoint::Symbol(definition) => {
             let describe = || enclosing(snapshot, &definition.file, Some(definition));
             (definition.qualified_name(), targets.entry(definition.clone()).or_insert_with(describe).clone())
         }
-        Node::File(file) => (file.path.to_string(), file_symbol(snapshot, file)),
+        Endpoint::File(file) => (file.path.to_string(), file_symbol(snapshot, file)),
     };
     Some(pb::GraphEdge {
         path: link.file.path.to_string(),

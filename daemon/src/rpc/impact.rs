@@ -8,12 +8,13 @@ use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::{batch, enclosing};
 use super::{cite, map, unseen};
-use crate::graph::impact::{
-    Change, DEFAULT_DEPTH, Impact, MAX_DEPTH, Reached, Runner, Subject, Subjects, changes_since, impact,
+use crate::impact::{
+    ChangeKind, DEFAULT_DEPTH, Impact, MAX_DEPTH, Reached, Runner, Subject, Subjects, changes_since, impact,
 };
 use crate::memory::Code;
 use crate::model::{Evidence, clip};
-use crate::workspace::{Servers, Snapshot};
+use crate::servers::Servers;
+use crate::workspace::Snapshot;
 
 const DEFAULT_MAX_BYTES: usize = 4000;
 /// Tests get this share of the text, and more where the other lists leave room by these generous estimates.
@@ -138,8 +139,8 @@ fn code_of(subject: &Subject) -> Vec<Code> {
 fn subject(snapshot: &Snapshot, subject: &Subject) -> pb::Subject {
     let now = subject.file.as_ref().map(|file| enclosing(snapshot, file, subject.definition())).unwrap_or_default();
     let was = subject.former.as_ref().and_then(|former| match subject.change {
-        Change::Renamed => former.qualified_name(),
-        Change::Moved => Some(former.path.to_string()),
+        ChangeKind::Renamed => former.qualified_name(),
+        ChangeKind::Moved => Some(former.path.to_string()),
         _ => None,
     });
     pb::Subject {

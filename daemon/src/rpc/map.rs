@@ -7,7 +7,7 @@ use tonic::Status;
 
 use super::request::invalid;
 use super::wire::{batch, symbol};
-use crate::graph::map::{Focus, MappedFile, map};
+use crate::map::{Focus, MappedFile, map};
 use crate::model::clip;
 use crate::workspace::Snapshot;
 

@@ -11,8 +11,9 @@ use super::unseen::unseen;
 use super::wire::{batch, file_symbol, outlined, symbol};
 use crate::memory::Code;
 use crate::model::{Lines, SymbolKind, clip};
-use crate::navigate::{self, Excerpt, LookupError, Outline, Target, View, Wanted, check_line, enclosing_lines};
+use crate::navigate::{self, Excerpt, Outline, View, Wanted};
 use crate::search::Filter;
+use crate::symbols::{self, LookupError, Target, check_line, enclosing_lines};
 use crate::workspace::{Definition, Snapshot};
 
 const DEFAULT_DEFINITIONS: u32 = 10;
@@ -135,7 +136,7 @@ fn file_outline(
 }
 
 fn extract(snapshot: &Snapshot, reader: &Reader, item: &str, view: View) -> Result<(pb::Extract, Target), LookupError> {
-    let target = match navigate::lookup_anywhere(snapshot, item)? {
+    let target = match symbols::lookup_anywhere(snapshot, item)? {
         Target::Occurrence(used) if used.definition.is_none() => definition_of(snapshot, used)?,
         target => target,
     };
@@ -143,7 +144,7 @@ fn extract(snapshot: &Snapshot, reader: &Reader, item: &str, view: View) -> Resu
     if !matches!((&target, view), (Target::File(_), View::Full)) {
         excerpts.iter().for_each(|excerpt| reader.check_parse(&excerpt.file, excerpt.lines.last));
     }
-    if let (Some(last), Some(excerpt)) = (navigate::end_of_range(item), excerpts.last())
+    if let (Some(last), Some(excerpt)) = (symbols::end_of_range(item), excerpts.last())
         && last > excerpt.lines.last
     {
         reader.note(format!("{item} was taken for the symbol at its first line; smart_read gives the whole range"));
@@ -158,10 +159,10 @@ fn extract(snapshot: &Snapshot, reader: &Reader, item: &str, view: View) -> Resu
 }
 
 /// What a use of a name means, if its scope leaves no doubt.
-fn definition_of(snapshot: &Snapshot, used: navigate::Occurrence) -> Result<Target, LookupError> {
+fn definition_of(snapshot: &Snapshot, used: symbols::Occurrence) -> Result<Target, LookupError> {
     let meanings = crate::graph::resolve_at(snapshot, &used.file, used.span.start);
     let Some((first, evidence)) = meanings.first() else { return Ok(Target::Occurrence(used)) };
-    let group = navigate::group_of(snapshot, first);
+    let group = symbols::group_of(snapshot, first);
     if !evidence.is_lead() && meanings.iter().all(|(other, _)| group.contains(other)) {
         return Ok(Target::Group(group));
     }

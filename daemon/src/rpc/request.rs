@@ -32,7 +32,7 @@ pub(super) async fn answer<T: Send + 'static>(
             crate::failpoint::pass("request");
             let outcome = match catch_unwind(AssertUnwindSafe(|| work(&snapshot))) {
                 Ok(outcome) => Some(outcome),
-                Err(_) if !is_last_try && snapshot.workspace().mend_index().unwrap_or(false) => None,
+                Err(_) if !is_last_try && open(&registry, &root)?.mend_index().unwrap_or(false) => None,
                 Err(panic) => resume_unwind(panic),
             };
             let is_final = is_last_try || snapshot.changing_files().is_empty() || cancel.is_set();

@@ -54,7 +54,7 @@ pub(super) fn status(
 
 fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
     let mut notes = [snapshot.problems(), &snapshot.gaps(), &coverage_notes(snapshot)].concat();
-    let watch = match snapshot.workspace().watch_mode() {
+    let watch = match snapshot.watch_mode() {
         WatchMode::Events => "events",
         WatchMode::Scan { reason } => {
             notes.push(format!("every request scans the checkout for changes: {reason}"));

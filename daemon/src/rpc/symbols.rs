@@ -8,10 +8,11 @@ use tonic::{Request, Response};
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::{unseen, wire};
-use crate::graph::{self, Destination, Meaning, Subject, Usage, Use};
 use crate::lsp::Goal;
 use crate::model::Evidence;
-use crate::workspace::{Changed, Place, Servers, Snapshot};
+use crate::navigate::{self, AskedName, Destination, HoverAnswer, UsageAnswer, UseSite};
+use crate::servers::{FileSpan, Servers};
+use crate::workspace::{Changed, Snapshot};
 
 const MAX_DESTINATIONS: usize = 200;
 const MAX_HOVER_DEFINITIONS: usize = 12;
@@ -35,7 +36,7 @@ impl pb::symbols_server::Symbols for Api {
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let servers = Servers::new(snapshot);
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
-                let found = graph::jump(&servers, &Subject::find(snapshot, item)?, goal);
+                let found = navigate::jump(&servers, &AskedName::find(snapshot, item)?, goal);
                 let destinations = destinations(snapshot, &found, MAX_DESTINATIONS);
                 Ok(pb::JumpResult { item: item.clone(), destinations, total: found.len() as u32 })
             })?;
@@ -50,7 +51,8 @@ impl pb::symbols_server::Symbols for Api {
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let servers = Servers::new(snapshot);
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
-                let Meaning { hover, evidence, definitions } = graph::hover(&servers, &Subject::find(snapshot, item)?);
+                let HoverAnswer { hover, evidence, definitions } =
+                    navigate::hover(&servers, &AskedName::find(snapshot, item)?);
                 Ok(pb::HoverResult {
                     item: item.clone(),
                     signature: hover.signature,
@@ -75,7 +77,8 @@ impl pb::symbols_server::Symbols for Api {
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let (servers, mut notes) = (Servers::unless(syntax_only, snapshot), Vec::new());
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
-                let Usage { definition, uses, unseen } = graph::usage(&servers, &Subject::find(snapshot, item)?)?;
+                let UsageAnswer { definition, uses, unseen } =
+                    navigate::usage(&servers, &AskedName::find(snapshot, item)?)?;
                 let page = uses.iter().skip(offset as usize).take(limit as usize);
                 Ok(pb::UsageResult {
                     item: item.clone(),
@@ -101,7 +104,7 @@ fn destinations(snapshot: &Snapshot, found: &[Destination], limit: usize) -> Vec
 }
 
 fn destination(snapshot: &Snapshot, found: &Destination) -> Result<pb::Destination, Changed> {
-    let Place { file, span } = &found.place;
+    let FileSpan { file, span } = &found.place;
     let (line, column, text) = quote(snapshot, &found.place)?;
     let is_module = found.definition.is_none() && span.start == 0;
     let around = || snapshot.definition_at(file, span.start).filter(|_| !is_module);
@@ -120,7 +123,7 @@ fn destination(snapshot: &Snapshot, found: &Destination) -> Result<pb::Destinati
     })
 }
 
-fn usage(snapshot: &Snapshot, found: &Use) -> Result<pb::Usage, Changed> {
+fn usage(snapshot: &Snapshot, found: &UseSite) -> Result<pb::Usage, Changed> {
     let (line, column, text) = quote(snapshot, &found.place)?;
     let around = wire::enclosing(snapshot, &found.place.file, found.from.as_ref());
     Ok(pb::Usage {
@@ -139,7 +142,7 @@ fn usage(snapshot: &Snapshot, found: &Use) -> Result<pb::Usage, Changed> {
 }
 
 /// The line and column of a place, and the text around it.
-fn quote(snapshot: &Snapshot, Place { file, span }: &Place) -> Result<(u32, u32, String), Changed> {
+fn quote(snapshot: &Snapshot, FileSpan { file, span }: &FileSpan) -> Result<(u32, u32, String), Changed> {
     let text = snapshot.text(file)?;
     let (line, column) = text.position_of(span.start);
     Ok((line, column, wire::around(text.line(line), column as usize - 1)))

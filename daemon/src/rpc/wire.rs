@@ -5,7 +5,8 @@ use tonic::Status;
 
 use super::request::invalid;
 use crate::model::clip;
-use crate::navigate::{self, Description, LookupError};
+use crate::navigate::{self, Description};
+use crate::symbols::LookupError;
 use crate::workspace::{Definition, File, Snapshot};
 
 pub(super) const MAX_BATCH_ITEMS: usize = 32;

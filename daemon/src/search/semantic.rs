@@ -18,7 +18,7 @@ pub(super) struct Semantic {
 impl Semantic {
     /// The error says why vectors cannot run, and the remedy.
     pub fn run(snapshot: &Snapshot, query: &Query) -> Result<Semantic, String> {
-        let embedder = snapshot.workspace().embedder();
+        let embedder = snapshot.embedder();
         let vector = embedder.query(&query.text).map_err(|unavailable| unavailable.to_string())?;
         let vectors = snapshot.vector_index().filter(|vectors| vectors.model() == embedder.id());
         let coverage = snapshot.coverage();

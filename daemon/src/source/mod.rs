@@ -29,5 +29,5 @@ pub use read::{ContentSource, Loaded, ReadFailure, decode, read};
 pub use revision::Revision;
 pub use root::{Root, RootError};
 pub use skip::SkipReason;
-pub use tree::{Changes, Found, Scan, Tree};
+pub use tree::{Changes, Listed, Scan, Tree};
 pub use watch::{WatchMode, Watcher};

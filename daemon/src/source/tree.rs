@@ -39,11 +39,11 @@ pub struct Changes {
 #[derive(Debug)]
 pub struct Scan {
     pub scope: RelPath,
-    pub found: Vec<(RelPath, Found)>,
+    pub found: Vec<(RelPath, Listed)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Found {
+pub enum Listed {
     File {
         stamp: Stamp,
         /// An equal stamp proves nothing: a mark named this very file, or it changed within a tick of the last look.
@@ -78,7 +78,7 @@ struct Unlisted {
 struct Walk<'a> {
     marked: &'a FxHashSet<RelPath>,
     last_look_ns: i64,
-    found: Vec<(RelPath, Found)>,
+    found: Vec<(RelPath, Listed)>,
     unlisted: Vec<Unlisted>,
     /// The files that have further names.
     linked: Vec<(RelPath, Stamp)>,
@@ -284,7 +284,7 @@ impl Walk<'_> {
         let Some(path) = root.strip(&absolute) else { return };
         match rules.admit(&path, &absolute, kind) {
             Err(Refusal::Ignored) => {}
-            Err(Refusal::Skipped(reason)) => self.found.push((path, Found::Skipped(reason))),
+            Err(Refusal::Skipped(reason)) => self.found.push((path, Listed::Skipped(reason))),
             Ok(inherited) if kind == FileType::Directory => self.unlisted.push(Unlisted { path, absolute, inherited }),
             Ok(_) => match directory.stat(name) {
                 Ok(stat) => {
@@ -300,12 +300,12 @@ impl Walk<'_> {
         // Without its event, a second write within the tick of the first would leave no trace in the stamp.
         let grain_ns = if stamp.ctime_ns % 1_000_000_000 == 0 { COARSE_CLOCK_GRAIN_NS } else { CLOCK_GRAIN_NS };
         let is_written = self.marked.contains(&path) || stamp.ctime_ns > self.last_look_ns - grain_ns;
-        self.found.push((path, Found::File { stamp, is_written }));
+        self.found.push((path, Listed::File { stamp, is_written }));
     }
 
     fn fail(&mut self, path: RelPath, failure: ReadFailure) {
         if let ReadFailure::Skipped(reason) = failure {
-            self.found.push((path, Found::Skipped(reason)));
+            self.found.push((path, Listed::Skipped(reason)));
         }
     }
 }

@@ -1,5 +1,20 @@
-//! The code crate's resolver, at work on a snapshot.
+//! Finds symbols by handle, name or position, groups their fragments, and runs the resolver on a snapshot.
 
+mod error;
+mod group;
+mod issued;
+mod joining;
+mod kin;
+mod lookup;
+mod names;
+mod namesakes;
+mod position;
 mod resolver;
 
+pub use error::LookupError;
+pub use group::{Group, fragments_of, group_of, primary_of};
+pub use issued::{issue, issue_for_file};
+pub use lookup::{Target, lookup, lookup_anywhere};
+pub use names::{Gathering, definitions_named, definitions_where, is_qualified_by, segments};
+pub use position::{Occurrence, check_line, enclosing_lines, end_of_range};
 pub use resolver::Resolver;

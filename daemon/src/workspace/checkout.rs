@@ -9,7 +9,9 @@ use super::open::Workspace;
 use super::snapshot::Snapshot;
 use crate::lang::Language;
 use crate::lsp::trust::{self, TrustError};
-use crate::lsp::{Checkout, Document, FileChange, FileKind, Pool, Project, ServerStatus, Versioned};
+use crate::lsp::{
+    Checkout, Document, FileChange, FileKind, Patience, Pool, Project, ServerStatus, Session, Unavailable, Versioned,
+};
 use crate::model::{ContentId, RelPath};
 
 impl Workspace {
@@ -57,12 +59,17 @@ impl Snapshot {
         self.workspace().pool().status(self, &kinds.collect())
     }
 
+    /// A conversation with the server for a kind of file, which is started if need be.
+    pub fn server_session(&self, kind: &FileKind, patience: Patience) -> Result<Session<'_>, Unavailable> {
+        self.workspace().pool().session(self, kind, patience)
+    }
+
     /// The indexed file at an absolute path.
-    pub(super) fn file_at(&self, path: &Path) -> Option<&File> {
+    pub fn file_at(&self, path: &Path) -> Option<&File> {
         self.file(self.root().strip(path)?.as_str())
     }
 
-    pub(super) fn document_of(&self, file: &File) -> Option<Document> {
+    pub fn document_of(&self, file: &File) -> Option<Document> {
         Some(Document {
             path: self.root().absolute(&file.path),
             kind: kind_of(&file.path, file.language),
@@ -73,7 +80,7 @@ impl Snapshot {
     }
 }
 
-pub(super) fn kind_of(path: &RelPath, language: Option<&'static Language>) -> FileKind {
+pub fn kind_of(path: &RelPath, language: Option<&'static Language>) -> FileKind {
     FileKind { language: language.map(|it| it.name), extension: path.extension().unwrap_or_default().to_owned() }
 }
 

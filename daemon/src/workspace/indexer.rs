@@ -15,7 +15,7 @@ use super::resources::SharedResources;
 use crate::config::TestPaths;
 use crate::index::TextWriter;
 use crate::model::RelPath;
-use crate::source::{Found, Root, Scan, SkipReason, Stamp};
+use crate::source::{Listed, Root, Scan, SkipReason, Stamp};
 
 const BATCH_FILES: usize = 96;
 /// Up to this many files are a save, not bulk work, and are parsed at full priority.
@@ -105,12 +105,12 @@ impl Indexer {
         self.deferred.retain(|path| !path.is_under(&scan.scope));
         for (path, found) in scan.found {
             match found {
-                Found::Skipped(reason) => self.skip(path, Skipped { reason, stamp: None }),
-                Found::File { stamp, is_written } if is_written || !self.is_current(&path, stamp) => {
+                Listed::Skipped(reason) => self.skip(path, Skipped { reason, stamp: None }),
+                Listed::File { stamp, is_written } if is_written || !self.is_current(&path, stamp) => {
                     self.saved.extend(is_written.then(|| path.clone()));
                     self.queue.entry(path).or_default().stamp = Some(stamp);
                 }
-                Found::File { .. } => {}
+                Listed::File { .. } => {}
             }
         }
     }

@@ -82,11 +82,11 @@ impl Snapshot {
     }
 
     /// `path` has to be absolute and free of links.
-    pub(super) fn admit_dependency(&self, path: &Path, from: &File) -> Result<File, ReadFailure> {
+    pub fn admit_dependency(&self, path: &Path, from: &File) -> Result<File, ReadFailure> {
         self.admit(RelPath::outside(&escape_path(path)), Pointer { language: from.language, text: None })
     }
 
-    pub(super) fn admit_virtual(&self, uri: &str, text: &str, from: &File) -> Result<File, ReadFailure> {
+    pub fn admit_virtual(&self, uri: &str, text: &str, from: &File) -> Result<File, ReadFailure> {
         self.admit(RelPath::outside(uri), Pointer { language: from.language, text: Some(text.into()) })
     }
 

@@ -85,7 +85,8 @@ impl Snapshot {
         part
     }
 
-    pub fn workspace(&self) -> &Arc<Workspace> {
+    /// The live workspace, which moves on while a request runs. Features get only what `lasting.rs` offers of it.
+    pub(super) fn workspace(&self) -> &Workspace {
         &self.workspace
     }
 

@@ -111,6 +111,11 @@ impl Language {
         self.semantics.family
     }
 
+    /// Else it is for prose.
+    pub fn holds_code(&self) -> bool {
+        self.family() != Semantics::NONE.family
+    }
+
     /// Whether a user who asks for the language `filter` means this one too.
     pub fn matches_filter(&self, filter: &str) -> bool {
         std::iter::once(&self.name).chain(self.files.aliases).any(|name| name.eq_ignore_ascii_case(filter))

@@ -132,7 +132,7 @@ impl<'a> Hider<'a, '_> {
             self.hide(end, end);
             return Some(end + 2);
         } else {
-            let place = Place { before, has_arguments: end > at, ends_line: ends_line(end), after };
+            let place = Neighbours { before, has_arguments: end > at, ends_line: ends_line(end), after };
             // `(WINAPI *callback)(..)`
             let is_convention =
                 previous == "(" && after[0] == "*" && self.text(end + 3) == ")" && self.text(end + 4) == "(";
@@ -234,7 +234,7 @@ impl<'a> Hider<'a, '_> {
 }
 
 /// The neighbours of a word that is spelled like a macro.
-struct Place<'a> {
+struct Neighbours<'a> {
     /// Nearest first.
     before: [&'a str; 2],
     has_arguments: bool,
@@ -242,7 +242,7 @@ struct Place<'a> {
     after: [&'a str; 2],
 }
 
-impl Place<'_> {
+impl Neighbours<'_> {
     fn is_decoration(&self, word: &str) -> bool {
         let ([previous, earlier], [next, later]) = (self.before, self.after);
         let opens_statement = matches!(previous, ";" | "{" | "}" | ":");

@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::family::may_be_called_by_library;
 use super::reach::Reach;
-use super::subject::{Change, Subject, Subjects};
+use super::relatives::may_be_called_by_library;
+use super::subject::{ChangeKind, Subject, Subjects};
 use crate::model::clip;
 use crate::source::git;
 use crate::unseen::Account;
@@ -30,7 +30,7 @@ pub(super) fn of(snapshot: &Snapshot, subjects: &Subjects, reach: &Reach, unseen
         ));
     }
     spots.extend(unseen.sentences());
-    let is_top_level = |it: &&Subject| it.change == Change::Edited && it.file.is_some() && it.group.is_none();
+    let is_top_level = |it: &&Subject| it.change == ChangeKind::Edited && it.file.is_some() && it.group.is_none();
     let top_levels = subjects.list.iter().filter(is_top_level).filter(|it| !it.is_test()).map(Subject::label);
     spots.extend(listed("for a change outside any symbol, importers are listed and not followed", top_levels));
     let hooks = subjects.list.iter().filter(|it| !it.is_test() && may_be_called_by_library(snapshot, it));
@@ -88,5 +88,5 @@ pub(super) fn listed(what: &str, items: impl IntoIterator<Item = impl Display>) 
 fn is_public(subject: &Subject) -> bool {
     let before = subject.former.as_ref().and_then(|former| former.symbol());
     let symbol = before.or(subject.definition().map(|definition| definition.symbol()));
-    subject.change != Change::Added && !subject.is_test() && symbol.is_some_and(|it| it.is_public && !it.is_test)
+    subject.change != ChangeKind::Added && !subject.is_test() && symbol.is_some_and(|it| it.is_public && !it.is_test)
 }

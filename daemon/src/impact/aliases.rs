@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::subject::{Change, Former, Gone, stands_alone};
-use super::version::Version;
+use super::subject::{ChangeKind, Former, Gone, stands_alone};
+use super::version::FileVersion;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, ScopeKind, Uses};
 use crate::model::{EdgeKind, SymbolIndex};
 use crate::resolve::Exports;
@@ -26,18 +26,18 @@ pub(super) struct Rebound {
     /// The symbols of the new version that use such a name, and so mean something else with the same text.
     pub users: BTreeSet<SymbolIndex>,
     /// Those of the names that other files may use.
-    pub exported: Vec<(Change, Former)>,
+    pub exported: Vec<(ChangeKind, Former)>,
     pub has_import: bool,
 }
 
-pub(super) fn rebound(before: &Version, now: &Version) -> Rebound {
+pub(super) fn rebound(before: &FileVersion, now: &FileVersion) -> Rebound {
     let (mut found, mut names, current) = (Rebound::default(), BTreeSet::new(), aliases(now));
     let exports = before.language.semantics.modules.exports;
     for (key, (binding, sources)) in aliases(before) {
         let change = match current.get(&key) {
             Some((_, same)) if *same == sources => continue,
-            Some(_) => Change::Edited,
-            None => Change::Deleted,
+            Some(_) => ChangeKind::Edited,
+            None => ChangeKind::Deleted,
         };
         let (audience, name) = key;
         if audience == Audience::Inner || audience == Audience::Importers && exports != Exports::Marked {
@@ -61,7 +61,7 @@ pub(super) fn rebound(before: &Version, now: &Version) -> Rebound {
 }
 
 /// Each with all the sources that it has, as under `try` and `except`.
-fn aliases(version: &Version) -> Aliases<'_> {
+fn aliases(version: &FileVersion) -> Aliases<'_> {
     let (facts, uses, mut all) = (&version.facts, &version.facts.uses, Aliases::new());
     for binding in uses.bindings.iter().filter(|it| it.kind == BindingKind::Alias && !is_local(uses, it)) {
         let audience = match uses.scope(binding.scope).kind {

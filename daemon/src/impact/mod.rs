@@ -6,10 +6,10 @@ mod blind_spots;
 mod changes;
 mod compare;
 mod dangling;
-mod demands;
-mod family;
 mod reach;
 mod reached;
+mod relatives;
+mod required_members;
 mod runner;
 mod subject;
 mod test_files;
@@ -17,15 +17,15 @@ mod test_run;
 mod version;
 
 pub use changes::{ChangesError, changes_since};
-pub use reached::{Link, Reached};
+pub use reached::{Dependence, Reached};
 pub use runner::Runner;
-pub use subject::{Change, Subject, Subjects};
+pub use subject::{ChangeKind, Subject, Subjects};
 pub use test_files::{TestFile, tests_reaching};
 pub use test_run::TestRun;
 
 use crate::graph::resolve_at;
+use crate::servers::Servers;
 use crate::unseen::{Account, Inquiry};
-use crate::workspace::Servers;
 
 pub const DEFAULT_DEPTH: u32 = 3;
 pub const MAX_DEPTH: u32 = 10;

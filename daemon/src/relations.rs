@@ -4,22 +4,18 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashSet;
 
-use super::dispatch::add_dispatched;
-use super::edge::is_test;
-use super::impact::tests_reaching;
-use super::imports::{Import, imports_in, imports_to};
-use super::outgoing::Reader;
-use super::unknown::with_unseen;
-use super::{
-    Edge, Subject, confirm_callees, confirm_implementations, confirm_uses, implementations, jump, module_at,
-    resolve_at, used_by, uses_of,
+use crate::graph::{
+    Edge, Import, add_dispatched, confirm_callees, confirm_implementations, confirm_uses, implementations, imports_in,
+    imports_to, is_test, resolve_at, used_by, used_by_file, uses_of,
 };
+use crate::impact::tests_reaching;
 use crate::lang::module_name;
-use crate::lsp::Goal;
-use crate::model::{EdgeKind, Evidence, Handle, Span};
-use crate::navigate::{Group, LookupError, Target, group_of, lookup};
+use crate::model::{EdgeKind, Evidence, Span};
+use crate::navigate::{Endpoint, endpoint_named};
+use crate::servers::Servers;
+use crate::symbols::{Group, LookupError, group_of};
 use crate::unseen::{Account, Inquiry, Sought};
-use crate::workspace::{Definition, File, Origin, Place, Servers, Snapshot};
+use crate::workspace::{Definition, File, Snapshot};
 
 pub const MAX_DEPTH: u32 = 5;
 /// How many symbols or files one question expands. Each is a search of its own.
@@ -50,30 +46,23 @@ pub struct Question {
     pub is_syntax_only: bool,
 }
 
-/// What a question is about, and what an edge ends at.
-#[derive(Clone, Debug)]
-pub enum Node {
-    Symbol(Definition),
-    File(File),
-}
-
 /// An [`Edge`] that may end at a file.
 #[derive(Clone, Debug)]
-pub struct Link {
+pub struct RelationEdge {
     pub file: File,
     pub span: Span,
     pub from: Option<Definition>,
     pub kind: EdgeKind,
     pub evidence: Evidence,
-    pub target: Node,
+    pub target: Endpoint,
     /// 1 if it touches the subject.
     pub depth: u32,
 }
 
 pub struct Answer {
-    pub subject: Node,
+    pub subject: Endpoint,
     /// By depth; within one, production code first. Tests are in the order of their files' ranks.
-    pub links: Vec<Link>,
+    pub links: Vec<RelationEdge>,
     pub notes: Vec<String>,
     pub unseen: Account,
 }
@@ -94,38 +83,22 @@ impl FromStr for Relation {
     }
 }
 
-impl Node {
-    fn handle(&self) -> Handle {
-        match self {
-            Node::Symbol(definition) => definition.handle(),
-            Node::File(file) => file.handle(),
-        }
-    }
-
-    fn file(&self) -> &File {
-        match self {
-            Node::Symbol(definition) => &definition.file,
-            Node::File(file) => file,
-        }
-    }
-}
-
-impl Link {
+impl RelationEdge {
     pub fn is_test(&self) -> bool {
         is_test(&self.file, self.from.as_ref())
     }
 }
 
-impl From<Edge> for Link {
-    fn from(Edge { file, span, from, kind, evidence, target }: Edge) -> Link {
-        Link { file, span, from, kind, evidence, target: Node::Symbol(target), depth: 1 }
+impl From<Edge> for RelationEdge {
+    fn from(Edge { file, span, from, kind, evidence, target }: Edge) -> RelationEdge {
+        RelationEdge { file, span, from, kind, evidence, target: Endpoint::Symbol(target), depth: 1 }
     }
 }
 
-impl From<Import> for Link {
-    fn from(Import { importer, span, imported }: Import) -> Link {
+impl From<Import> for RelationEdge {
+    fn from(Import { importer, span, imported }: Import) -> RelationEdge {
         let (kind, evidence) = (EdgeKind::Import, Evidence::Scoped);
-        Link { file: importer, span, from: None, kind, evidence, target: Node::File(imported), depth: 1 }
+        RelationEdge { file: importer, span, from: None, kind, evidence, target: Endpoint::File(imported), depth: 1 }
     }
 }
 
@@ -139,10 +112,10 @@ impl Question {
     }
 
     pub fn ask(&self, servers: &Servers, symbol: &str) -> Result<Answer, LookupError> {
-        let (snapshot, subject) = (servers.snapshot(), subject(servers, symbol)?);
+        let (snapshot, subject) = (servers.snapshot(), endpoint_named(servers, symbol)?);
         if matches!(
             (&subject, self.relation),
-            (Node::File(_), Relation::Callers | Relation::Implementations | Relation::Tests)
+            (Endpoint::File(_), Relation::Callers | Relation::Implementations | Relation::Tests)
         ) {
             return Err(LookupError::new("this is a file; name a symbol in it, or ask for its importers"));
         }
@@ -150,13 +123,15 @@ impl Question {
         let mut seen = FxHashSet::from_iter([answer.subject.handle()]);
         let mut frontier = vec![answer.subject.clone()];
         for depth in 1..=self.depth {
-            let mut links: Vec<Link> = Vec::new();
+            let mut links: Vec<RelationEdge> = Vec::new();
             for node in frontier.iter().take_while(|_| !snapshot.is_cancelled()) {
                 links.extend(
-                    self.step(servers, node).into_iter().map(|link| Link { depth: depth - 1 + link.depth, ..link }),
+                    self.step(servers, node)
+                        .into_iter()
+                        .map(|link| RelationEdge { depth: depth - 1 + link.depth, ..link }),
                 );
             }
-            links.sort_by_key(Link::is_test);
+            links.sort_by_key(RelationEdge::is_test);
             let next = links.iter().filter(|link| depth < self.depth && !link.evidence.is_lead());
             let room = MAX_EXPANDED.saturating_sub(seen.len());
             frontier = next.filter_map(|link| self.far_end(link)).filter(|node| seen.insert(node.handle())).collect();
@@ -178,17 +153,17 @@ impl Question {
         Ok(answer)
     }
 
-    fn step(&self, servers: &Servers, node: &Node) -> Vec<Link> {
+    fn step(&self, servers: &Servers, node: &Endpoint) -> Vec<RelationEdge> {
         let snapshot = servers.snapshot();
-        let links = |edges: Vec<Edge>| edges.into_iter().map(Link::from).collect();
-        let imports = |imports: Vec<Import>| imports.into_iter().map(Link::from).collect();
+        let links = |edges: Vec<Edge>| edges.into_iter().map(RelationEdge::from).collect();
+        let imports = |imports: Vec<Import>| imports.into_iter().map(RelationEdge::from).collect();
         let group = match (self.relation, node) {
             (Relation::Imports, _) => return imports(imports_in(snapshot, node.file())),
-            (Relation::Callees, Node::File(file)) => {
-                return links(calls(Reader::new(snapshot).edges(file, Span { start: 0, end: u32::MAX }, true)));
+            (Relation::Callees, Endpoint::File(file)) => {
+                return links(calls(used_by_file(snapshot, file)));
             }
-            (_, Node::File(file)) => return imports(imports_to(snapshot, file)),
-            (_, Node::Symbol(definition)) => group_of(snapshot, definition),
+            (_, Endpoint::File(file)) => return imports(imports_to(snapshot, file)),
+            (_, Endpoint::Symbol(definition)) => group_of(snapshot, definition),
         };
         let mut edges = match self.relation {
             Relation::Callees => return links(calls(confirm_callees(servers, &group, used_by(snapshot, &group)))),
@@ -198,7 +173,7 @@ impl Question {
             }
             Relation::Tests => {
                 let tests = tests_reaching(servers, &group).into_iter();
-                return tests.map(|(edge, depth)| Link { depth, ..edge.into() }).collect();
+                return tests.map(|(edge, depth)| RelationEdge { depth, ..edge.into() }).collect();
             }
             _ => confirm_uses(servers, &group, uses_of(snapshot, &group)),
         };
@@ -210,11 +185,11 @@ impl Question {
     }
 
     /// Where the question goes on from a link.
-    fn far_end(&self, link: &Link) -> Option<Node> {
+    fn far_end(&self, link: &RelationEdge) -> Option<Endpoint> {
         match self.relation {
-            Relation::Callers => link.from.clone().map(Node::Symbol),
+            Relation::Callers => link.from.clone().map(Endpoint::Symbol),
             Relation::Callees | Relation::Imports => Some(link.target.clone()),
-            Relation::Importers => Some(Node::File(link.file.clone())),
+            Relation::Importers => Some(Endpoint::File(link.file.clone())),
             // These reach as far as there is to go.
             Relation::Implementations | Relation::Tests => None,
         }
@@ -227,47 +202,17 @@ fn unread_source(file: &File) -> Option<String> {
     why.map(|why| format!("edges may be missing from {}: {why}", file.path))
 }
 
-fn unseen_users(snapshot: &Snapshot, subject: &Node, links: &[Link]) -> Account {
+fn unseen_users(snapshot: &Snapshot, subject: &Endpoint, links: &[RelationEdge]) -> Account {
     // A use that only another question lists has been seen all the same.
     let (sought, uses) = match subject {
-        Node::Symbol(definition) => (Sought::of_symbol(definition), uses_of(snapshot, &group_of(snapshot, definition))),
-        Node::File(file) => (vec![Sought::new(module_name(&file.path), file.language)], Vec::new()),
+        Endpoint::Symbol(definition) => {
+            (Sought::of_symbol(definition), uses_of(snapshot, &group_of(snapshot, definition)))
+        }
+        Endpoint::File(file) => (vec![Sought::new(module_name(&file.path), file.language)], Vec::new()),
     };
     let inquiry =
         Inquiry::new(sought).resolving(resolve_at).besides(links.iter().map(|link| (&link.file, link.span.start)));
     inquiry.besides(uses.iter().map(|edge| (&edge.file, edge.span.start))).account(snapshot)
-}
-
-/// A position at a use stands for what is used there.
-pub(super) fn subject(servers: &Servers, symbol: &str) -> Result<Node, LookupError> {
-    let snapshot = servers.snapshot();
-    let occurrence = match lookup(snapshot, symbol).map_err(|error| with_unseen(snapshot, symbol, error))? {
-        Target::Group(group) => return Ok(Node::Symbol(group.primary().clone())),
-        Target::File(file) => return Ok(Node::File(file)),
-        Target::Occurrence(occurrence) => occurrence,
-    };
-    if let Some(definition) = occurrence.definition {
-        return Ok(Node::Symbol(group_of(snapshot, &definition).primary().clone()));
-    }
-    let place = Place { file: occurrence.file.clone(), span: occurrence.span };
-    let found = jump(servers, &Subject::Use(place), Goal::Definition).into_iter();
-    let mut meanings: Vec<_> = found.filter_map(|it| Some((it.definition?, it.evidence))).collect();
-    meanings.retain(|(definition, _)| definition.file.origin == Origin::Workspace);
-    if meanings.len() > 1 && meanings[0].0.symbol().kind.is_type() && !meanings[0].1.is_lead() {
-        meanings.retain(|(definition, _)| definition.symbol().kind.is_type());
-    }
-    match &meanings[..] {
-        [(only, evidence)] if !evidence.is_lead() => Ok(Node::Symbol(only.clone())),
-        [] => {
-            module_at(snapshot, &occurrence.file, occurrence.span.start).into_iter().next().map(Node::File).ok_or_else(
-                || LookupError::new("this name is a local variable or a library's, not a symbol of the workspace"),
-            )
-        }
-        _ => Err(LookupError {
-            message: "the source does not show which symbol this name means; ask with the handle of one".into(),
-            candidates: meanings.into_iter().take(10).map(|(definition, _)| definition).collect(),
-        }),
-    }
 }
 
 /// Calls and functions that are passed as values; facts before leads.

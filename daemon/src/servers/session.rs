@@ -8,13 +8,10 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::checkout::kind_of;
-use super::files::File;
-use super::outside::Origin;
-use super::snapshot::Snapshot;
 use super::spelling;
 use crate::lsp::{Document, FileKind, Goal, Hint, Hover, LooseFiles, Patience, Session, Site, Source, Unavailable};
 use crate::model::{RelPath, Role, Span};
+use crate::workspace::{File, Origin, Snapshot, kind_of};
 
 /// A site with a path of the usual length.
 const SITE_BYTES: usize = size_of::<Site>() + 100;
@@ -23,14 +20,14 @@ const MAX_SHOWN_FILES: usize = 40;
 
 /// A name in a file.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct FileSpan {
     pub file: File,
     pub span: Span,
 }
 
 /// Where a [`Site`] lies, as far as that can be told without reading anything outside the index.
-pub enum Whereabouts {
-    Indexed(Place),
+pub enum SiteLocation {
+    Indexed(FileSpan),
     /// At this path, which has no links.
     Unindexed(PathBuf),
     Virtual,
@@ -110,8 +107,8 @@ impl<'a> Servers<'a> {
             Ok(sites.0.clone())
         }))?;
         // A definition need not spell the name, and the start of a file is the same by any count of lines.
-        sites.retain(|site| match self.whereabouts(site) {
-            Whereabouts::Indexed(place) if !is_same_language(&place.file, file) => {
+        sites.retain(|site| match self.locate(site) {
+            SiteLocation::Indexed(place) if !is_same_language(&place.file, file) => {
                 place.span.start == 0 || self.spells(&place, &self.word_at(file, offset))
             }
             _ => true,
@@ -125,15 +122,16 @@ impl<'a> Servers<'a> {
         let mut sites = self.noting(self.ask(file, |session, document| session.references(document, offset)))?;
         sites.sort_by(|a, b| a.source.cmp(&b.source));
         let name = self.word_at(file, offset);
-        let is_token = |it: &Place| self.snapshot.text(&it.file).is_ok_and(|text| spelling::is_token(&text, it.span));
-        sites.retain(|site| match self.whereabouts(site) {
-            Whereabouts::Indexed(it) => self.spells(&it, &name) || (is_same_language(&it.file, file) && is_token(&it)),
+        let is_token =
+            |it: &FileSpan| self.snapshot.text(&it.file).is_ok_and(|text| spelling::is_token(&text, it.span));
+        sites.retain(|site| match self.locate(site) {
+            SiteLocation::Indexed(it) => self.spells(&it, &name) || (is_same_language(&it.file, file) && is_token(&it)),
             _ => true,
         });
         Some(sites)
     }
 
-    pub fn spells(&self, place: &Place, name: &str) -> bool {
+    pub fn spells(&self, place: &FileSpan, name: &str) -> bool {
         self.snapshot.text(&place.file).is_ok_and(|text| spelling::spells(&text, place.span, name))
     }
 
@@ -180,25 +178,25 @@ impl<'a> Servers<'a> {
         self.ask(file, |session, document| session.hints(document, span))
     }
 
-    pub fn whereabouts(&self, site: &Site) -> Whereabouts {
-        let Source::File(path) = &site.source else { return Whereabouts::Virtual };
+    pub fn locate(&self, site: &Site) -> SiteLocation {
+        let Source::File(path) = &site.source else { return SiteLocation::Virtual };
         let file = match self.snapshot.file_at(path) {
             Some(file) => file,
             // The packages of a monorepo reach each other through links.
             None => match path.canonicalize().map(|real| self.snapshot.file_at(&real).ok_or(real)) {
                 Ok(Ok(file)) => file,
-                Ok(Err(real)) => return Whereabouts::Unindexed(real),
-                Err(_) => return Whereabouts::Unknown,
+                Ok(Err(real)) => return SiteLocation::Unindexed(real),
+                Err(_) => return SiteLocation::Unknown,
             },
         };
-        self.place_in(file.clone(), site).map_or(Whereabouts::Unknown, Whereabouts::Indexed)
+        self.place_in(file.clone(), site).map_or(SiteLocation::Unknown, SiteLocation::Indexed)
     }
 
     /// The place of a site that the server of `asked` gave. If it is outside the index, its file becomes readable.
-    pub fn open(&self, site: &Site, asked: &File) -> Option<Place> {
-        let admitted = match (self.whereabouts(site), &site.source) {
-            (Whereabouts::Indexed(place), _) => return Some(place),
-            (Whereabouts::Unindexed(path), _) => self.snapshot.admit_dependency(&path, asked),
+    pub fn open(&self, site: &Site, asked: &File) -> Option<FileSpan> {
+        let admitted = match (self.locate(site), &site.source) {
+            (SiteLocation::Indexed(place), _) => return Some(place),
+            (SiteLocation::Unindexed(path), _) => self.snapshot.admit_dependency(&path, asked),
             (_, Source::Virtual(uri)) => {
                 let text = self.noting(self.ask(asked, |session, _| session.virtual_text(uri)))?;
                 self.snapshot.admit_virtual(uri.as_str(), &text, asked)
@@ -209,12 +207,12 @@ impl<'a> Servers<'a> {
         self.place_in(admitted.map_err(unreadable).ok()?, site)
     }
 
-    fn place_in(&self, file: File, site: &Site) -> Option<Place> {
+    fn place_in(&self, file: File, site: &Site) -> Option<FileSpan> {
         // A server counts the lines of a notebook's cell, which are not those of the file.
         if file.path.extension() == Some("ipynb") {
             return None;
         }
-        Some(Place { span: site.span_in(&*self.snapshot.text(&file).ok()?), file })
+        Some(FileSpan { span: site.span_in(&*self.snapshot.text(&file).ok()?), file })
     }
 
     fn ask<T>(
@@ -233,8 +231,7 @@ impl<'a> Servers<'a> {
     }
 
     fn session(&self, kind: FileKind) -> Result<Rc<Session<'a>>, Unavailable> {
-        let begin =
-            |kind: &FileKind| self.snapshot.workspace().pool().session(self.snapshot, kind, self.patience).map(Rc::new);
+        let begin = |kind: &FileKind| self.snapshot.server_session(kind, self.patience).map(Rc::new);
         self.sessions.borrow_mut().entry(kind).or_insert_with_key(begin).clone()
     }
 

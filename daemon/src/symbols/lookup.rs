@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
+use super::Resolver;
 use super::error::LookupError;
 use super::group::{Group, group_of};
 use super::issued;
@@ -11,7 +12,6 @@ use super::names::{Gathering, definitions_named, is_qualified_by, segments};
 use super::position::{self, Occurrence};
 use crate::model::uses::BindingKind;
 use crate::model::{Handle, SymbolKind};
-use crate::symbols::Resolver;
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
 /// How many meanings of an ambiguous name are listed.

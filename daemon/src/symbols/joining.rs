@@ -9,9 +9,9 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+use super::Resolver;
 use crate::model::{RelPath, Role, SymbolIndex, SymbolKind};
 use crate::resolve::Overloading;
-use crate::symbols::Resolver;
 use crate::syntax::parameters::parameter_types;
 use crate::syntax::signature::Signature;
 use crate::workspace::{Definition, Snapshot};

@@ -48,7 +48,7 @@ pub fn primary_of(snapshot: &Snapshot, definition: &Definition) -> Definition {
 }
 
 /// A definition without its facts, so that remembering it keeps none in memory.
-pub(super) type Fragment = (File, SymbolIndex);
+pub type Fragment = (File, SymbolIndex);
 
 /// None if the fragment's file is changing, which the snapshot then reports.
 fn restore(snapshot: &Snapshot, (file, index): &Fragment, known: &Definition) -> Option<Definition> {
@@ -59,7 +59,7 @@ fn restore(snapshot: &Snapshot, (file, index): &Fragment, known: &Definition) ->
 }
 
 /// The fragments of a definition's group, in its order. None if the definition is the only one.
-pub(super) fn fragments_of(snapshot: &Snapshot, definition: &Definition) -> Option<Arc<[Fragment]>> {
+pub fn fragments_of(snapshot: &Snapshot, definition: &Definition) -> Option<Arc<[Fragment]>> {
     let namesakes = Namesakes::of(snapshot, definition)?;
     let groups = snapshot.memoize(namesakes.key(), Groups::held_bytes, || Groups::find(snapshot, &namesakes));
     groups.0.get(&definition.index).cloned()

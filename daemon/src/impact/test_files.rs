@@ -6,18 +6,19 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::reach::{self, Reach};
-use super::reached::{Link, Reached};
-use super::subject::{Change, Subject};
+use super::reached::{Dependence, Reached};
+use super::subject::{ChangeKind, Subject};
 use super::{DEFAULT_DEPTH, runner};
 use crate::graph::Edge;
 use crate::index::terms;
-use crate::lang::module_name;
+use crate::lang::{Language, module_name};
 use crate::model::{EdgeKind, Evidence, Name, RelPath};
-use crate::navigate::Group;
-use crate::workspace::{File, Servers, Snapshot};
+use crate::servers::Servers;
+use crate::symbols::Group;
+use crate::workspace::{File, Snapshot};
 
-/// Words that many paths have, and that so tie no test to a subject.
-const COMMON_WORDS: &[&str] = &["test", "spec", "src", "lib", "main", "py", "rs", "go", "js", "ts", "java"];
+/// Words that many paths have, and that so tie no test to a subject. So do the extensions of languages.
+const COMMON_WORDS: &[&str] = &["test", "spec", "src", "lib", "main"];
 
 pub struct TestFile {
     pub file: File,
@@ -27,7 +28,7 @@ pub struct TestFile {
 
 /// The uses in tests from which a symbol is reached, each with its distance; the likeliest to fail first.
 pub fn tests_reaching(servers: &Servers, group: &Group) -> Vec<(Edge, u32)> {
-    let subjects = [Subject::of_group(Change::Planned, group.clone())];
+    let subjects = [Subject::of_group(ChangeKind::Planned, group.clone())];
     let Reach { mut found, at_full_depth, helpers_at_full_depth, cut_off, .. } =
         reach::from(servers, &subjects, DEFAULT_DEPTH);
     if at_full_depth + helpers_at_full_depth + cut_off.len() > 0 {
@@ -37,7 +38,7 @@ pub fn tests_reaching(servers: &Servers, group: &Group) -> Vec<(Edge, u32)> {
     }
     found.retain(Reached::is_test);
     let edge = |Reached { file, span, from, link, evidence, target, distance, .. }| {
-        let kind = if let Link::Use(kind) = link { kind } else { EdgeKind::Inherit };
+        let kind = if let Dependence::Use(kind) = link { kind } else { EdgeKind::Inherit };
         Some((Edge { file, span: span?, from, kind, evidence, target: target? }, distance))
     };
     rank(servers.snapshot(), &subjects, found).into_iter().flat_map(|file| file.tests).filter_map(edge).collect()
@@ -99,7 +100,7 @@ fn remoteness(test: &Reached) -> u32 {
 /// Each name on the path as one term, without the words that say "test": `bulk_create/` and `TestBulkCreate.java`
 /// both give that of `bulk_create`.
 fn path_words(path: &RelPath) -> FxHashSet<Name> {
-    let is_telling = |part: &&str| !COMMON_WORDS.contains(&terms::whole(part).as_str());
+    let is_telling = |part: &&str| !is_common(terms::whole(part).as_str());
     let term = |word| terms::whole(&terms::parts(word).into_iter().filter(is_telling).collect::<String>());
     terms::words(path.as_str()).map(term).collect()
 }
@@ -108,16 +109,16 @@ impl Reached {
     /// Why a test is listed.
     pub fn reason(&self) -> String {
         let verb = match (self.link, self.evidence) {
-            (Link::Changed, _) => return "is itself changed".into(),
+            (Dependence::Changed, _) => return "is itself changed".into(),
             (_, Evidence::Text) => "has a string that names",
-            (Link::Override, _) => "overrides",
-            (Link::Base, _) => "is a base of",
-            (Link::Use(EdgeKind::Call), Evidence::Name { .. }) => "may call",
-            (Link::Use(_), Evidence::Name { .. }) => "may use",
-            (Link::Use(EdgeKind::Call), _) => "calls",
-            (Link::Use(EdgeKind::Import), _) => "imports",
-            (Link::Use(EdgeKind::Inherit), _) => "extends",
-            (Link::Use(_), _) => "uses",
+            (Dependence::Override, _) => "overrides",
+            (Dependence::Base, _) => "is a base of",
+            (Dependence::Use(EdgeKind::Call), Evidence::Name { .. }) => "may call",
+            (Dependence::Use(_), Evidence::Name { .. }) => "may use",
+            (Dependence::Use(EdgeKind::Call), _) => "calls",
+            (Dependence::Use(EdgeKind::Import), _) => "imports",
+            (Dependence::Use(EdgeKind::Inherit), _) => "extends",
+            (Dependence::Use(_), _) => "uses",
         };
         let path = self.via.join(" > ");
         match &self.now {
@@ -126,4 +127,8 @@ impl Reached {
             None => format!("{verb} {path}"),
         }
     }
+}
+
+fn is_common(word: &str) -> bool {
+    COMMON_WORDS.contains(&word) || Language::all().iter().any(|language| language.files.extensions.contains(&word))
 }

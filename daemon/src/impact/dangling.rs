@@ -6,16 +6,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::family::{is_near, lineage, owners, places};
+use super::relatives::{is_near, lineage, owners, places};
 use super::subject::{Former, Gone};
 use crate::graph::{module_at, resolve_at};
 use crate::lang::module_name;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, NameId, Reference, ScopeId, ScopeKind, Uses};
 use crate::model::{EdgeKind, Evidence, Span, SymbolKind};
-use crate::navigate::definitions_named;
 use crate::resolve::library::behind_pointers;
 use crate::resolve::{Lookup, Packages, ScopeRef, Unit, UnitId, Value, Want};
-use crate::symbols::Resolver;
+use crate::symbols::{Resolver, definitions_named};
 use crate::workspace::{Definition, File, Snapshot};
 
 /// How many imports and modules one look-up may pass through.

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use crate::navigate::{definitions_named, group_of};
+use crate::symbols::{definitions_named, group_of};
 use crate::workspace::{Definition, Origin, Snapshot};
 
 /// Folders inside a checkout that hold other people's code.
@@ -33,7 +33,7 @@ pub(super) fn stem_of(file_name: &str) -> &str {
 
 /// The definition of the same name in the file of the same name whose path is most alike, if one is more so than
 /// any other.
-pub(super) fn source_of(snapshot: &Snapshot, built: &Definition) -> Option<Definition> {
+pub fn source_of(snapshot: &Snapshot, built: &Definition) -> Option<Definition> {
     let path = built.file.path.to_path();
     if built.file.origin != Origin::Dependency || !is_declarations(&path) || !may_be_built_here(snapshot, &path) {
         return None;

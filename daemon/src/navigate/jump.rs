@@ -1,40 +1,41 @@
 //! Where a name leads, and what it is: from a language server if one can tell, else from syntax.
 
-use super::binding::{defined_at, is_import};
-use super::built::source_of;
-use super::confirm::{confirm_implementations, implementation_at};
-use super::unknown::with_unseen;
-use super::{implementations, module_at, overridden, resolve_at, type_at};
+use super::unknown_name::with_unseen;
+use crate::graph::{
+    confirm_implementations, implementation_at, implementations, module_at, overridden, resolve_at, type_at,
+};
 use crate::lsp::{Goal, Hover};
 use crate::model::uses::Expr;
 use crate::model::{Evidence, Span, SymbolKind};
-use crate::navigate::{self, Group, LookupError, Occurrence, Target, group_of};
-use crate::workspace::{Definition, Origin, Place, Servers, Snapshot};
+use crate::servers::{FileSpan, Servers, defined_at, is_import, source_of};
+use crate::symbols::{Group, LookupError, Occurrence, Target, group_of};
+use crate::workspace::{Definition, Origin, Snapshot};
 
 /// What an item of a request names.
-pub enum Subject {
+pub enum AskedName {
     Symbol(Group),
     /// A name where it is used.
-    Use(Place),
+    Use(FileSpan),
 }
 
 pub struct Destination {
-    pub place: Place,
+    pub place: FileSpan,
     /// None for a place that is no symbol, such as a local variable or a module.
     pub definition: Option<Definition>,
     pub evidence: Evidence,
 }
 
-pub struct Meaning {
+pub struct HoverAnswer {
     pub hover: Hover,
     /// None if nothing is known.
     pub evidence: Option<Evidence>,
     pub definitions: Vec<Destination>,
 }
 
-impl Subject {
-    pub fn find(snapshot: &Snapshot, item: &str) -> Result<Subject, LookupError> {
-        let target = navigate::lookup_anywhere(snapshot, item).map_err(|error| with_unseen(snapshot, item, error))?;
+impl AskedName {
+    pub fn find(snapshot: &Snapshot, item: &str) -> Result<AskedName, LookupError> {
+        let target =
+            crate::symbols::lookup_anywhere(snapshot, item).map_err(|error| with_unseen(snapshot, item, error))?;
         if target.file().origin == Origin::Virtual {
             return Err(LookupError::new(
                 "this is in a virtual document, which a language server made up and no file holds, so it has no \
@@ -42,22 +43,22 @@ impl Subject {
             ));
         }
         match target {
-            Target::Group(group) => Ok(Subject::Symbol(group)),
+            Target::Group(group) => Ok(AskedName::Symbol(group)),
             // The name of an `impl` block is a use of its type.
             Target::Occurrence(Occurrence { definition: Some(it), .. }) if it.symbol().kind != SymbolKind::Impl => {
-                Ok(Subject::Symbol(group_of(snapshot, &it)))
+                Ok(AskedName::Symbol(group_of(snapshot, &it)))
             }
-            Target::Occurrence(Occurrence { file, span, .. }) => Ok(Subject::Use(Place { file, span })),
+            Target::Occurrence(Occurrence { file, span, .. }) => Ok(AskedName::Use(FileSpan { file, span })),
             Target::File(_) => Err(LookupError::new(
                 "this is a file; name a symbol, or ask symbol_graph (ctx graph) for its importers",
             )),
         }
     }
 
-    fn place(&self) -> Place {
+    fn place(&self) -> FileSpan {
         match self {
-            Subject::Symbol(group) => name_of(group.primary()),
-            Subject::Use(place) => place.clone(),
+            AskedName::Symbol(group) => name_of(group.primary()),
+            AskedName::Use(place) => place.clone(),
         }
     }
 }
@@ -68,12 +69,12 @@ impl From<(Definition, Evidence)> for Destination {
     }
 }
 
-fn name_of(definition: &Definition) -> Place {
-    Place { file: definition.file.clone(), span: definition.symbol().name_span }
+fn name_of(definition: &Definition) -> FileSpan {
+    FileSpan { file: definition.file.clone(), span: definition.symbol().name_span }
 }
 
 /// The best destinations first.
-pub fn jump(servers: &Servers, subject: &Subject, goal: Goal) -> Vec<Destination> {
+pub fn jump(servers: &Servers, subject: &AskedName, goal: Goal) -> Vec<Destination> {
     let mut found = match goal {
         Goal::Definition => definitions(servers, subject),
         Goal::Declaration => declarations(servers, subject),
@@ -91,7 +92,7 @@ fn or_else(found: Vec<Destination>, other: impl FnOnce() -> Vec<Destination>) ->
 }
 
 /// Without the imports that the server could not follow.
-fn ask(servers: &Servers, at: &Place, goal: Goal) -> Vec<Destination> {
+fn ask(servers: &Servers, at: &FileSpan, goal: Goal) -> Vec<Destination> {
     let snapshot = servers.snapshot();
     let sites = servers.goto(goal, &at.file, at.span.start).unwrap_or_default();
     let destinations = sites.iter().filter_map(|site| servers.open(site, &at.file)).filter_map(|place| {
@@ -105,11 +106,11 @@ fn ask(servers: &Servers, at: &Place, goal: Goal) -> Vec<Destination> {
     destinations.collect()
 }
 
-fn definitions(servers: &Servers, subject: &Subject) -> Vec<Destination> {
+fn definitions(servers: &Servers, subject: &AskedName) -> Vec<Destination> {
     let snapshot = servers.snapshot();
     let found = match subject {
-        Subject::Symbol(group) => return vec![(group.primary().clone(), Evidence::Scoped).into()],
-        Subject::Use(place) => or_else(ask(servers, place, Goal::Definition), || from_syntax(snapshot, place)),
+        AskedName::Symbol(group) => return vec![(group.primary().clone(), Evidence::Scoped).into()],
+        AskedName::Use(place) => or_else(ask(servers, place, Goal::Definition), || from_syntax(snapshot, place)),
     };
     // A server that has not seen the body, or that picks an overload, stops at a declaration.
     let to_body = |destination: Destination| match &destination.definition {
@@ -122,21 +123,22 @@ fn definitions(servers: &Servers, subject: &Subject) -> Vec<Destination> {
     found.into_iter().map(to_body).collect()
 }
 
-fn from_syntax(snapshot: &Snapshot, at: &Place) -> Vec<Destination> {
+fn from_syntax(snapshot: &Snapshot, at: &FileSpan) -> Vec<Destination> {
     let scoped = |place| Destination { place, definition: None, evidence: Evidence::Scoped };
     if at.file.origin != Origin::Workspace {
         return local_binding(snapshot, at).map(scoped).into_iter().collect();
     }
     let symbols = resolve_at(snapshot, &at.file, at.span.start).into_iter().map(Destination::from).collect();
-    let modules =
-        || module_at(snapshot, &at.file, at.span.start).into_iter().map(|file| Place { file, span: Span::default() });
+    let modules = || {
+        module_at(snapshot, &at.file, at.span.start).into_iter().map(|file| FileSpan { file, span: Span::default() })
+    };
     or_else(or_else(symbols, || modules().map(scoped).collect()), || {
         local_binding(snapshot, at).map(scoped).into_iter().collect()
     })
 }
 
 /// Where a variable, a parameter or a library's name enters the scope of a use.
-fn local_binding(snapshot: &Snapshot, at: &Place) -> Option<Place> {
+fn local_binding(snapshot: &Snapshot, at: &FileSpan) -> Option<FileSpan> {
     let facts = snapshot.facts(&at.file).ok()?;
     let uses = &facts.uses;
     let reference = uses.reference_at(at.span.start)?;
@@ -144,11 +146,11 @@ fn local_binding(snapshot: &Snapshot, at: &Place) -> Option<Place> {
     let bindings = uses.bindings_of(uses.names.get(name));
     let in_scope = |scope| bindings.iter().rfind(|binding| binding.scope == scope && binding.from <= at.span.start);
     let start = uses.scopes_from(scope).find_map(in_scope)?.at;
-    Some(Place { file: at.file.clone(), span: Span { start, end: start } })
+    Some(FileSpan { file: at.file.clone(), span: Span { start, end: start } })
 }
 
 /// The prototypes of a function, or else what a method implements, or else the definition itself.
-fn declarations(servers: &Servers, subject: &Subject) -> Vec<Destination> {
+fn declarations(servers: &Servers, subject: &AskedName) -> Vec<Destination> {
     let snapshot = servers.snapshot();
     let declare = |destination: Destination| {
         let Some(defined) = destination.definition.as_ref().filter(|it| it.file.origin == Origin::Workspace) else {
@@ -166,17 +168,17 @@ fn declarations(servers: &Servers, subject: &Subject) -> Vec<Destination> {
     or_else(stated, || definitions(servers, subject).into_iter().flat_map(declare).collect())
 }
 
-fn types(snapshot: &Snapshot, subject: &Subject) -> Vec<Destination> {
+fn types(snapshot: &Snapshot, subject: &AskedName) -> Vec<Destination> {
     let at = subject.place();
     let types = match subject {
-        Subject::Symbol(group) if group.primary().symbol().kind.is_type() => vec![group.primary().clone()],
+        AskedName::Symbol(group) if group.primary().symbol().kind.is_type() => vec![group.primary().clone()],
         _ if at.file.origin != Origin::Workspace => Vec::new(),
         _ => type_at(snapshot, &at.file, at.span.start),
     };
     types.into_iter().map(|definition| (definition, Evidence::Scoped).into()).collect()
 }
 
-fn implementers(servers: &Servers, subject: &Subject) -> Vec<Destination> {
+fn implementers(servers: &Servers, subject: &AskedName) -> Vec<Destination> {
     let snapshot = servers.snapshot();
     let mut found = Vec::new();
     for defined in definitions(servers, subject) {
@@ -193,15 +195,15 @@ fn implementers(servers: &Servers, subject: &Subject) -> Vec<Destination> {
     found
 }
 
-pub fn hover(servers: &Servers, subject: &Subject) -> Meaning {
+pub fn hover(servers: &Servers, subject: &AskedName) -> HoverAnswer {
     let (at, definitions) = (subject.place(), jump(servers, subject, Goal::Definition));
     if let Some(hover) = servers.hover(&at.file, at.span.start) {
-        return Meaning { hover, evidence: Some(Evidence::Resolved), definitions };
+        return HoverAnswer { hover, evidence: Some(Evidence::Resolved), definitions };
     }
     let best = definitions.first().filter(|best| definitions.len() == 1 || !best.evidence.is_lead());
     let hover = best.and_then(|best| as_written(servers.snapshot(), best)).unwrap_or_default();
     // Only a server's own hover has inferred types.
-    Meaning { hover, evidence: definitions.first().map(|best| best.evidence.max(Evidence::Scoped)), definitions }
+    HoverAnswer { hover, evidence: definitions.first().map(|best| best.evidence.max(Evidence::Scoped)), definitions }
 }
 
 fn as_written(snapshot: &Snapshot, destination: &Destination) -> Option<Hover> {
@@ -209,5 +211,5 @@ fn as_written(snapshot: &Snapshot, destination: &Destination) -> Option<Hover> {
     let text = snapshot.text(&definition.file).ok()?;
     let docs = definition.symbol().docs.map_or("", |docs| text.slice(docs));
     let documentation = docs.lines().map(str::trim).collect::<Vec<_>>().join("\n");
-    Some(Hover { signature: navigate::signature(snapshot, definition), documentation })
+    Some(Hover { signature: super::signature(snapshot, definition), documentation })
 }

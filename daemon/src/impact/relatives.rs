@@ -7,9 +7,8 @@
 use super::subject::{Former, Gone, Subject, arity, binding_of};
 use crate::model::uses::{DEFAULT_EXPORT, FILE_SCOPE, ScopeKind, UNKNOWN};
 use crate::model::{Evidence, FileFacts, RelPath, SymbolIndex, SymbolKind};
-use crate::navigate::group_of;
 use crate::resolve::{Exports, Overriding, Packages, ScopeRef, Value};
-use crate::symbols::Resolver;
+use crate::symbols::{Resolver, group_of};
 use crate::workspace::{Definition, Snapshot};
 
 /// What counted on a former member without using its name.

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::graph::Edge;
-use crate::graph::edge::is_test;
+use crate::graph::{Edge, is_test};
 use crate::lang::module_name;
 use crate::model::{EdgeKind, Evidence, RelPath, Span, SymbolIndex};
 use crate::workspace::{Definition, File};
 
 /// A symbol, or the code of a file outside any.
-pub(super) type Node = (RelPath, Option<SymbolIndex>);
+pub(super) type DependentKey = (RelPath, Option<SymbolIndex>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
+pub enum Dependence {
     Use(EdgeKind),
     /// It overrides or implements the subject, so it has to keep fitting.
     Override,
@@ -22,13 +21,13 @@ pub enum Link {
     Changed,
 }
 
-impl Link {
+impl Dependence {
     pub fn as_str(self) -> &'static str {
         match self {
-            Link::Use(kind) => kind.as_str(),
-            Link::Override => "override",
-            Link::Base => "base",
-            Link::Changed => "changed",
+            Dependence::Use(kind) => kind.as_str(),
+            Dependence::Override => "override",
+            Dependence::Base => "base",
+            Dependence::Changed => "changed",
         }
     }
 }
@@ -39,7 +38,7 @@ pub struct Reached {
     /// The name that is used; none if the whole file is meant.
     pub span: Option<Span>,
     pub from: Option<Definition>,
-    pub link: Link,
+    pub link: Dependence,
     pub evidence: Evidence,
     pub distance: u32,
     /// What it uses, what that uses, and so on to the subject.
@@ -59,7 +58,7 @@ impl Reached {
     }
 
     pub fn is_import(&self) -> bool {
-        self.link == Link::Use(EdgeKind::Import)
+        self.link == Dependence::Use(EdgeKind::Import)
     }
 
     /// Lower for what is surer to be broken.
@@ -72,13 +71,13 @@ impl Reached {
         (self.is_import(), self.evidence.max(Evidence::Scoped))
     }
 
-    pub(super) fn in_file(file: File, link: Link, via: Arc<[String]>) -> Reached {
+    pub(super) fn in_file(file: File, link: Dependence, via: Arc<[String]>) -> Reached {
         let (span, from, target, now, is_dangling, is_stale_import) = Default::default();
         let (evidence, distance) = (Evidence::Scoped, 1);
         Reached { file, span, from, link, evidence, distance, via, target, is_dangling, now, is_stale_import }
     }
 
-    pub(super) fn at_definition(definition: Definition, link: Link, via: Arc<[String]>) -> Reached {
+    pub(super) fn at_definition(definition: Definition, link: Dependence, via: Arc<[String]>) -> Reached {
         let whole = Reached::in_file(definition.file.clone(), link, via);
         Reached { span: Some(definition.symbol().name_span), from: Some(definition), ..whole }
     }
@@ -89,11 +88,11 @@ impl Reached {
             from,
             evidence,
             target: Some(target),
-            ..Reached::in_file(file, Link::Use(kind), via)
+            ..Reached::in_file(file, Dependence::Use(kind), via)
         }
     }
 
-    pub(super) fn node(&self) -> Node {
+    pub(super) fn node(&self) -> DependentKey {
         (self.file.path.clone(), self.from.as_ref().map(|from| from.index))
     }
 

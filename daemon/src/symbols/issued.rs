@@ -36,10 +36,10 @@ struct Remembered {
 }
 
 fn table(snapshot: &Snapshot) -> Arc<Table> {
-    snapshot.workspace().extension(|| Table(Cache::new(MAX_HANDLES)))
+    snapshot.feature_state(|| Table(Cache::new(MAX_HANDLES)))
 }
 
-pub(super) fn issue(snapshot: &Snapshot, definition: &Definition) -> Handle {
+pub fn issue(snapshot: &Snapshot, definition: &Definition) -> Handle {
     let (symbol, handle) = (definition.symbol(), definition.handle());
     let symbol =
         Remembered { name: symbol.name.clone(), kind: symbol.kind, identity: symbol.identity, index: definition.index };
@@ -47,7 +47,7 @@ pub(super) fn issue(snapshot: &Snapshot, definition: &Definition) -> Handle {
     handle
 }
 
-pub(super) fn issue_for_file(snapshot: &Snapshot, file: &File) -> Handle {
+pub fn issue_for_file(snapshot: &Snapshot, file: &File) -> Handle {
     table(snapshot).0.insert(file.handle(), Issued { file: file.clone(), symbol: None });
     file.handle()
 }

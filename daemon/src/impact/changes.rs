@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::blind_spots::listed;
 use super::compare::Comparison;
 use super::subject::{Former, Subjects};
-use super::version::Version;
+use super::version::FileVersion;
 use crate::lang::Language;
 use crate::model::{RelPath, Role};
 use crate::source::git::{Base, GitError, Repository, Touched, check_walkable};
@@ -93,7 +93,7 @@ fn versions(
     snapshot: &Snapshot,
     revision: &Revision,
     path: &RelPath,
-) -> Result<(Option<Version>, Option<Version>), Obstacle> {
+) -> Result<(Option<FileVersion>, Option<FileVersion>), Obstacle> {
     let before = source::read(revision, path, snapshot.config().index.max_file_bytes);
     let file = match snapshot.locate(path.as_str()) {
         Ok(file) => Some(file),
@@ -129,14 +129,14 @@ fn versions(
     let now = file.map(|file| {
         let language = code(file.language, file.role)?;
         let (text, facts) = snapshot.text(file).ok().zip(snapshot.facts(file).ok()).ok_or(Obstacle::NotComparable)?;
-        Ok::<_, Obstacle>(Version { path: path.clone(), language, text, facts, file: Some(file.clone()) })
+        Ok::<_, Obstacle>(FileVersion { path: path.clone(), language, text, facts, file: Some(file.clone()) })
     });
     let now = now.transpose()?;
     let before = earlier.map(|loaded| {
         let detected = Language::detect(path, &loaded.text);
         let language = code(detected, role::role_of(path, detected, &loaded.text))?;
         let facts = Arc::new(syntax::facts(Some(&language.syntax), &loaded.text));
-        Ok::<_, Obstacle>(Version { path: path.clone(), language, text: Arc::new(loaded.text), facts, file: None })
+        Ok::<_, Obstacle>(FileVersion { path: path.clone(), language, text: Arc::new(loaded.text), facts, file: None })
     });
     Ok((before.transpose()?, now))
 }

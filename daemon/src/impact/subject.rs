@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::graph::edge::is_test;
-use crate::graph::query::{self, Node};
+use crate::graph::is_test;
 use crate::lang::{Language, module_name};
 use crate::model::uses::{Binding, Expr, ScopeKind};
 use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
-use crate::navigate::{Group, LookupError, group_of};
+use crate::navigate::{Endpoint, endpoint_named};
+use crate::servers::Servers;
+use crate::symbols::{Group, LookupError, group_of};
 use crate::unseen::Sought;
-use crate::workspace::{Definition, File, Servers};
+use crate::workspace::{Definition, File};
 
 /// Those that are likelier to break something sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
+pub enum ChangeKind {
     /// Nothing has changed yet: the request named it.
     Planned,
     Deleted,
@@ -26,22 +27,22 @@ pub enum Change {
     Added,
 }
 
-impl Change {
+impl ChangeKind {
     pub fn as_str(self) -> &'static str {
         match self {
-            Change::Planned => "",
-            Change::Deleted => "deleted",
-            Change::Renamed => "renamed",
-            Change::Moved => "moved",
-            Change::Signature => "signature",
-            Change::Edited => "edited",
-            Change::Added => "added",
+            ChangeKind::Planned => "",
+            ChangeKind::Deleted => "deleted",
+            ChangeKind::Renamed => "renamed",
+            ChangeKind::Moved => "moved",
+            ChangeKind::Signature => "signature",
+            ChangeKind::Edited => "edited",
+            ChangeKind::Added => "added",
         }
     }
 }
 
 pub struct Subject {
-    pub change: Change,
+    pub change: ChangeKind,
     pub path: RelPath,
     /// None if it was deleted, or is an alias.
     pub file: Option<File>,
@@ -80,31 +81,31 @@ pub struct Subjects {
 }
 
 impl Subject {
-    pub(super) fn of_group(change: Change, group: Group) -> Subject {
+    pub(super) fn of_group(change: ChangeKind, group: Group) -> Subject {
         let file = group.primary().file.clone();
         Subject { group: Some(group), ..Subject::of_file(change, file) }
     }
 
-    pub(super) fn of_file(change: Change, file: File) -> Subject {
+    pub(super) fn of_file(change: ChangeKind, file: File) -> Subject {
         Subject { change, path: file.path.clone(), file: Some(file), group: None, former: None, title: None }
     }
 
-    pub(super) fn of_former(change: Change, former: Former) -> Subject {
+    pub(super) fn of_former(change: ChangeKind, former: Former) -> Subject {
         Subject { change, path: former.path.clone(), file: None, group: None, former: Some(former), title: None }
     }
 
     /// What one string of a request means. A use means what it uses, and a file all that it defines.
     pub fn named(servers: &Servers, name: &str) -> Result<Vec<Subject>, LookupError> {
         let snapshot = servers.snapshot();
-        let planned = |definition: &Definition| Subject::of_group(Change::Planned, group_of(snapshot, definition));
-        match query::subject(servers, name)? {
-            Node::Symbol(definition) => Ok(vec![planned(&definition)]),
-            Node::File(file) => {
+        let planned = |definition: &Definition| Subject::of_group(ChangeKind::Planned, group_of(snapshot, definition));
+        match endpoint_named(servers, name)? {
+            Endpoint::Symbol(definition) => Ok(vec![planned(&definition)]),
+            Endpoint::File(file) => {
                 let facts = snapshot.facts(&file)?;
                 let indexes = (0..facts.symbols.len() as SymbolIndex).filter(|&index| stands_alone(&facts, index));
                 let symbols =
                     indexes.map(|index| planned(&Definition { file: file.clone(), facts: facts.clone(), index }));
-                Ok([Subject::of_file(Change::Planned, file.clone())].into_iter().chain(symbols).collect())
+                Ok([Subject::of_file(ChangeKind::Planned, file.clone())].into_iter().chain(symbols).collect())
             }
         }
     }
@@ -138,9 +139,11 @@ impl Subject {
     /// What text that counts on it would spell. Nothing counts on what is new, or on a changed test.
     pub(super) fn sought(&self) -> Vec<Sought> {
         let now = match (self.definition(), &self.file) {
-            _ if self.change == Change::Added || self.is_test() && self.change != Change::Planned => return Vec::new(),
+            _ if self.change == ChangeKind::Added || self.is_test() && self.change != ChangeKind::Planned => {
+                return Vec::new();
+            }
             (Some(definition), _) => Sought::of_symbol(definition),
-            (None, Some(file)) if self.change == Change::Planned => {
+            (None, Some(file)) if self.change == ChangeKind::Planned => {
                 vec![Sought::new(module_name(&file.path), file.language)]
             }
             (None, _) => Vec::new(),

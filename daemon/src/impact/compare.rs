@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dangling::uses_of_former;
-use super::subject::{Change, Former, Gone, Subject};
-use super::version::{Part, Version};
-use super::{aliases, demands};
+use super::subject::{ChangeKind, Former, Gone, Subject};
+use super::version::{FileVersion, VersionedSymbol};
+use super::{aliases, required_members};
 use crate::model::SymbolKind;
-use crate::navigate::group_of;
+use crate::symbols::group_of;
 use crate::workspace::{Definition, Snapshot};
 
 /// After this, a changed import is a subject whether or not anything has taken the name from its file.
@@ -22,33 +22,33 @@ const TIME_FOR_ALIASES: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub(super) struct Comparison {
-    changed: Vec<(Change, Option<Part>, Option<Part>)>,
+    changed: Vec<(ChangeKind, Option<VersionedSymbol>, Option<VersionedSymbol>)>,
     files: Vec<Subject>,
-    gone: Vec<Part>,
-    new: Vec<Part>,
+    gone: Vec<VersionedSymbol>,
+    new: Vec<VersionedSymbol>,
     /// The types whose own text is the same, then and now.
-    types: Vec<(Part, Part)>,
+    types: Vec<(VersionedSymbol, VersionedSymbol)>,
     /// The symbols that use a name whose import has changed.
     rebound: Vec<Definition>,
-    aliases: Vec<(Change, Former)>,
+    aliases: Vec<(ChangeKind, Former)>,
 }
 
 impl Comparison {
-    pub fn add(&mut self, before: Option<Version>, now: Option<Version>) {
+    pub fn add(&mut self, before: Option<FileVersion>, now: Option<FileVersion>) {
         let (before, now) = (before.map(Arc::new), now.map(Arc::new));
         let rebound = before.as_ref().zip(now.as_ref()).map(|(before, now)| aliases::rebound(before, now));
         let aliases::Rebound { users, exported, has_import } = rebound.unwrap_or_default();
         self.rebound.extend(users.into_iter().filter_map(|index| now.as_ref()?.definition(index)));
         self.aliases.extend(exported);
         self.files.extend(file_subject(before.as_deref(), now.as_deref(), has_import));
-        let parts = |version: Option<Arc<Version>>| version.map(|version| version.parts()).unwrap_or_default();
+        let parts = |version: Option<Arc<FileVersion>>| version.map(|version| version.parts()).unwrap_or_default();
         let (mut gone, mut new) = (parts(before), parts(now));
         let mut namesakes = pair(&mut gone, &mut new, |part| part.symbol().identity);
         namesakes.extend(pair(&mut gone, &mut new, |part| (part.title.clone(), part.own_text)));
         namesakes.extend(pair(&mut gone, &mut new, |part| part.title.clone()));
         for (before, now) in namesakes {
             if before.own_text != now.own_text {
-                let change = if before.header() == now.header() { Change::Edited } else { Change::Signature };
+                let change = if before.header() == now.header() { ChangeKind::Edited } else { ChangeKind::Signature };
                 self.changed.push((change, None, Some(now)));
             } else if now.symbol().kind.is_type() {
                 self.types.push((before, now));
@@ -66,7 +66,8 @@ impl Comparison {
         aliases.retain(|(_, alias)| alias.owner().is_some() || !names.contains(&(&alias.path, alias.name())));
         // A type that came or went stands for its members.
         for parts in [&mut gone, &mut new] {
-            let types: FxHashSet<_> = parts.iter().filter(|it| it.symbol().kind.is_type()).map(Part::place).collect();
+            let types: FxHashSet<_> =
+                parts.iter().filter(|it| it.symbol().kind.is_type()).map(VersionedSymbol::place).collect();
             parts.retain(|part| {
                 part.symbol().parent.is_none_or(|outer| !types.contains(&(part.version.path.clone(), outer)))
             });
@@ -81,17 +82,17 @@ impl Comparison {
         });
         moved.extend(pair(&mut gone, &mut new, |part| (part.title.clone(), part.version.language.family())));
         let old_names = renamed.iter().map(|(before, now)| (now.place(), before.symbol().name.clone())).collect();
-        let grown = types.into_iter().filter(|(before, now)| demands::have_grown(before, now, &old_names));
-        changed.extend(grown.map(|(_, now)| (Change::Edited, None, Some(now))));
+        let grown = types.into_iter().filter(|(before, now)| required_members::have_grown(before, now, &old_names));
+        changed.extend(grown.map(|(_, now)| (ChangeKind::Edited, None, Some(now))));
         // Of a body and its prototypes or overloads, the first stands for all.
         gone.sort_by_key(|part| part.symbol().is_declaration);
-        changed.extend(moved.into_iter().map(|(before, now)| (Change::Moved, Some(before), Some(now))));
-        changed.extend(renamed.into_iter().map(|(before, now)| (Change::Renamed, Some(before), Some(now))));
-        changed.extend(gone.into_iter().map(|before| (Change::Deleted, Some(before), None)));
-        changed.extend(new.into_iter().map(|now| (Change::Added, None, Some(now))));
+        changed.extend(moved.into_iter().map(|(before, now)| (ChangeKind::Moved, Some(before), Some(now))));
+        changed.extend(renamed.into_iter().map(|(before, now)| (ChangeKind::Renamed, Some(before), Some(now))));
+        changed.extend(gone.into_iter().map(|before| (ChangeKind::Deleted, Some(before), None)));
+        changed.extend(new.into_iter().map(|now| (ChangeKind::Added, None, Some(now))));
 
         let symbols = changed.into_iter().filter_map(|(change, before, now)| subject(snapshot, change, before, now));
-        let rebound = rebound.iter().map(|user| Subject::of_group(Change::Edited, group_of(snapshot, user)));
+        let rebound = rebound.iter().map(|user| Subject::of_group(ChangeKind::Edited, group_of(snapshot, user)));
         let deadline = Instant::now() + TIME_FOR_ALIASES;
         let is_used = |alias: &Former| uses_of_former(snapshot, alias).iter().any(|it| !it.evidence.is_lead());
         aliases.retain(|(_, alias)| Instant::now() > deadline || is_used(alias));
@@ -100,7 +101,12 @@ impl Comparison {
     }
 }
 
-fn subject(snapshot: &Snapshot, change: Change, before: Option<Part>, now: Option<Part>) -> Option<Subject> {
+fn subject(
+    snapshot: &Snapshot,
+    change: ChangeKind,
+    before: Option<VersionedSymbol>,
+    now: Option<VersionedSymbol>,
+) -> Option<Subject> {
     let block = now.as_ref().or(before.as_ref()).filter(|part| part.symbol().kind == SymbolKind::Impl);
     let title = block.map(|part| part.title.clone());
     let former = before.map(|part| part.version.former(Gone::Symbol(part.index)));
@@ -115,23 +121,27 @@ fn subject(snapshot: &Snapshot, change: Change, before: Option<Part>, now: Optio
 }
 
 /// The subject for what stands outside any symbol. An import that was only added changes nothing for anyone.
-fn file_subject(before: Option<&Version>, now: Option<&Version>, has_rebound_import: bool) -> Option<Subject> {
-    let Some(now) = now else { return Some(Subject::of_former(Change::Deleted, before?.former(Gone::File))) };
-    let is_same = |before: &Version| {
+fn file_subject(before: Option<&FileVersion>, now: Option<&FileVersion>, has_rebound_import: bool) -> Option<Subject> {
+    let Some(now) = now else { return Some(Subject::of_former(ChangeKind::Deleted, before?.former(Gone::File))) };
+    let is_same = |before: &FileVersion| {
         !has_rebound_import && before.top_level() == now.top_level() && before.imports().is_subset(&now.imports())
     };
     let change = match before {
-        Some(before) => (!is_same(before)).then_some(Change::Edited),
-        None => now.has_top_level().then_some(Change::Added),
+        Some(before) => (!is_same(before)).then_some(ChangeKind::Edited),
+        None => now.has_top_level().then_some(ChangeKind::Added),
     };
     Some(Subject::of_file(change?, now.file.clone()?))
 }
 
 /// Takes out of both lists those that have the same key, in order.
-fn pair<Key: Hash + Eq>(gone: &mut Vec<Part>, new: &mut Vec<Part>, key: impl Fn(&Part) -> Key) -> Vec<(Part, Part)> {
+fn pair<Key: Hash + Eq>(
+    gone: &mut Vec<VersionedSymbol>,
+    new: &mut Vec<VersionedSymbol>,
+    key: impl Fn(&VersionedSymbol) -> Key,
+) -> Vec<(VersionedSymbol, VersionedSymbol)> {
     let mut waiting = FxHashMap::<Key, Vec<usize>>::default();
     new.iter().enumerate().rev().for_each(|(at, part)| waiting.entry(key(part)).or_default().push(at));
-    let mut unpaired: Vec<Option<Part>> = new.drain(..).map(Some).collect();
+    let mut unpaired: Vec<Option<VersionedSymbol>> = new.drain(..).map(Some).collect();
     let mut pairs = Vec::new();
     for before in std::mem::take(gone) {
         match waiting.get_mut(&key(&before)).and_then(Vec::pop).and_then(|at| unpaired[at].take()) {

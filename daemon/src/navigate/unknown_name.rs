@@ -2,7 +2,7 @@
 
 use crate::lang::Language;
 use crate::model::{RelPath, Text};
-use crate::navigate::LookupError;
+use crate::symbols::LookupError;
 use crate::unseen::{Inquiry, Sought};
 use crate::workspace::Snapshot;
 

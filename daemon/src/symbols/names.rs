@@ -10,7 +10,7 @@ use crate::workspace::{Definition, File, Snapshot};
 const MAX_FILES_COUNTED: usize = 200;
 
 /// The parts of `Cart.total`, `Cart::total`, `Cart#total` or `Shop\Cart::total()`.
-pub(super) fn segments(name: &str) -> Vec<&str> {
+pub fn segments(name: &str) -> Vec<&str> {
     let mut segments = Vec::new();
     let mut rest = name.strip_suffix("()").filter(|rest| !rest.ends_with("operator")).unwrap_or(name);
     // A mark that begins a segment belongs to it, as in `Cart.#count`.
@@ -27,7 +27,7 @@ pub(super) fn segments(name: &str) -> Vec<&str> {
 }
 
 /// Whether `qualifiers` end with the definition's nearest parents. Any that are left must name its folders or file.
-pub(super) fn is_qualified_by<Q>(definition: &Definition, qualifiers: &[Q], fits: impl Fn(&Q, &str) -> bool) -> bool {
+pub fn is_qualified_by<Q>(definition: &Definition, qualifiers: &[Q], fits: impl Fn(&Q, &str) -> bool) -> bool {
     if qualifiers.is_empty() {
         return true;
     }
@@ -45,14 +45,14 @@ pub fn definitions_named(snapshot: &Snapshot, file: &File, name: &str) -> Vec<De
     definitions_where(snapshot, file, |other| other == name)
 }
 
-pub(super) fn definitions_where(snapshot: &Snapshot, file: &File, is_wanted: impl Fn(&str) -> bool) -> Vec<Definition> {
+pub fn definitions_where(snapshot: &Snapshot, file: &File, is_wanted: impl Fn(&str) -> bool) -> Vec<Definition> {
     let Ok(facts) = snapshot.facts(file) else { return Vec::new() };
     let wanted = (0..).zip(&facts.symbols).filter(|(_, symbol)| is_wanted(&symbol.name));
     wanted.map(|(index, _)| Definition { file: file.clone(), facts: facts.clone(), index }).collect()
 }
 
 /// Collects definitions, without reading thousands of files for a name such as `main`.
-pub(super) struct Gathering {
+pub struct Gathering {
     pub definitions: Vec<Definition>,
     /// Whether files were left unread, so that there may be more.
     pub is_cut_short: bool,

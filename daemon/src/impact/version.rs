@@ -12,7 +12,7 @@ use crate::model::{FileFacts, RelPath, Span, Symbol, SymbolIndex, SymbolKind, Te
 use crate::workspace::{Definition, File};
 
 #[derive(Clone)]
-pub(super) struct Version {
+pub(super) struct FileVersion {
     pub path: RelPath,
     pub language: &'static Language,
     pub text: Arc<Text>,
@@ -23,8 +23,8 @@ pub(super) struct Version {
 
 /// A symbol of one version.
 #[derive(Clone)]
-pub(super) struct Part {
-    pub version: Arc<Version>,
+pub(super) struct VersionedSymbol {
+    pub version: Arc<FileVersion>,
     pub index: SymbolIndex,
     /// Its qualified name, or the header of an `impl` block, which has the name of its type.
     pub title: String,
@@ -32,7 +32,7 @@ pub(super) struct Part {
     pub own_text: u64,
 }
 
-impl Version {
+impl FileVersion {
     pub fn former(&self, gone: Gone) -> Former {
         Former { path: self.path.clone(), language: self.language, facts: self.facts.clone(), gone }
     }
@@ -42,7 +42,7 @@ impl Version {
         Some(Definition { file: self.file.clone()?, facts: self.facts.clone(), index })
     }
 
-    pub fn parts(self: &Arc<Version>) -> Vec<Part> {
+    pub fn parts(self: &Arc<FileVersion>) -> Vec<VersionedSymbol> {
         let mut members = FxHashMap::<SymbolIndex, Vec<Span>>::default();
         for (_, symbol) in self.symbols().filter(|(_, symbol)| !symbol.is_hoisted) {
             // The fields of a record are part of its header.
@@ -59,9 +59,9 @@ impl Version {
                 SymbolKind::Impl => Vec::from_iter(self.text.slice(symbol.signature).split_whitespace()).join(" "),
                 _ => self.facts.qualified_name(index),
             };
-            Part { version: self.clone(), index, title, own_text }
+            VersionedSymbol { version: self.clone(), index, title, own_text }
         };
-        let mut parts: Vec<Part> = self.symbols().map(part).collect();
+        let mut parts: Vec<VersionedSymbol> = self.symbols().map(part).collect();
         // An `impl` block that comes or goes with its members is no change beyond theirs.
         parts.retain(|part| part.symbol().kind != SymbolKind::Impl || !part.symbol().is_part);
         parts
@@ -99,7 +99,7 @@ impl Version {
     }
 }
 
-impl Part {
+impl VersionedSymbol {
     pub fn symbol(&self) -> &Symbol {
         self.version.facts.symbol(self.index)
     }

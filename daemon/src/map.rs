@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{edges_in, importers_of, imports_of};
+use crate::graph::{edges_in, importers_of, imports_of};
 use crate::model::{EdgeKind, RelPath, Role, Span, SymbolIndex, SymbolKind};
-use crate::navigate::{LookupError, Target, lookup, primary_of};
 use crate::search::{Mode, Query, search};
+use crate::symbols::{LookupError, Target, lookup, primary_of};
 use crate::workspace::{Definition, File, Snapshot};
 
 /// How much source is resolved for one map, and for how long: C with deep includes takes far longer for its size.

@@ -3,13 +3,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::version::{Part, tokens};
+use super::version::{VersionedSymbol, tokens};
 use crate::lang::Member;
 use crate::model::{Name, RelPath, Span, Symbol, SymbolIndex, SymbolKind};
 
 /// Whether a type has a new demand, or other fields to be made from. `old_names` has those of the renamed symbols.
-pub(super) fn have_grown(before: &Part, now: &Part, old_names: &FxHashMap<(RelPath, SymbolIndex), Name>) -> bool {
-    let split = |owner: &Part, is_now: bool| {
+pub(super) fn have_grown(
+    before: &VersionedSymbol,
+    now: &VersionedSymbol,
+    old_names: &FxHashMap<(RelPath, SymbolIndex), Name>,
+) -> bool {
+    let split = |owner: &VersionedSymbol, is_now: bool| {
         let (mut fields, mut others) = (Vec::new(), Vec::new());
         let header = owner.header();
         let members = (0..).zip(&owner.version.facts.symbols).skip(owner.index as usize + 1);
@@ -29,7 +33,7 @@ pub(super) fn have_grown(before: &Part, now: &Part, old_names: &FxHashMap<(RelPa
     fields != old_fields || has_more
 }
 
-fn is_demand(owner: &Part, owner_header: &[&str], member: &Symbol) -> bool {
+fn is_demand(owner: &VersionedSymbol, owner_header: &[&str], member: &Symbol) -> bool {
     let (text, owner_kind) = (&owner.version.text, owner.symbol().kind);
     let header = tokens(text.slice(member.signature));
     let rest = text.slice(Span { start: member.name_span.end, end: member.span.end.max(member.name_span.end) });

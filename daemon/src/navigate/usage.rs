@@ -2,48 +2,48 @@
 
 use rustc_hash::FxHashMap;
 
-use super::confirm::{confirm_uses, kind_at};
-use super::dispatch::add_dispatched;
-use super::edge::is_test;
-use super::jump::{Destination, Subject, jump};
-use super::{Edge, implementations, overridden, resolve_at, uses_of};
+use super::jump::{AskedName, Destination, jump};
+use crate::graph::{
+    Edge, add_dispatched, confirm_uses, implementations, is_test, kind_at, overridden, resolve_at, uses_of,
+};
 use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, SymbolKind};
-use crate::navigate::{Group, LookupError, group_of};
+use crate::servers::{FileSpan, Servers, SiteLocation};
+use crate::symbols::{Group, LookupError, group_of};
 use crate::unseen::{Account, Inquiry, Sought};
-use crate::workspace::{Definition, File, Origin, Place, Servers, Snapshot, Whereabouts};
+use crate::workspace::{Definition, File, Origin, Snapshot};
 
 const MAX_CANDIDATES: usize = 12;
 
-pub struct Use {
-    pub place: Place,
+pub struct UseSite {
+    pub place: FileSpan,
     /// The innermost symbol around it.
     pub from: Option<Definition>,
     pub kind: EdgeKind,
     pub evidence: Evidence,
 }
 
-pub struct Usage {
+pub struct UsageAnswer {
     /// What the subject was taken to mean.
     pub definition: Destination,
     /// Facts before leads, production code before tests, then by place.
-    pub uses: Vec<Use>,
+    pub uses: Vec<UseSite>,
     pub unseen: Account,
 }
 
-impl Use {
+impl UseSite {
     pub fn is_test(&self) -> bool {
         is_test(&self.place.file, self.from.as_ref())
     }
 }
 
-impl From<Edge> for Use {
-    fn from(Edge { file, span, from, kind, evidence, .. }: Edge) -> Use {
-        Use { place: Place { file, span }, from, kind, evidence }
+impl From<Edge> for UseSite {
+    fn from(Edge { file, span, from, kind, evidence, .. }: Edge) -> UseSite {
+        UseSite { place: FileSpan { file, span }, from, kind, evidence }
     }
 }
 
-pub fn usage(servers: &Servers, subject: &Subject) -> Result<Usage, LookupError> {
+pub fn usage(servers: &Servers, subject: &AskedName) -> Result<UsageAnswer, LookupError> {
     let snapshot = servers.snapshot();
     let mut meanings = jump(servers, subject, Goal::Definition);
     if meanings.len() > 1 && meanings[0].evidence.is_lead() {
@@ -64,12 +64,12 @@ pub fn usage(servers: &Servers, subject: &Subject) -> Result<Usage, LookupError>
                 add_dispatched(servers, &group, &mut edges);
                 add_overrides(servers, &group, &mut edges);
             }
-            edges.into_iter().map(Use::from).collect()
+            edges.into_iter().map(UseSite::from).collect()
         }
-        (None, Subject::Use(place)) => listed(servers, place).ok_or_else(|| LookupError::new(NO_SYMBOL))?,
-        (None, Subject::Symbol(_)) => Vec::new(),
+        (None, AskedName::Use(place)) => listed(servers, place).ok_or_else(|| LookupError::new(NO_SYMBOL))?,
+        (None, AskedName::Symbol(_)) => Vec::new(),
     };
-    uses.sort_by_cached_key(|it: &Use| {
+    uses.sort_by_cached_key(|it: &UseSite| {
         (it.evidence.is_lead(), it.is_test(), it.place.file.path.clone(), it.place.span.start)
     });
     // A local variable has no name that another file could use.
@@ -77,7 +77,7 @@ pub fn usage(servers: &Servers, subject: &Subject) -> Result<Usage, LookupError>
         let places = uses.iter().map(|it| (&it.place.file, it.place.span.start));
         Inquiry::new(Sought::of_symbol(symbol)).besides(places).resolving(resolve_at).account(snapshot)
     });
-    Ok(Usage { definition, uses, unseen: unseen.unwrap_or_default() })
+    Ok(UsageAnswer { definition, uses, unseen: unseen.unwrap_or_default() })
 }
 
 /// The overrides of a method and what it overrides, which have to keep its name and fit its signature.
@@ -128,11 +128,11 @@ fn namesakes(snapshot: &Snapshot, group: &Group) -> Vec<Edge> {
 }
 
 /// The uses of something that has no symbol, which only a server knows.
-fn listed(servers: &Servers, at: &Place) -> Option<Vec<Use>> {
+fn listed(servers: &Servers, at: &FileSpan) -> Option<Vec<UseSite>> {
     let snapshot = servers.snapshot();
     let sites = servers.references(&at.file, at.span.start)?;
-    let uses = sites.iter().filter_map(|site| match servers.whereabouts(site) {
-        Whereabouts::Indexed(place) => Some(Use {
+    let uses = sites.iter().filter_map(|site| match servers.locate(site) {
+        SiteLocation::Indexed(place) => Some(UseSite {
             from: snapshot.definition_at(&place.file, place.span.start),
             kind: kind_at(snapshot, &place),
             evidence: Evidence::Resolved,

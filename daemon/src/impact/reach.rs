@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use super::dangling::{Dangling, uses_of_former};
-use super::family::{self, Relatives};
-use super::reached::{Link, Node, Reached, label};
-use super::subject::{Change, Former, Subject};
-use crate::graph::dispatch::is_on_super;
-use crate::graph::{Edge, confirm_uses, implementations, importers_of, overridden, uses_of};
+use super::reached::{Dependence, DependentKey, Reached, label};
+use super::relatives::{self, Relatives};
+use super::subject::{ChangeKind, Former, Subject};
+use crate::graph::{Edge, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
 use crate::model::{EdgeKind, Evidence, Name, RelPath, Span, SymbolKind};
-use crate::navigate::{Group, group_of};
-use crate::workspace::{Definition, File, Servers, Snapshot};
+use crate::servers::Servers;
+use crate::symbols::{Group, group_of};
+use crate::workspace::{Definition, File, Snapshot};
 
 /// Past the subjects, the users of this many symbols outside tests are looked up, and of as many inside.
 const MAX_FOLLOWED: usize = 300;
@@ -49,9 +49,9 @@ struct Walk<'a, 's> {
     servers: &'a Servers<'s>,
     reach: Reach,
     /// The subjects' symbols.
-    changed: FxHashSet<Node>,
+    changed: FxHashSet<DependentKey>,
     /// Those, and what was reached by a fact.
-    seen: FxHashSet<Node>,
+    seen: FxHashSet<DependentKey>,
     listed: FxHashSet<(RelPath, Option<Span>)>,
     waiting: VecDeque<Reached>,
 }
@@ -59,7 +59,7 @@ struct Walk<'a, 's> {
 pub(super) fn from(servers: &Servers, subjects: &[Subject], depth: u32) -> Reach {
     let snapshot = servers.snapshot();
     let fragments = subjects.iter().flat_map(|subject| subject.group.iter().flat_map(|group| &group.fragments));
-    let changed: FxHashSet<Node> =
+    let changed: FxHashSet<DependentKey> =
         fragments.map(|fragment| (fragment.file.path.clone(), Some(fragment.index))).collect();
     let (reach, listed, waiting) = Default::default();
     let mut walk = Walk { snapshot, servers, reach, seen: changed.clone(), changed, listed, waiting };
@@ -104,11 +104,11 @@ impl Walk<'_, '_> {
                 places.retain(|place| !is_found(place));
                 places.extend(uses);
                 self.note_dead_end(group.primary(), &places, &via);
-                if matches!(subject.change, Change::Edited | Change::Signature) {
+                if matches!(subject.change, ChangeKind::Edited | ChangeKind::Signature) {
                     places.extend(self.unnamed_users(group.primary(), &via, &places));
                 }
                 places.extend(self.implementers(group, &via, &places));
-                if subject.change == Change::Added {
+                if subject.change == ChangeKind::Added {
                     // Code that was written together with it is no news, and a lead to it is most likely chance.
                     places.retain(|it| !it.evidence.is_lead() && !it.is_import() && !self.changed.contains(&it.node()));
                 }
@@ -118,8 +118,8 @@ impl Walk<'_, '_> {
         }
         if let Some(file) = subject.file.clone().filter(|_| subject.is_test()) {
             let itself = match subject.definition() {
-                Some(definition) => Reached::at_definition(definition.clone(), Link::Changed, [].into()),
-                None => Reached::in_file(file, Link::Changed, [].into()),
+                Some(definition) => Reached::at_definition(definition.clone(), Dependence::Changed, [].into()),
+                None => Reached::in_file(file, Dependence::Changed, [].into()),
             };
             self.reach.found.push(Reached { distance: 0, ..itself });
         }
@@ -140,12 +140,12 @@ impl Walk<'_, '_> {
             let (from, now) = (snapshot.definition_at(&file, span.start), now.map(|it| label(&it, &via)));
             let is_dangling = now.is_none();
             let is_stale_import =
-                subject.change == Change::Moved && kind == EdgeKind::Import && is_dangling && !evidence.is_lead();
-            let whole = Reached::in_file(file, Link::Use(kind), via.clone());
+                subject.change == ChangeKind::Moved && kind == EdgeKind::Import && is_dangling && !evidence.is_lead();
+            let whole = Reached::in_file(file, Dependence::Use(kind), via.clone());
             places.push(Reached { span: Some(span), from, evidence, is_dangling, now, is_stale_import, ..whole });
         }
-        let Relatives { overrides, bases, types } = family::relatives(snapshot, former);
-        for (relatives, link) in [(&overrides, Link::Override), (&bases, Link::Base)] {
+        let Relatives { overrides, bases, types } = relatives::relatives(snapshot, former);
+        for (relatives, link) in [(&overrides, Dependence::Override), (&bases, Dependence::Base)] {
             places.extend(relatives.iter().map(|(relative, evidence)| Reached {
                 evidence: *evidence,
                 is_dangling: true,
@@ -184,17 +184,17 @@ impl Walk<'_, '_> {
         if !matches!(kind, SymbolKind::Method | SymbolKind::Interface) {
             return Vec::new();
         }
-        let inherits = known.iter().filter(|place| place.link == Link::Use(EdgeKind::Inherit));
+        let inherits = known.iter().filter(|place| place.link == Dependence::Use(EdgeKind::Inherit));
         let named: FxHashSet<_> = inherits.map(Reached::node).collect();
         let all = implementations(self.snapshot, group).into_iter().map(|(definition, evidence)| {
             let target = Some(group.primary().clone());
-            Reached { evidence, target, ..Reached::at_definition(definition, Link::Override, via.clone()) }
+            Reached { evidence, target, ..Reached::at_definition(definition, Dependence::Override, via.clone()) }
         });
         all.filter(|place| !named.contains(&place.node())).collect()
     }
 
     fn importers(&self, file: &File, via: &Arc<[String]>) -> Vec<Reached> {
-        let import = |importer| Reached::in_file(importer, Link::Use(EdgeKind::Import), via.clone());
+        let import = |importer| Reached::in_file(importer, Dependence::Use(EdgeKind::Import), via.clone());
         importers_of(self.snapshot, file).into_iter().map(import).collect()
     }
 
@@ -250,7 +250,7 @@ impl Walk<'_, '_> {
     /// Queues the symbol around a use, the first time that a fact leads to it.
     fn wait_for(&mut self, place: &Reached) {
         // The calls of a base are direct uses already.
-        let is_end = place.evidence.is_lead() || place.is_import() || place.link == Link::Base;
+        let is_end = place.evidence.is_lead() || place.is_import() || place.link == Dependence::Base;
         if is_end || !self.seen.insert(place.node()) {
             return;
         }
@@ -265,7 +265,7 @@ impl Walk<'_, '_> {
 
     fn note_dead_end(&mut self, definition: &Definition, users: &[Reached], via: &[String]) {
         let is_used =
-            users.iter().any(|user| !user.is_test() && !user.is_import() && matches!(user.link, Link::Use(_)));
+            users.iter().any(|user| !user.is_test() && !user.is_import() && matches!(user.link, Dependence::Use(_)));
         if !is_used && !definition.is_test() && definition.symbol().kind.is_callable() {
             self.reach.dead_ends.push(DeadEnd { name: definition.symbol().name.clone(), label: via[0].clone() });
         }

@@ -1,13 +1,14 @@
 //! What a language server binds one name to, and whether that speaks for or against a symbol.
 
-use super::built::{may_be_built_here, source_of, stem_of};
+use super::build_output::{may_be_built_here, source_of, stem_of};
+use super::{FileSpan, Servers, SiteLocation};
 use crate::lsp::{Goal, Site};
 use crate::model::uses::BindingKind;
 use crate::model::{Span, SymbolKind};
 use crate::resolve::{Overriding, Packages};
-use crate::workspace::{Definition, File, Place, Servers, Snapshot, Whereabouts};
+use crate::workspace::{Definition, File, Snapshot};
 
-pub(super) enum Binding {
+pub enum ServerBinding {
     Symbol(Definition),
     /// A variable, a parameter or whatever else has no symbol. It may hold anything.
     Local,
@@ -19,30 +20,31 @@ pub(super) enum Binding {
 }
 
 /// What the name at `span` means. Empty if the server cannot tell, and none if no server answered.
-pub(super) fn bindings_at(servers: &Servers, file: &File, span: Span) -> Option<Vec<Binding>> {
+pub fn bindings_at(servers: &Servers, file: &File, span: Span) -> Option<Vec<ServerBinding>> {
     let snapshot = servers.snapshot();
     let sites = servers.goto(Goal::Definition, file, span.start)?;
-    let binding = |site: &Site| match servers.whereabouts(site) {
-        Whereabouts::Indexed(place) => match defined_at(snapshot, &place) {
-            Some(definition) => Some(Binding::Symbol(definition)),
+    let binding = |site: &Site| match servers.locate(site) {
+        SiteLocation::Indexed(place) => match defined_at(snapshot, &place) {
+            Some(definition) => Some(ServerBinding::Symbol(definition)),
             None if place.file.path == file.path && place.span.start == span.start => None,
             None if is_import(snapshot, &place) => None,
-            None => Some(Binding::Local),
+            None => Some(ServerBinding::Local),
         },
-        Whereabouts::Unindexed(path) if may_be_built_here(snapshot, &path) => {
-            source_of(snapshot, &defined_at(snapshot, &servers.open(site, file)?)?).map(Binding::Symbol)
+        SiteLocation::Unindexed(path) if may_be_built_here(snapshot, &path) => {
+            source_of(snapshot, &defined_at(snapshot, &servers.open(site, file)?)?).map(ServerBinding::Symbol)
         }
-        Whereabouts::Unindexed(path) => {
-            Some(Binding::Dependency { stem: stem_of(&path.file_name()?.to_string_lossy()).into(), site: site.clone() })
-        }
-        Whereabouts::Virtual => Some(Binding::Dependency { stem: String::new(), site: site.clone() }),
-        Whereabouts::Unknown => None,
+        SiteLocation::Unindexed(path) => Some(ServerBinding::Dependency {
+            stem: stem_of(&path.file_name()?.to_string_lossy()).into(),
+            site: site.clone(),
+        }),
+        SiteLocation::Virtual => Some(ServerBinding::Dependency { stem: String::new(), site: site.clone() }),
+        SiteLocation::Unknown => None,
     };
     Some(sites.iter().map(binding).collect::<Option<_>>().unwrap_or_default())
 }
 
 /// The symbol that a server means by a place: its name, or else all of its definition.
-pub(super) fn defined_at(snapshot: &Snapshot, place: &Place) -> Option<Definition> {
+pub fn defined_at(snapshot: &Snapshot, place: &FileSpan) -> Option<Definition> {
     let facts = snapshot.facts(&place.file).ok().filter(|_| !is_module(place))?;
     let (symbols, span) = (&facts.symbols, place.span);
     let by_name = || symbols.iter().rposition(|symbol| symbol.name_span.contains(span.start));
@@ -56,7 +58,7 @@ pub(super) fn defined_at(snapshot: &Snapshot, place: &Place) -> Option<Definitio
 }
 
 /// A server that cannot follow an import binds the name to the import itself.
-pub(super) fn is_import(snapshot: &Snapshot, place: &Place) -> bool {
+pub fn is_import(snapshot: &Snapshot, place: &FileSpan) -> bool {
     !is_module(place)
         && snapshot.facts(&place.file).is_ok_and(|facts| {
             let at = place.span.start;
@@ -66,14 +68,14 @@ pub(super) fn is_import(snapshot: &Snapshot, place: &Place) -> bool {
 }
 
 /// Servers point to a module by an empty range at its start, or by all of its text.
-fn is_module(Place { file, span }: &Place) -> bool {
+fn is_module(FileSpan { file, span }: &FileSpan) -> bool {
     span.start == 0 && (span.is_empty() || u64::from(span.end) >= file.stamp.size)
 }
 
-impl Binding {
+impl ServerBinding {
     pub fn symbol(&self) -> Option<&Definition> {
         match self {
-            Binding::Symbol(definition) => Some(definition),
+            ServerBinding::Symbol(definition) => Some(definition),
             _ => None,
         }
     }
@@ -86,11 +88,11 @@ impl Binding {
     pub fn is_trait_method(&self, servers: &Servers, asked: &File) -> bool {
         let definition = match self {
             _ if asked.language.is_none_or(|language| language.semantics.overriding != Overriding::ByBlock) => None,
-            Binding::Symbol(definition) => Some(definition.clone()),
-            Binding::Dependency { site, .. } => {
+            ServerBinding::Symbol(definition) => Some(definition.clone()),
+            ServerBinding::Dependency { site, .. } => {
                 servers.open(site, asked).and_then(|it| defined_at(servers.snapshot(), &it))
             }
-            Binding::Local => None,
+            ServerBinding::Local => None,
         };
         // The grammar does not know the standard library's `const trait`, whose methods so have no parent.
         let is_in_trait = |method: &Definition| method.parent().is_some_and(|it| it.symbol().kind == SymbolKind::Trait);
@@ -101,16 +103,16 @@ impl Binding {
     /// since syntax follows the value of a variable and a server's definition does not.
     pub fn rules_out(&self, target: &Definition, is_lead: bool) -> bool {
         match self {
-            Binding::Symbol(other) if is_variant_of(other, target) => false,
-            Binding::Symbol(other) => {
+            ServerBinding::Symbol(other) if is_variant_of(other, target) => false,
+            ServerBinding::Symbol(other) => {
                 let (other, target) = (other.symbol(), target.symbol());
                 let may_hold_it =
                     matches!(other.kind, SymbolKind::Variable | SymbolKind::Constant) && !target.kind.is_value();
                 is_lead || (other.name == target.name && !may_hold_it)
             }
-            Binding::Local => is_lead,
+            ServerBinding::Local => is_lead,
             // It may be an installed copy of this very file.
-            Binding::Dependency { stem, .. } => stem != stem_of(target.file.path.file_name()),
+            ServerBinding::Dependency { stem, .. } => stem != stem_of(target.file.path.file_name()),
         }
     }
 }

@@ -1,0 +1,10 @@
+//! The answers of language servers, in the files, offsets and symbols of one snapshot.
+
+mod binding;
+mod build_output;
+mod session;
+mod spelling;
+
+pub use binding::{ServerBinding, bindings_at, defined_at, is_import};
+pub use build_output::source_of;
+pub use session::{FileSpan, Servers, SiteLocation};
