@@ -11,7 +11,7 @@ use crate::support::repository;
 const DAEMON: &str = "daemon/src";
 const CODE: &str = "daemon/code/src";
 /// What describes other programs has to say which languages those are for.
-const MAY_NAME_LANGUAGES: &[&str] = &["daemon/code/src/frameworks", "daemon/src/lsp"];
+const MAY_NAME_LANGUAGES: &[&str] = &["daemon/code/src/frameworks", "daemon/src/lsp/catalog"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -89,11 +89,12 @@ fn no_language_is_named_outside_its_home() {
     let languages: Vec<String> = ctxd_daemon::lang::Language::all().iter().map(|it| it.name.to_owned()).collect();
     let (daemon, code) = (repository().join(DAEMON), repository().join(CODE));
     let is_in_home = |path: &Path| path.strip_prefix(code.join("lang")).is_ok_and(|it| it.iter().count() > 1);
-    let registry = Regex::new(r"(?m)^mod \w+;$").unwrap();
+    // The registry of languages, and the protocol's name for the markup of hovers.
+    let harmless = Regex::new(r"(?m)^mod \w+;$|MarkupKind::Markdown").unwrap();
     let mut faults = Vec::new();
     for path in sources(&daemon).into_iter().chain(sources(&code)).filter(|path| !is_in_home(path)) {
         if !MAY_NAME_LANGUAGES.iter().any(|allowed| path.starts_with(repository().join(allowed))) {
-            let found = language_names_in(&registry.replace_all(&code_of(&path), ""), &languages);
+            let found = language_names_in(&harmless.replace_all(&code_of(&path), ""), &languages);
             faults.extend(found.into_iter().map(|name| format!("{} has {name}", path.display())));
         }
     }

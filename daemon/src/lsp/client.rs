@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use async_lsp::lsp_types::{InitializeParams, Url};
+use async_lsp::lsp_types::{InitializeParams, MarkupKind, Url};
 use async_lsp::router::Router;
 use async_lsp::{AnyNotification, AnyRequest, ErrorCode, ResponseError};
 use serde_json::{Value, json};
 
+use super::catalog::Readiness;
 use super::position::Encoding;
-use super::rows::Readiness;
 use super::server::Health;
 use super::setup::Setup;
 use crate::model::clip;
@@ -50,7 +50,7 @@ pub(super) fn initialize_params(root: &Path, setup: &Setup) -> InitializeParams 
                 "typeDefinition": links,
                 "implementation": links,
                 "references": {},
-                "hover": { "contentFormat": ["markdown", "plaintext"] },
+                "hover": { "contentFormat": [MarkupKind::Markdown, MarkupKind::PlainText] },
                 "inlayHint": {},
                 // Told that we will ask for diagnostics, a server does not compute them for every open file.
                 "diagnostic": { "dynamicRegistration": true },

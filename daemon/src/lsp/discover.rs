@@ -10,17 +10,13 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::rows::{Probe, Row};
+use super::catalog::{Probe, SYSTEM_FOLDERS, USUAL_FOLDERS, checkout_folders};
+use super::rows::Row;
 use super::sandbox::Sandbox;
-use super::setup::VIRTUAL_ENVIRONMENTS;
 use super::{Project, keeper};
 use crate::config::UserPath;
 use crate::environment;
 
-/// Where installers put programs, below the home folder. A daemon under systemd has none of these on its PATH.
-const USUAL_FOLDERS: [&str; 7] =
-    [".local/bin", ".cargo/bin", "go/bin", ".npm-global/bin", ".volta/bin", ".deno/bin", ".local/share/nvim/mason/bin"];
-const SYSTEM_FOLDERS: [&str; 2] = ["/usr/local/bin", "/usr/local/go/bin"];
 /// Where asdf, mise, pyenv and their like keep their shims.
 const SHIM_FOLDER: &str = "shims";
 
@@ -39,8 +35,7 @@ pub(super) enum ProgramSearch {
 
 /// The folders in which a server is looked for.
 fn folders(project: &Project) -> Vec<PathBuf> {
-    let own = VIRTUAL_ENVIRONMENTS.map(|name| format!("{name}/bin")).into_iter().chain(["node_modules/.bin".into()]);
-    let mut folders: Vec<PathBuf> = own.map(|folder| project.root.join(folder)).collect();
+    let mut folders: Vec<PathBuf> = checkout_folders().map(|folder| project.root.join(folder)).collect();
     folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     folders.extend(env::home_dir().iter().flat_map(|home| USUAL_FOLDERS.map(|folder| home.join(folder))));
     folders.extend(SYSTEM_FOLDERS.map(PathBuf::from));

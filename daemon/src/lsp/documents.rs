@@ -19,6 +19,7 @@ use async_lsp::lsp_types::{
 use super::client::file_uri;
 use super::position::with_plain_breaks;
 use super::{Checkout, Document, FileKind};
+use crate::lang::Language;
 use crate::model::ContentId;
 
 /// Servers keep a syntax tree or more for each open document.
@@ -115,11 +116,8 @@ fn event(path: &Path, is_new: bool) -> FileEvent {
 }
 
 fn language_id(kind: &FileKind) -> &str {
-    match kind.language {
-        Some("tsx") => "typescriptreact",
-        Some("javascript") if kind.extension == "jsx" => "javascriptreact",
-        Some("bash") => "shellscript",
-        Some(language) => language,
+    match kind.language.and_then(Language::named) {
+        Some(language) => (language.files.lsp_id)(&kind.extension),
         None => &kind.extension,
     }
 }

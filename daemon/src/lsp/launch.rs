@@ -7,7 +7,7 @@ use std::{fs, io};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use super::rows::Readiness;
+use super::catalog::Readiness;
 use super::sandbox::Sandbox;
 use super::setup::Setup;
 use super::{Project, discover};

@@ -1,21 +1,18 @@
 //! The languages whose servers do not search a file that belongs to no project, unless it is open or imported.
 
 use super::FileKind;
-use super::rows::NODE_LANGUAGES;
+use super::catalog::LOOSE_FILES;
 
 pub struct LooseFiles {
-    languages: &'static [&'static str],
+    pub(super) languages: &'static [&'static str],
     /// One of these in a folder makes a project of everything under it. Answers name the first.
     pub project_files: &'static [&'static str],
 }
 
-const RULES: &[LooseFiles] =
-    &[LooseFiles { languages: NODE_LANGUAGES, project_files: &["tsconfig.json", "jsconfig.json"] }];
-
 impl LooseFiles {
     /// None if the servers for this kind of file search the whole workspace.
     pub fn of(kind: &FileKind) -> Option<&'static LooseFiles> {
-        RULES.iter().find(|rule| rule.covers(kind))
+        LOOSE_FILES.iter().find(|rule| rule.covers(kind))
     }
 
     pub fn covers(&self, kind: &FileKind) -> bool {

@@ -28,20 +28,20 @@ const FENCE: &str = "```";
 
 impl Hover {
     pub(super) fn from_contents(contents: HoverContents) -> Hover {
-        let markdown = |marked| match marked {
+        let as_markup = |marked| match marked {
             MarkedString::String(text) => text,
             MarkedString::LanguageString(code) => format!("{FENCE}\n{}\n{FENCE}", code.value),
         };
-        Hover::from_markdown(&match contents {
+        Hover::from_markup(&match contents {
             HoverContents::Markup(markup) => markup.value,
-            HoverContents::Scalar(marked) => markdown(marked),
-            HoverContents::Array(parts) => parts.into_iter().map(markdown).collect::<Vec<_>>().join("\n\n"),
+            HoverContents::Scalar(marked) => as_markup(marked),
+            HoverContents::Array(parts) => parts.into_iter().map(as_markup).collect::<Vec<_>>().join("\n\n"),
         })
     }
 
     /// The signature is the code that a hover opens with, or else the code that it ends with.
-    fn from_markdown(markdown: &str) -> Hover {
-        let mut rest = markdown.trim();
+    fn from_markup(markup: &str) -> Hover {
+        let mut rest = markup.trim();
         let mut signature = Vec::new();
         while let Some((block, after)) = rest.strip_prefix(FENCE).and_then(|opened| opened.split_once("\n```")) {
             signature.push(code_of(block));
@@ -63,10 +63,10 @@ fn code_of(block: &str) -> &str {
 }
 
 /// Takes out the rules and escapes that only serve a renderer.
-fn plain_prose(markdown: &str) -> String {
+fn plain_prose(markup: &str) -> String {
     let mut is_code = false;
     let mut lines: Vec<String> = Vec::new();
-    for line in markdown.lines().map(str::trim_end) {
+    for line in markup.lines().map(str::trim_end) {
         is_code ^= line.trim_start().starts_with(FENCE);
         let line = match line {
             _ if is_code => line.to_owned(),
@@ -106,8 +106,8 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn check_hover(markdown: &str, signature: &str, documentation: &str) {
-        let hover = Hover::from_markdown(markdown);
+    fn check_hover(markup: &str, signature: &str, documentation: &str) {
+        let hover = Hover::from_markup(markup);
         assert_eq!((hover.signature.as_str(), hover.documentation.as_str()), (signature, documentation));
     }
 

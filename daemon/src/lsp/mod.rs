@@ -3,11 +3,11 @@
 //!
 //! Callers block. Each server has a thread of its own for its pipes and its limits.
 
+mod catalog;
 mod client;
 mod discover;
 mod documents;
 mod frames;
-mod gopls;
 pub mod keeper;
 mod launch;
 mod loose;
@@ -15,7 +15,6 @@ mod markup;
 mod pool;
 mod position;
 mod rows;
-mod rust_analyzer;
 mod sandbox;
 mod server;
 mod session;

@@ -1,147 +1,12 @@
-//! The table of servers: the built-in rows, and the user's on top of them.
+//! The table of servers: the rows of the catalog, and the user's on top of them.
 
 use std::path::Path;
 
+use super::catalog::{BUILT_IN, BuiltIn, Probe, Readiness};
 use super::setup::{self, Setup, Start};
-use super::{Checkout, Confinement, FileKind, Project, gopls, rust_analyzer};
+use super::{Checkout, Confinement, FileKind, Project};
 use crate::config::{LspConfig, ServerConfig};
-
-/// How a server says that it has loaded the project.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Readiness {
-    /// No work that it reported with `$/progress` is unfinished.
-    Progress,
-    /// `experimental/serverStatus` says that it is quiescent.
-    Quiescent,
-    /// It has logged how many source files it found.
-    FilesFound,
-}
-
-/// Tells a working program from a stub or an unfit version.
-#[derive(Clone, Copy)]
-pub(super) struct Probe {
-    pub argument: &'static str,
-    pub accepts: fn(output: &str) -> bool,
-}
-
-/// Makes a server's settings, or gives the reason why it cannot start without trust.
-type Prepare = fn(&Start) -> Result<Setup, String>;
-
-struct BuiltIn {
-    name: &'static str,
-    languages: &'static [&'static str],
-    /// Names that the program goes by, in order of preference.
-    programs: &'static [&'static str],
-    arguments: &'static [&'static str],
-    probe: Option<Probe>,
-    install: &'static str,
-    readiness: Readiness,
-    /// Files that define the project. The server is restarted when one changes.
-    project_files: &'static [&'static str],
-    /// It runs a build tool in the checkout, which no list of settings makes safe.
-    needs_confinement: bool,
-    prepare: Prepare,
-}
-
-const PYTHON_PROJECT: &[&str] = &["pyproject.toml", "pyrightconfig.json", "uv.lock", "poetry.lock", "requirements.txt"];
-const NODE_PROJECT: &[&str] =
-    &["tsconfig.json", "jsconfig.json", "package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"];
-pub(super) const NODE_LANGUAGES: &[&str] = &["typescript", "tsx", "javascript"];
-
-/// In order of preference.
-const BUILT_IN: &[BuiltIn] = &[
-    BuiltIn {
-        name: "rust-analyzer",
-        languages: &["rust"],
-        programs: &["rust-analyzer"],
-        arguments: &[],
-        // rustup puts a stub of this name on PATH whether or not the component is installed.
-        probe: Some(Probe { argument: "--version", accepts: |_| true }),
-        install: "rustup component add rust-analyzer rust-src",
-        readiness: Readiness::Quiescent,
-        project_files: &["Cargo.toml", "Cargo.lock", "rust-toolchain.toml", "rust-toolchain", "rust-analyzer.toml"],
-        needs_confinement: true,
-        prepare: rust_analyzer::prepare,
-    },
-    BuiltIn {
-        name: "basedpyright",
-        languages: &["python"],
-        programs: &["basedpyright-langserver"],
-        arguments: &["--stdio"],
-        probe: None,
-        install: "pip install basedpyright",
-        readiness: Readiness::FilesFound,
-        project_files: PYTHON_PROJECT,
-        needs_confinement: false,
-        prepare: setup::pyright,
-    },
-    BuiltIn {
-        name: "pyright",
-        languages: &["python"],
-        programs: &["pyright-langserver"],
-        arguments: &["--stdio"],
-        probe: None,
-        install: "npm install -g pyright",
-        readiness: Readiness::FilesFound,
-        project_files: PYTHON_PROJECT,
-        needs_confinement: false,
-        prepare: setup::pyright,
-    },
-    BuiltIn {
-        name: "typescript",
-        languages: NODE_LANGUAGES,
-        programs: &["tsc", "tsgo"],
-        arguments: &["--lsp", "--stdio"],
-        probe: Some(Probe { argument: "--version", accepts: is_typescript_with_server }),
-        install: "npm install -g typescript@7",
-        readiness: Readiness::Progress,
-        project_files: NODE_PROJECT,
-        needs_confinement: false,
-        prepare: setup::typescript,
-    },
-    BuiltIn {
-        name: "typescript-language-server",
-        languages: NODE_LANGUAGES,
-        programs: &["typescript-language-server"],
-        arguments: &["--stdio"],
-        probe: None,
-        install: "npm install -g typescript-language-server typescript@5",
-        readiness: Readiness::Progress,
-        project_files: NODE_PROJECT,
-        needs_confinement: false,
-        prepare: setup::typescript_language_server,
-    },
-    BuiltIn {
-        name: "gopls",
-        languages: &["go"],
-        programs: &["gopls"],
-        arguments: &[],
-        probe: None,
-        install: "go install golang.org/x/tools/gopls@latest",
-        readiness: Readiness::Progress,
-        project_files: &["go.mod", "go.work"],
-        needs_confinement: true,
-        prepare: gopls::prepare,
-    },
-    BuiltIn {
-        name: "clangd",
-        languages: &["c", "cpp"],
-        programs: &["clangd", "clangd-22", "clangd-21", "clangd-20", "clangd-19", "clangd-18", "clangd-17"],
-        arguments: &[],
-        probe: None,
-        install: "apt install clangd",
-        readiness: Readiness::Progress,
-        project_files: &["compile_commands.json", "compile_flags.txt", ".clangd"],
-        needs_confinement: false,
-        prepare: setup::clangd,
-    },
-];
-
-/// `tsc --version` prints `Version 7.1.2`, and has `--lsp` from 7 on.
-fn is_typescript_with_server(output: &str) -> bool {
-    let major = output.trim_start_matches("Version ").split('.').next().and_then(|major| major.parse::<u32>().ok());
-    major.is_some_and(|major| major >= 7)
-}
+use crate::lang::Language;
 
 /// One server: a built-in row, the user's entry, or the one adjusted by the other.
 #[derive(Clone, Copy)]
@@ -165,11 +30,8 @@ impl<'a> Row<'a> {
 
     pub fn serves(&self, kind: &FileKind) -> bool {
         let has_extension = self.user.is_some_and(|user| user.extensions.contains(&kind.extension));
-        has_extension
-            || kind.language.is_some_and(|language| {
-                let languages = self.languages();
-                languages.contains(&language) || (language == "tsx" && languages.contains(&"typescript"))
-            })
+        let language = kind.language.and_then(Language::named);
+        has_extension || language.is_some_and(|language| self.languages().iter().any(|name| language.counts_as(name)))
     }
 
     fn languages(&self) -> Vec<&'a str> {
@@ -265,11 +127,5 @@ mod tests {
         let deno = "[servers.deno]\ncommand = ['deno', 'lsp']\nlanguages = ['typescript']";
         check(deno, Some("tsx"), "tsx", &["deno", "typescript", "typescript-language-server"]);
         check("[servers.zls]\ncommand = ['zls']\nextensions = ['zig']", None, "zig", &["zls"]);
-    }
-
-    #[test]
-    fn an_older_tsc_is_no_server() {
-        assert!(is_typescript_with_server("Version 7.1.2\n") && is_typescript_with_server("Version 10.0.0-dev"));
-        assert!(!is_typescript_with_server("Version 5.9.3\n") && !is_typescript_with_server(""));
     }
 }

@@ -10,10 +10,10 @@ use futures::FutureExt;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
 
+use super::catalog::Readiness;
 use super::documents::Documents;
 use super::launch::Launch;
 use super::position::Encoding;
-use super::rows::Readiness;
 use super::supervise::{self, ServerChannel};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -47,7 +47,7 @@ requests! {
     InlayHints: "textDocument/inlayHint" -> Vec<wire::InlayHint>;
     VirtualText: "workspace/textDocumentContent" -> Value;
     DenoText: "deno/virtualTextDocument" -> Value;
-    JavaClassText: "java/classFileContents" -> Value;
+    ClassFileText: "java/classFileContents" -> Value;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,7 +170,7 @@ impl<'a> Session<'a> {
     pub fn virtual_text(&self, uri: &Url) -> Result<String, Unavailable> {
         let answer = match uri.scheme() {
             "deno" => self.ask::<DenoText>(None, json!({ "textDocument": { "uri": uri } })),
-            "jdt" => self.ask::<JavaClassText>(None, json!({ "uri": uri })),
+            "jdt" => self.ask::<ClassFileText>(None, json!({ "uri": uri })),
             _ => self.ask::<VirtualText>(None, json!({ "uri": uri })),
         };
         let answer = answer?.unwrap_or_default();

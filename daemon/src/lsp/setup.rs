@@ -1,7 +1,5 @@
-//! What each built-in server is told: hints on, nothing written into the checkout, and none of its code run without
-//! trust.
+//! All that a server is started with, such as its arguments and its settings, and how a user's entry changes that.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -9,9 +7,6 @@ use serde_json::{Value, json};
 use super::toolchain::Toolchain;
 use super::{Checkout, Project};
 use crate::config::ServerConfig;
-
-/// Where a checkout keeps its Python environment.
-pub(super) const VIRTUAL_ENVIRONMENTS: [&str; 2] = [".venv", "venv"];
 
 /// How a server is about to be started.
 pub(super) struct Start<'a> {
@@ -77,98 +72,6 @@ pub(super) fn added(project: &Project, user: &ServerConfig) -> Setup {
     let writable = words.map(PathBuf::from).filter(|path| project.may_run(path) && path.is_dir()).collect();
     let cache_variables: &[&str] = if user.env.contains_key("XDG_CACHE_HOME") { &[] } else { &["XDG_CACHE_HOME"] };
     Setup { writable, cache_variables, ..Setup::default() }
-}
-
-const PYTHON: Toolchain = Toolchain {
-    program: "python3",
-    arguments: &["-c", "import sys; print(sys.executable)"],
-    adopt: |setup, python| setup.settings["python"]["pythonPath"] = path_value(python),
-    falls_back_to_name: false,
-};
-
-pub(super) fn pyright(Start { checkout, .. }: &Start) -> Result<Setup, String> {
-    let project = checkout.project();
-    let folders = VIRTUAL_ENVIRONMENTS.map(|name| project.root.join(name));
-    let environment = folders.iter().find(|folder| folder.join("pyvenv.cfg").is_file());
-    // The server runs the interpreter to learn where packages are, and left alone it takes the checkout's own.
-    let own = environment.map(|folder| folder.join("bin/python")).filter(|python| project.may_run(python));
-    let mut analysis = json!({ "diagnosticMode": "openFilesOnly", "inlayHints": { "genericTypes": false } });
-    if let (Some(environment), None) = (environment, &own) {
-        // Installed packages can still be read.
-        let versions = fs::read_dir(environment.join("lib")).into_iter().flatten().flatten();
-        analysis["extraPaths"] = versions.map(|version| path_value(&version.path().join("site-packages"))).collect();
-    }
-    let toolchain = own.is_none().then_some(PYTHON);
-    let python = path_value(&own.unwrap_or_else(|| project.scratch.join("no-python")));
-    let settings =
-        json!({ "python": { "pythonPath": python, "analysis": analysis }, "basedpyright": { "analysis": analysis } });
-    let mut setup = Setup { settings, toolchain, ..Setup::default() };
-    setup.set_env(&[("PYTHONSAFEPATH", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
-    // Python runs `usercustomize.py` and `.pth` files from below the home folder.
-    if std::env::home_dir().is_some_and(|home| !project.may_run(&home)) {
-        setup.set_env(&[("PYTHONNOUSERSITE", "1")]);
-    }
-    Ok(setup)
-}
-
-pub(super) fn typescript(Start { checkout, .. }: &Start) -> Result<Setup, String> {
-    let on = json!({ "enabled": true });
-    let preferences = json!({
-        "inlayHints": {
-            "parameterNames": { "enabled": "all" },
-            "parameterTypes": on,
-            "variableTypes": on,
-            "functionLikeReturnTypes": on,
-        },
-        // It would run npm to download type definitions.
-        "disableAutomaticTypeAcquisition": true,
-        "tsserver": { "automaticTypeAcquisition": { "enabled": false } },
-    });
-    Ok(Setup {
-        initialization_options: json!({ "runExternalCode": checkout.project().is_trusted }),
-        settings: json!({ "js/ts": preferences, "typescript": preferences, "javascript": preferences }),
-        ..Setup::default()
-    })
-}
-
-pub(super) fn typescript_language_server(Start { checkout, program, .. }: &Start) -> Result<Setup, String> {
-    // The syntax server would answer from one file alone while the project loads.
-    let mut tsserver = json!({ "useSyntaxServer": "never" });
-    if !checkout.project().is_trusted {
-        // Left alone, it runs the copy of TypeScript in the checkout's node_modules.
-        let installed = typescript_beside(program).filter(|path| checkout.project().may_run(path));
-        tsserver["path"] = path_value(&installed.ok_or("it would run this checkout's own TypeScript")?);
-    }
-    let initialization_options = json!({
-        "disableAutomaticTypingAcquisition": true,
-        "tsserver": tsserver,
-        "preferences": {
-            "includeInlayParameterNameHints": "all",
-            "includeInlayFunctionParameterTypeHints": true,
-            "includeInlayVariableTypeHints": true,
-            "includeInlayFunctionLikeReturnTypeHints": true,
-        },
-    });
-    Ok(Setup { initialization_options, ..Setup::default() })
-}
-
-/// The TypeScript that Node.js would load for the script at `program`.
-fn typescript_beside(program: &Path) -> Option<PathBuf> {
-    let script = program.canonicalize().ok()?;
-    script.ancestors().map(|folder| folder.join("node_modules/typescript/lib/tsserver.js")).find(|path| path.is_file())
-}
-
-pub(super) fn clangd(Start { checkout, is_confined, .. }: &Start) -> Result<Setup, String> {
-    // The background index is written into the checkout. Without `--query-driver`, clangd runs no compiler.
-    let arguments = ["--background-index=false", "--clang-tidy=false", "--log=error"];
-    // It keeps using the headers that it parsed before while it parses them again.
-    let mut setup = Setup { arguments: arguments.map(str::to_owned).to_vec(), lags_behind: true, ..Setup::default() };
-    if !checkout.project().is_trusted && !is_confined {
-        // A compiler's flags can name a file to write and a program to run.
-        setup.arguments.extend(["--compile_args_from=lsp", "--enable-config=false"].map(str::to_owned));
-        setup.complaint = Some("it is not confined, so it reads no compiler flags until `ctx workspace trust`");
-    }
-    Ok(setup)
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
+use crate::lang::Language;
 use crate::symbols::{definitions_named, group_of};
 use crate::workspace::{Definition, Origin, Snapshot};
 
@@ -16,14 +17,16 @@ const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "vendor"];
 pub(super) fn may_be_built_here(snapshot: &Snapshot, path: &Path) -> bool {
     let root = snapshot.root().path();
     // The root may be the source folder of a package whose output lies beside it.
-    let package =
-        root.ancestors().find(|folder| folder.join("package.json").is_file()).filter(|_| is_declarations(path));
+    let package = build_manifest(path).and_then(|name| root.ancestors().find(|folder| folder.join(name).is_file()));
     let inside = path.strip_prefix(package.unwrap_or(root));
     inside.is_ok_and(|inside| !inside.iter().any(|folder| PACKAGE_FOLDERS.iter().any(|name| folder == *name)))
 }
 
-fn is_declarations(path: &Path) -> bool {
-    [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()))
+/// If `path` is a stub of the kind that a build writes, the name of the file that marks the built package.
+fn build_manifest(path: &Path) -> Option<&'static str> {
+    let has_ending = |ending: &&str| path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes());
+    let mut languages = Language::all().iter().filter(|it| it.files.stub_endings.iter().any(has_ending));
+    languages.find_map(|it| it.files.stub_build_manifest)
 }
 
 /// A file's name up to its first dot.
@@ -35,7 +38,8 @@ pub(super) fn stem_of(file_name: &str) -> &str {
 /// any other.
 pub fn source_of(snapshot: &Snapshot, built: &Definition) -> Option<Definition> {
     let path = built.file.path.to_path();
-    if built.file.origin != Origin::Dependency || !is_declarations(&path) || !may_be_built_here(snapshot, &path) {
+    if built.file.origin != Origin::Dependency || build_manifest(&path).is_none() || !may_be_built_here(snapshot, &path)
+    {
         return None;
     }
     let (name, qualified_name) = (&built.symbol().name, built.qualified_name());

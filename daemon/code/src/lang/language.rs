@@ -33,6 +33,10 @@ pub struct FileKinds {
     pub generated_endings: Words,
     /// How the names of files end that only declare what a file of the same stem defines.
     pub stub_endings: Words,
+    /// If a build writes the stubs from the sources, the file that marks the package it builds, such as `package.json`.
+    pub stub_build_manifest: Option<&'static str>,
+    /// The `languageId` by which a language server knows a file with this extension.
+    pub lsp_id: fn(extension: &str) -> &'static str,
     /// Whether a file with huge lines is taken to be minified.
     pub can_be_minified: bool,
 }
@@ -119,6 +123,12 @@ impl Language {
     /// Whether a user who asks for the language `filter` means this one too.
     pub fn matches_filter(&self, filter: &str) -> bool {
         std::iter::once(&self.name).chain(self.files.aliases).any(|name| name.eq_ignore_ascii_case(filter))
+    }
+
+    /// Whether what is set up for the language `name` holds for this one: it is this one, or one of its aliases is the
+    /// name of another language, as `typescript` is for TSX.
+    pub fn counts_as(&self, name: &str) -> bool {
+        self.name == name || (self.files.aliases.contains(&name) && Language::named(name).is_some())
     }
 
     /// Compiles the query now, so that the first file to need it does not wait.

@@ -22,6 +22,8 @@ pub const LANGUAGES: &[Language] = &[Language {
         claims: None,
         generated_endings: &[],
         stub_endings: &[],
+        stub_build_manifest: None,
+        lsp_id: |_| "shellscript",
         can_be_minified: false,
     },
     syntax: Syntax {

@@ -29,6 +29,8 @@ const C: Language = Language {
         claims: None,
         generated_endings: &[".pb.h"],
         stub_endings: &[],
+        stub_build_manifest: None,
+        lsp_id: |_| "c",
         can_be_minified: false,
     },
     syntax: Syntax {
@@ -80,6 +82,8 @@ const CPP: Language = Language {
         claims: Some(claim_for_cpp),
         generated_endings: &[".pb.cc", ".pb.h"],
         stub_endings: &[],
+        stub_build_manifest: None,
+        lsp_id: |_| "cpp",
         can_be_minified: false,
     },
     syntax: Syntax {

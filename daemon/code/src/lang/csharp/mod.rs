@@ -24,6 +24,8 @@ pub const LANGUAGES: &[Language] = &[Language {
         claims: None,
         generated_endings: &[".g.cs", ".designer.cs"],
         stub_endings: &[],
+        stub_build_manifest: None,
+        lsp_id: |_| "csharp",
         can_be_minified: false,
     },
     syntax: Syntax {

@@ -26,6 +26,8 @@ pub const LANGUAGES: &[Language] = &[Language {
         claims: None,
         generated_endings: &[".pb.go", ".gen.go"],
         stub_endings: &[],
+        stub_build_manifest: None,
+        lsp_id: |_| "go",
         can_be_minified: false,
     },
     syntax: Syntax {

@@ -20,6 +20,8 @@ pub const LANGUAGES: &[Language] = &[Language {
         claims: None,
         generated_endings: &[],
         stub_endings: &[],
+        stub_build_manifest: None,
+        lsp_id: |_| "kotlin",
         can_be_minified: false,
     },
     syntax: Syntax {

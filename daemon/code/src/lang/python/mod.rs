@@ -26,6 +26,8 @@ pub const LANGUAGES: &[Language] = &[Language {
         claims: None,
         generated_endings: &["_pb2.py", "_pb2.pyi", "_pb2_grpc.py"],
         stub_endings: &[".pyi"],
+        stub_build_manifest: None,
+        lsp_id: |_| "python",
         can_be_minified: false,
     },
     syntax: Syntax {

@@ -5,8 +5,22 @@ use std::{env, fs};
 
 use serde_json::json;
 
-use super::setup::{Setup, Start};
-use super::toolchain::Toolchain;
+use super::{BuiltIn, Readiness};
+use crate::lsp::setup::{Setup, Start};
+use crate::lsp::toolchain::Toolchain;
+
+pub(super) const SERVER: BuiltIn = BuiltIn {
+    name: "gopls",
+    languages: &["go"],
+    programs: &["gopls"],
+    arguments: &[],
+    probe: None,
+    install: "go install golang.org/x/tools/gopls@latest",
+    readiness: Readiness::Progress,
+    project_files: &["go.mod", "go.work"],
+    needs_confinement: true,
+    prepare,
+};
 
 /// From Go 1.17 on, a missing dependency fails only the imports that need it. Before, it fails the whole module.
 const FIRST_LAZY_MINOR: u32 = 17;
@@ -18,7 +32,7 @@ const GO: Toolchain = Toolchain {
     falls_back_to_name: true,
 };
 
-pub(super) fn prepare(Start { checkout, .. }: &Start) -> Result<Setup, String> {
+fn prepare(Start { checkout, .. }: &Start) -> Result<Setup, String> {
     let project = checkout.project();
     let mut setup = Setup { cache_variables: &["GOCACHE", "GOPLSCACHE", "GOTMPDIR"], ..Setup::default() };
     let mut options = json!({

@@ -9,9 +9,24 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Checkout;
-use super::setup::{Setup, Start, path_value};
-use super::toolchain::Toolchain;
+use super::{BuiltIn, Probe, Readiness};
+use crate::lsp::Checkout;
+use crate::lsp::setup::{Setup, Start, path_value};
+use crate::lsp::toolchain::Toolchain;
+
+pub(super) const SERVER: BuiltIn = BuiltIn {
+    name: "rust-analyzer",
+    languages: &["rust"],
+    programs: &["rust-analyzer"],
+    arguments: &[],
+    // rustup puts a stub of this name on PATH whether or not the component is installed.
+    probe: Some(Probe { argument: "--version", accepts: |_| true }),
+    install: "rustup component add rust-analyzer rust-src",
+    readiness: Readiness::Quiescent,
+    project_files: &["Cargo.toml", "Cargo.lock", "rust-toolchain.toml", "rust-toolchain", "rust-analyzer.toml"],
+    needs_confinement: true,
+    prepare,
+};
 
 /// Every linked project is loaded whole, so a checkout of many loose crates gets only its first.
 const MAX_PROJECTS: usize = 8;
@@ -31,7 +46,7 @@ fn adopt_sysroot(setup: &mut Setup, sysroot: &Path) {
     setup.set_env(&[("RUSTUP_TOOLCHAIN", &sysroot.to_string_lossy())]);
 }
 
-pub(super) fn prepare(&Start { checkout, name, is_confined, .. }: &Start) -> Result<Setup, String> {
+fn prepare(&Start { checkout, name, is_confined, .. }: &Start) -> Result<Setup, String> {
     let project = checkout.project();
     let manifests = linked_manifests(checkout);
     if !project.is_trusted
