@@ -14,6 +14,7 @@ mod go;
 mod java;
 mod javascript;
 mod kotlin;
+mod lua;
 mod markdown;
 mod php;
 mod python;
