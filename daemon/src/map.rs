@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::graph::{edges_in, importers_of, imports_of};
+use crate::graph::{EdgeReader, importers_of, imports_of};
 use crate::model::{EdgeKind, RelPath, Role, Span, SymbolIndex, SymbolKind};
 use crate::search::{Mode, Query, search};
 use crate::symbols::{LookupError, Target, lookup, primary_of};
@@ -21,6 +21,10 @@ const MAX_RESOLVED_BYTES: u64 = 8 << 20;
 const MAX_TIME: Duration = Duration::from_secs(7);
 /// So that one file cannot take the time of all the others.
 const MAX_TIME_PER_FILE: Duration = Duration::from_secs(3);
+/// Files in a row share one resolver, so that a barrel file is not worked out again for each of its importers. It holds
+/// all that it has loaded, so another takes over after this much source or time.
+const BATCH_BYTES: u64 = 512 << 10;
+const BATCH_TIME: Duration = Duration::from_secs(1);
 const ROUNDS: usize = 25;
 /// The share of rank that follows an edge instead of returning to the start.
 const DAMPING: f64 = 0.8;
@@ -91,13 +95,22 @@ pub fn map(snapshot: &Snapshot, under: &RelPath, focus: &Focus) -> Map {
     // Each is a user, the file that it uses, and which symbols there.
     let mut links: Vec<(usize, usize, Vec<SymbolIndex>)> = Vec::new();
     let mut followed = 0;
-    for &user in chosen.iter().take_while(|_| !snapshot.is_cancelled() && Instant::now() < deadline) {
-        let limited = snapshot.until(deadline.min(Instant::now() + MAX_TIME_PER_FILE));
-        let uses = uses(&limited, files[user]);
-        followed += usize::from(!limited.is_cancelled());
-        for of_file in uses.0.chunk_by(|a, b| a.0 == b.0) {
-            let symbols = of_file.iter().map(|(_, symbol)| *symbol).collect();
-            links.extend(slots.get(&of_file[0].0).map(|&used| (user, used, symbols)));
+    let mut pending = chosen.into_iter().peekable();
+    while pending.peek().is_some() && !snapshot.is_cancelled() && Instant::now() < deadline {
+        let began = Instant::now();
+        let limited = snapshot.until(deadline.min(began + MAX_TIME_PER_FILE));
+        let (mut reader, mut bytes) = (EdgeReader::new(&limited), 0);
+        for user in pending.by_ref() {
+            let uses = uses(&limited, &mut reader, files[user]);
+            followed += usize::from(!limited.is_cancelled());
+            for of_file in uses.0.chunk_by(|a, b| a.0 == b.0) {
+                let symbols = of_file.iter().map(|(_, symbol)| *symbol).collect();
+                links.extend(slots.get(&of_file[0].0).map(|&used| (user, used, symbols)));
+            }
+            bytes += files[user].stamp.size;
+            if bytes > BATCH_BYTES || began.elapsed() > BATCH_TIME || limited.is_cancelled() {
+                break;
+            }
         }
     }
 
@@ -163,13 +176,13 @@ fn choose(
     order
 }
 
-fn uses(snapshot: &Snapshot, file: &File) -> Arc<Uses> {
-    snapshot.memoize(&file.path, |uses: &Uses| size_of_val(&uses.0[..]), || find_uses(snapshot, file))
+fn uses(snapshot: &Snapshot, reader: &mut EdgeReader, file: &File) -> Arc<Uses> {
+    snapshot.memoize(&file.path, |uses: &Uses| size_of_val(&uses.0[..]), || find_uses(reader, file))
 }
 
-fn find_uses(snapshot: &Snapshot, file: &File) -> Uses {
+fn find_uses(reader: &mut EdgeReader, file: &File) -> Uses {
     crate::failpoint::pass("map");
-    let edges = edges_in(snapshot, file, Span { start: 0, end: u32::MAX }).into_iter();
+    let edges = reader.edges(file, Span { start: 0, end: u32::MAX }, false).into_iter();
     // A re-export is no use, and any other import has its uses.
     let edges = edges.filter(|edge| !edge.evidence.is_lead() && edge.kind != EdgeKind::Import);
     let edges = edges.filter(|edge| edge.target.file.path != file.path && (file.role == Role::Test || !edge.is_test()));

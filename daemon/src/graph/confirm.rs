@@ -153,7 +153,7 @@ pub fn confirm_callees(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Ve
     }
     for fragment in &group.fragments {
         let (uses, body) = (&fragment.facts.uses, fragment.symbol().span);
-        for call in uses.references().filter(|it| it.kind == EdgeKind::Call && body.contains(it.at)) {
+        for call in uses.references_in(body).filter(|it| it.kind == EdgeKind::Call) {
             let place = FileSpan { file: fragment.file.clone(), span: uses.span_of(call) };
             by_place.entry((fragment.file.path.clone(), call.at)).or_insert((place, Vec::new()));
         }

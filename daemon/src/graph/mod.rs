@@ -16,4 +16,4 @@ pub use edge::{Edge, is_test, sort_edges};
 pub use hierarchy::{implementations, overridden};
 pub use imports::{Import, importers_of, imports_in, imports_of, imports_to, module_at};
 pub use incoming::uses_of;
-pub use outgoing::{edges_in, resolve_at, type_at, used_by, used_by_file};
+pub use outgoing::{EdgeReader, resolve_at, type_at, used_by, used_by_file};

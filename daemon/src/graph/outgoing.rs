@@ -11,18 +11,13 @@ use crate::workspace::{Definition, File, Origin, Snapshot};
 
 /// What a symbol uses, in the order of its text. A call that is not resolved is one lead, to its nearest candidate.
 pub fn used_by(snapshot: &Snapshot, group: &Group) -> Vec<Edge> {
-    let mut reader = Reader::new(snapshot);
+    let mut reader = EdgeReader::new(snapshot);
     group.fragments.iter().flat_map(|fragment| reader.edges(&fragment.file, fragment.symbol().span, true)).collect()
 }
 
 /// The same for all the code of a file.
 pub fn used_by_file(snapshot: &Snapshot, file: &File) -> Vec<Edge> {
-    Reader::new(snapshot).edges(file, Span { start: 0, end: u32::MAX }, true)
-}
-
-/// The edges that begin in a range of a file, without leads.
-pub fn edges_in(snapshot: &Snapshot, file: &File, span: Span) -> Vec<Edge> {
-    Reader::new(snapshot).edges(file, span, false)
+    EdgeReader::new(snapshot).edges(file, Span { start: 0, end: u32::MAX }, true)
 }
 
 /// What the name at `offset` means or, if that is not known, all that it may mean, nearest first.
@@ -30,7 +25,7 @@ pub fn resolve_at(snapshot: &Snapshot, file: &File, offset: u32) -> Vec<(Definit
     if file.origin != Origin::Workspace {
         return Vec::new();
     }
-    let mut reader = Reader::new(snapshot);
+    let mut reader = EdgeReader::new(snapshot);
     let unit = reader.resolver.load(file);
     let uses = unit.uses();
     let alias =
@@ -51,26 +46,24 @@ pub fn type_at(snapshot: &Snapshot, file: &File, offset: u32) -> Vec<Definition>
     resolver.types_at(&unit, offset).into_iter().map(|class| resolver.definition(class)).collect()
 }
 
-struct Reader<'s> {
+/// Finds the edges that leave pieces of code, and keeps what it has worked out from one piece to the next.
+pub struct EdgeReader<'s> {
     resolver: Resolver<'s>,
     primaries: FxHashMap<SymbolId, Definition>,
 }
 
-impl<'s> Reader<'s> {
-    fn new(snapshot: &'s Snapshot) -> Reader<'s> {
-        Reader { resolver: Resolver::new(snapshot), primaries: FxHashMap::default() }
+impl<'s> EdgeReader<'s> {
+    pub fn new(snapshot: &'s Snapshot) -> EdgeReader<'s> {
+        EdgeReader { resolver: Resolver::new(snapshot), primaries: FxHashMap::default() }
     }
 
-    fn edges(&mut self, file: &File, span: Span, wants_leads: bool) -> Vec<Edge> {
+    pub fn edges(&mut self, file: &File, span: Span, wants_leads: bool) -> Vec<Edge> {
         let unit = self.resolver.load(file);
         let is_code = |it: &Reference| {
             matches!(unit.uses().expr(it.expr), Expr::Name { .. } | Expr::Member { .. } | Expr::Constructor { .. })
         };
-        let mut references: Vec<_> =
-            unit.uses().references().filter(|it| span.contains(it.at)).filter(is_code).collect();
-        references.sort_by_key(|reference| reference.at);
         let mut edges = Vec::new();
-        for reference in references {
+        for reference in unit.uses().references_in(span).filter(is_code) {
             if self.resolver.snapshot.is_cancelled() {
                 break;
             }

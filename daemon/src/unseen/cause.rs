@@ -63,8 +63,6 @@ pub enum Cause {
     /// A bare name that nothing declares or imports: a built-in, or one that a tool or a loader supplies.
     Undeclared,
     Data,
-    /// Parsed code that there was no time to tell from a comment.
-    MaybeComment,
     Minified,
     Docs,
 }
@@ -98,7 +96,6 @@ impl Cause {
             Cause::OtherLanguage => "other_language",
             Cause::Undeclared => "undeclared",
             Cause::Data => "data",
-            Cause::MaybeComment => "maybe_comment",
             Cause::Minified => "minified",
             Cause::Docs => "docs",
         }

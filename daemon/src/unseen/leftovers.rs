@@ -2,23 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidates::Allowance;
 use super::spellings::{Spelling, as_written, is_word_letter};
 use super::{Cause, Leftover, Resolve};
 use crate::lang::Language;
 use crate::model::uses::{Binding, BindingKind, Expr};
-use crate::model::{EdgeKind, FileFacts, Name, Parse, Span, Text};
+use crate::model::{EdgeKind, FileFacts, Name, Parse, Span, Surrounding, Text};
 use crate::resolve::Family;
-use crate::syntax::{self, Surrounding};
 use crate::workspace::{File, Snapshot};
-
-/// How much one account parses again to tell comments from strings and code.
-const MAX_PARSED_BYTES: u64 = 1 << 20;
 
 pub(super) struct Sieve<'s> {
     snapshot: &'s Snapshot,
     resolve: Option<Resolve>,
-    parsing: Allowance<'s>,
     /// For a name, the families of the languages that define it.
     families: FxHashMap<Name, FxHashSet<Family>>,
 }
@@ -39,7 +33,7 @@ enum Record {
 
 impl<'s> Sieve<'s> {
     pub fn new(snapshot: &'s Snapshot, resolve: Option<Resolve>) -> Sieve<'s> {
-        Sieve { snapshot, resolve, parsing: Allowance::new(MAX_PARSED_BYTES), families: FxHashMap::default() }
+        Sieve { snapshot, resolve, families: FxHashMap::default() }
     }
 
     /// `listed` are the offsets of the places that the answer shows in this file.
@@ -72,7 +66,7 @@ impl<'s> Sieve<'s> {
             Parse::Partial { first_error_line } => text.line_start(first_error_line),
             _ => u32::MAX,
         };
-        let (mut leftovers, mut unrecorded) = (Vec::new(), Vec::new());
+        let mut leftovers = Vec::new();
         // Once for each name, as resolving all of a long file's uses again would cost as much as the answer did.
         let (snapshot, resolve, mut undeclared) = (self.snapshot, self.resolve, FxHashMap::default());
         let mut is_undeclared = |name: &'a Name, at: u32| {
@@ -82,7 +76,13 @@ impl<'s> Sieve<'s> {
             let Spelling { at, sought } = spelling;
             let is_followed = sought.family.is_none_or(|family| family == language.family());
             match record {
-                Record::Nothing => unrecorded.push(spelling),
+                Record::Nothing => leftovers.push(spelling.left_as(match facts.surroundings.at(at) {
+                    Surrounding::Comment => continue,
+                    Surrounding::Markup => Cause::Template,
+                    Surrounding::String => Cause::String,
+                    Surrounding::Code if at >= sound_until => Cause::ParsedInPart,
+                    Surrounding::Code => Cause::UnfollowedCode,
+                })),
                 Record::Definition => {}
                 _ if is_followed && at >= sound_until => leftovers.push(spelling.left_as(Cause::ParsedInPart)),
                 Record::SomethingElse => {}
@@ -93,20 +93,6 @@ impl<'s> Sieve<'s> {
                 Record::Bare | Record::Reference => leftovers.push(spelling.left_as(Cause::OtherLanguage)),
             }
         }
-        let offsets: Vec<u32> = unrecorded.iter().map(|spelling| spelling.at).collect();
-        let may_parse = !offsets.is_empty() && self.parsing.take(file.stamp.size);
-        let surroundings = may_parse.then(|| syntax::surroundings(&language.syntax, text, &offsets)).flatten();
-        for (index, spelling) in unrecorded.into_iter().enumerate() {
-            leftovers.push(spelling.left_as(match surroundings.as_ref().map(|all| all[index]) {
-                Some(Surrounding::Comment) => continue,
-                Some(Surrounding::Markup) => Cause::Template,
-                Some(Surrounding::String) => Cause::String,
-                Some(Surrounding::Code) if spelling.at >= sound_until => Cause::ParsedInPart,
-                Some(Surrounding::Code) => Cause::UnfollowedCode,
-                None => Cause::MaybeComment,
-            }));
-        }
-        leftovers.sort_by_key(|leftover| leftover.at);
         leftovers
     }
 

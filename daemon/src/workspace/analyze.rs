@@ -8,7 +8,7 @@ use super::files::{File, FileEntry, Skipped};
 use super::outside::Origin;
 use crate::index::FileDocument;
 use crate::lang::{self, Language};
-use crate::model::{FileFacts, Handle, Parse, RelPath, Role, Text};
+use crate::model::{FileFacts, Handle, RelPath, Role, Text};
 use crate::source::{self, ReadFailure, Root, SkipReason, Stamp};
 use crate::store::{Store, StoreKey};
 use crate::{role, syntax};
@@ -95,7 +95,7 @@ pub(super) fn analyze(root: &Root, store: &Store, max_bytes: u64, task: &Task, k
 /// Makes a text's facts and stores them. A file that makes the extractor panic is indexed as plain text.
 pub(super) fn parse(store: &Store, key: StoreKey, language: Option<&'static Language>, text: &Text) -> FileFacts {
     let facts = catch_unwind(AssertUnwindSafe(|| syntax::facts(language.map(|it| &it.syntax), text)))
-        .unwrap_or_else(|_| FileFacts { parse: Parse::GaveUp, ..syntax::facts(None, text) });
+        .unwrap_or_else(|_| syntax::facts_without_parse(text));
     store.put_facts(key, &facts);
     facts
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::derived::Derived;
 use super::uses::Uses;
-use super::{Lines, Name, Span};
+use super::{Lines, Name, Span, Surroundings};
 
 /// A symbol's place in [`FileFacts::symbols`].
 pub type SymbolIndex = u32;
@@ -18,7 +19,11 @@ pub struct FileFacts {
     pub module_docs: Option<Span>,
     /// The runs of import statements that stand outside any function or type, in order.
     pub import_spans: Vec<Span>,
+    pub surroundings: Surroundings,
     pub parse: Parse,
+    /// The symbols that are not hoisted, in order.
+    #[serde(skip)]
+    pub(crate) in_place: Derived<Vec<SymbolIndex>>,
 }
 
 /// How much of a file the parser understood.
@@ -188,9 +193,14 @@ impl FileFacts {
 
     /// The innermost symbol that holds the byte at `offset`.
     pub fn symbol_at(&self, offset: u32) -> Option<SymbolIndex> {
-        let begun = &self.symbols[..self.symbols.partition_point(|symbol| symbol.span.start <= offset)];
-        let last_begun = begun.iter().rposition(|symbol| !symbol.is_hoisted)?;
-        self.chain(last_begun as SymbolIndex).find(|&index| self.symbol(index).span.contains(offset))
+        let begun = self.symbols.partition_point(|symbol| symbol.span.start <= offset) as SymbolIndex;
+        let mut last_begun = begun.checked_sub(1)?;
+        if self.symbol(last_begun).is_hoisted {
+            let all = 0..self.symbols.len() as SymbolIndex;
+            let in_place = self.in_place.get(|| all.filter(|&index| !self.symbol(index).is_hoisted).collect());
+            last_begun = *in_place[..in_place.partition_point(|&index| index < begun)].last()?;
+        }
+        self.chain(last_begun).find(|&index| self.symbol(index).span.contains(offset))
     }
 
     /// The name with its parents and owners, joined by dots.

@@ -1,11 +1,14 @@
 //! The vocabulary that every floor shares. Plain values: nothing here reads a disk or an index.
 
 mod content;
+mod derived;
 mod evidence;
 mod facts;
 mod handle;
 mod path;
+mod places;
 mod role;
+mod surroundings;
 mod text;
 pub mod uses;
 
@@ -15,6 +18,7 @@ pub use facts::{Chunk, FileFacts, Parse, Symbol, SymbolIndex, SymbolKind};
 pub use handle::Handle;
 pub use path::{PathError, RelPath, escape_path, some_of, unescape_path};
 pub use role::Role;
+pub use surroundings::{Surrounding, Surroundings};
 pub use text::{Lines, Span, Text, clip, lone_returns, with_line_feeds};
 
 /// A name as it is written in source. Most fit inline.

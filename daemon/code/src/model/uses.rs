@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::derived::Derived;
+use super::places::ByPlace;
 use super::{EdgeKind, Span, SymbolIndex};
 
 pub type NameId = u32;
@@ -41,7 +43,12 @@ pub struct Uses {
     pub scopes: Vec<Scope>,
     /// Sorted by name, then scope, then place in the text.
     pub bindings: Vec<Binding>,
+    /// Sorted by scope.
     pub globs: Vec<Glob>,
+    #[serde(skip)]
+    pub(crate) references_by_place: Derived<ByPlace>,
+    #[serde(skip)]
+    pub(crate) bindings_by_place: Derived<ByPlace>,
 }
 
 /// The distinct names of a file, in one allocation.
@@ -337,6 +344,11 @@ impl Uses {
         self.names.find(name).map_or(&[], |name| self.bindings_in(name, scope))
     }
 
+    pub fn globs_in(&self, scope: ScopeId) -> &[Glob] {
+        let rest = &self.globs[self.globs.partition_point(|glob| glob.scope < scope)..];
+        &rest[..rest.partition_point(|glob| glob.scope == scope)]
+    }
+
     /// An expression, what it is a member or a call of, and so on to the start of the chain.
     pub fn receivers(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
         std::iter::successors(Some(expr), |&outer| match self.expr(outer) {
@@ -393,17 +405,6 @@ impl Uses {
     /// Whether a reference runs a constructor that it does not name.
     pub fn is_indirect(&self, reference: Reference) -> bool {
         matches!(self.expr(reference.expr), Expr::Constructor { .. })
-    }
-
-    /// A name that also runs a constructor stands for what it names.
-    pub fn reference_at(&self, offset: u32) -> Option<Reference> {
-        let here = self.references().filter(|&reference| self.span_of(reference).contains(offset));
-        here.filter(|&it| !self.is_indirect(it) || self.binding_at(offset).is_none())
-            .max_by_key(|&it| !self.is_indirect(it))
-    }
-
-    pub fn binding_at(&self, offset: u32) -> Option<&Binding> {
-        self.bindings.iter().find(|it| offset.wrapping_sub(it.at) < self.names.get(it.name).len() as u32)
     }
 
     pub fn span_of(&self, reference: Reference) -> Span {

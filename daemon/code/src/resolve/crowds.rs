@@ -1,7 +1,7 @@
 //! Keeps the cost of one look-up bounded where a scope has very many functions of one name, as a visitor has.
 //!
-//! Up to [`MAX_NAMESAKES`], every one is weighed against a call's arguments. Of more, only those are that the first
-//! argument may fit, and if these are still too many the name is left open, so that the call is a lead.
+//! Up to [`MAX_NAMESAKES`], every one is weighed against a call's arguments. Of more, only those are that the most
+//! telling argument may fit, and if these are still too many the name is left open, so that the call is a lead.
 
 use std::rc::Rc;
 
@@ -12,6 +12,9 @@ use crate::model::Name;
 use crate::model::uses::{BindingKind, Expr};
 
 pub(super) const MAX_NAMESAKES: usize = 64;
+
+/// How many of the first parameters are tried for the one that tells a crowd apart.
+const MAX_TELLING_POSITION: usize = 4;
 
 /// Where a look-up searches, with whatever else its candidates depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,9 +28,22 @@ pub(super) type CrowdKey = (SearchArea, Name, Want);
 
 pub(super) struct Crowd {
     all: Candidates,
-    /// The places in `all` of the functions whose first parameter is of a type of ours.
-    by_first_parameter: FxHashMap<ScopeRef, Vec<usize>>,
+    by_parameter: ByParameter,
+}
+
+/// The places in a crowd of its functions, by the type of one parameter.
+struct ByParameter {
+    position: usize,
+    /// Where that is a type of ours.
+    by_class: FxHashMap<ScopeRef, Vec<usize>>,
     others: Vec<usize>,
+}
+
+impl ByParameter {
+    /// About how many functions an argument leaves at worst.
+    fn most_left(&self) -> usize {
+        self.others.len() + self.by_class.values().map(Vec::len).max().unwrap_or(0)
+    }
 }
 
 /// What is left of a look-up's candidates.
@@ -70,16 +86,17 @@ impl Resolver<'_> {
         if lookup.from.rules.overloading == Overloading::Signatures || crowd.all[0].1.kind != BindingKind::Function {
             return crowd.ends();
         }
-        let Some(first) = self.first_argument(lookup.name) else {
+        let ByParameter { position, by_class, others } = &crowd.by_parameter;
+        let Some(argument) = self.argument(lookup.name, *position) else {
             return Thinned { candidates: crowd.all.clone(), is_open: false };
         };
-        let classes: Vec<ScopeRef> = match first.plain() {
+        let classes: Vec<ScopeRef> = match argument.plain() {
             Value::Object(class, _) => self.ancestors(*class).iter().flat_map(Value::classes).collect(),
             Value::Library(..) | Value::Function(..) | Value::Tuple(_) => Vec::new(),
             _ => return Thinned { candidates: Vec::new(), is_open: true },
         };
-        let fitting = classes.iter().filter_map(|class| crowd.by_first_parameter.get(class)).flatten();
-        let mut places: Vec<usize> = fitting.chain(&crowd.others).copied().take(MAX_NAMESAKES + 1).collect();
+        let fitting = classes.iter().filter_map(|class| by_class.get(class)).flatten();
+        let mut places: Vec<usize> = fitting.chain(others).copied().take(MAX_NAMESAKES + 1).collect();
         places.sort_unstable();
         if !(1..=MAX_NAMESAKES).contains(&places.len()) {
             return Thinned { candidates: Vec::new(), is_open: true };
@@ -88,31 +105,42 @@ impl Resolver<'_> {
     }
 
     fn crowd_of(&mut self, all: Candidates) -> Crowd {
-        let (mut by_first_parameter, mut others) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        let mut by_parameter = self.by_parameter(&all, 0);
+        for position in 1..MAX_TELLING_POSITION {
+            if by_parameter.most_left() > MAX_NAMESAKES {
+                let other = self.by_parameter(&all, position);
+                by_parameter = std::cmp::min_by_key(by_parameter, other, ByParameter::most_left);
+            }
+        }
+        Crowd { all, by_parameter }
+    }
+
+    fn by_parameter(&mut self, all: &Candidates, position: usize) -> ByParameter {
+        let (mut by_class, mut others) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
         for (at, (unit, binding)) in all.iter().enumerate() {
-            let first = match self.value(unit, binding.value) {
-                Value::Function(function, context) => self.parameter(function, &context, 0),
+            let parameter = match self.value(unit, binding.value) {
+                Value::Function(function, context) => self.parameter(function, &context, position),
                 _ => Value::Unknown,
             };
-            match first.plain() {
-                Value::Object(class, _) => by_first_parameter.entry(*class).or_default().push(at),
+            match parameter.plain() {
+                Value::Object(class, _) => by_class.entry(*class).or_default().push(at),
                 _ => others.push(at),
             }
         }
-        Crowd { all, by_first_parameter, others }
+        ByParameter { position, by_class, others }
     }
 
-    /// The first argument of the use of `name` that is being resolved: an empty tuple if it is called with none, and
-    /// unknown if it is not called. None if the look-up serves no such use, and so needs all candidates.
-    fn first_argument(&mut self, name: &str) -> Option<Value> {
+    /// One argument of the use of `name` that is being resolved: an empty tuple if it is called with none, and unknown
+    /// if it is not called or has too few. None if the look-up serves no such use, and so needs all candidates.
+    fn argument(&mut self, name: &str, position: usize) -> Option<Value> {
         let (unit, expr) = self.asking.map(|(unit, expr)| (self.unit(unit), expr))?;
         let (Expr::Name { name: spelled, .. } | Expr::Member { name: spelled, .. }) = unit.uses().expr(expr) else {
             return None;
         };
         (unit.uses().names.get(spelled) == name).then(|| match unit.arguments_of(expr) {
-            Some([first, ..]) => self.value(&unit, *first),
             Some([]) => Value::Tuple(Rc::default()),
-            None => Value::Unknown,
+            Some(all) if position < all.len() => self.value(&unit, all[position]),
+            _ => Value::Unknown,
         })
     }
 }

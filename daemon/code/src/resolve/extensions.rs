@@ -106,8 +106,8 @@ impl Resolver<'_> {
     pub(crate) fn is_in_scope(&mut self, from: &Unit, declaring: ScopeRef) -> bool {
         let name = self.name_of(declaring);
         from.uses().names.find(&name).is_some()
-            || from.uses().globs.iter().any(|glob| {
-                let place = from.scope(glob.scope);
+            || from.uses().globs.chunk_by(|a, b| a.scope == b.scope).any(|globs| {
+                let place = from.scope(globs[0].scope);
                 self.through_globs(Lookup { from, name: &name, want: Want::Type }, place)
                     .value()
                     .classes()

@@ -8,6 +8,10 @@ use super::{Lookup, Meaning, Resolver, ScopeRef, Unit, Value};
 use crate::model::Name;
 use crate::model::uses::{ExprId, ScopeId};
 
+/// A scope with more imports of everything gets a [`PassedOn`] of its own. One with fewer uses those of the modules that
+/// it imports, which all their importers share.
+const MAX_GLOBS_TRIED_IN_TURN: usize = 16;
+
 /// All that one module passes on, directly or not. With it, a look-up costs the same however wide a barrel file is.
 #[derive(Default)]
 pub(super) struct PassedOn {
@@ -25,7 +29,11 @@ impl Resolver<'_> {
     /// What the imports of everything in one scope bring to the code there.
     pub(crate) fn through_globs(&mut self, lookup: Lookup, place: ScopeRef) -> Meaning {
         let (unit, mut meaning) = (self.unit(place.unit), Meaning::default());
-        for glob in unit.uses().globs.iter().filter(|glob| glob.scope == place.scope) {
+        let globs = unit.uses().globs_in(place.scope);
+        if globs.len() > MAX_GLOBS_TRIED_IN_TURN {
+            return self.passed_on_by(place, lookup, None);
+        }
+        for glob in globs {
             for module in self.value(&unit, glob.module).parts() {
                 let exported = match *module {
                     Value::Module(inner) if inner == place => continue,
@@ -43,7 +51,7 @@ impl Resolver<'_> {
 
     /// What a module has under a name through its imports of everything. `asker` is the scope that the search came from.
     pub(super) fn passed_on_by(&mut self, module: ScopeRef, lookup: Lookup, asker: Option<ScopeRef>) -> Meaning {
-        if self.unit(module.unit).uses().globs.is_empty() {
+        if self.unit(module.unit).uses().globs_in(module.scope).is_empty() {
             return Meaning::default();
         }
         let (all, mut meaning, mut hiding) = (self.passed_on(module), Meaning::default(), FxHashSet::default());
@@ -76,7 +84,7 @@ impl Resolver<'_> {
                 let binders = all.binders.entry(unit.uses().names.get(binding.name).into()).or_default();
                 binders.extend((binders.last() != Some(&next)).then_some(next));
             }
-            for glob in unit.uses().globs.iter().filter(|glob| glob.scope == place.scope) {
+            for glob in unit.uses().globs_in(place.scope) {
                 let value = self.value(&unit, glob.module);
                 if value == Value::Unknown {
                     all.unknown.push((place, glob.module));
@@ -100,10 +108,16 @@ impl Resolver<'_> {
     /// The libraries' modules of which a scope, or one around it, imports everything.
     pub(super) fn library_globs(&mut self, unit: &Unit, scope: ScopeId) -> Vec<String> {
         let mut modules = Vec::new();
-        for glob in unit.uses().globs.iter().filter(|glob| unit.uses().scopes_from(scope).any(|it| it == glob.scope)) {
-            match self.value(unit, glob.module) {
-                Value::Module(inner) => modules.extend(self.passed_on(inner).others.iter().map(|it| it.1.clone())),
-                other => modules.push(other),
+        for scope in unit.uses().scopes_from(scope) {
+            let imported = match unit.uses().globs_in(scope) {
+                many if many.len() > MAX_GLOBS_TRIED_IN_TURN => vec![Value::Module(unit.scope(scope))],
+                few => few.iter().map(|glob| self.value(unit, glob.module)).collect(),
+            };
+            for module in imported {
+                match module {
+                    Value::Module(inner) => modules.extend(self.passed_on(inner).others.iter().map(|it| it.1.clone())),
+                    other => modules.push(other),
+                }
             }
         }
         modules.iter().filter_map(Value::library_path).collect()

@@ -1,5 +1,8 @@
 //! What a look-up asks for, and what it finds.
 
+use rustc_hash::FxHashSet;
+
+use super::crowds::MAX_NAMESAKES;
 use super::{NameKinds, Semantics, SymbolId, Value};
 use crate::model::uses::Usage;
 
@@ -75,8 +78,12 @@ impl Meaning {
     }
 
     pub(crate) fn add(&mut self, other: Meaning) {
+        // Of very many, those with a new symbol are not compared with all the others.
+        let mut symbols: Option<FxHashSet<_>> =
+            (other.found.len() > MAX_NAMESAKES).then(|| self.found.iter().map(|known| known.symbol).collect());
         for found in other.found {
-            if !self.found.iter().any(|known| known.symbol == found.symbol && known.value == found.value) {
+            let is_new = symbols.as_mut().is_some_and(|symbols| symbols.insert(found.symbol));
+            if is_new || !self.found.iter().any(|known| known.symbol == found.symbol && known.value == found.value) {
                 self.found.push(found);
             }
         }

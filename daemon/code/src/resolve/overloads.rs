@@ -89,7 +89,7 @@ impl Resolver<'_> {
         count + usize::from(signature.optional) >= most && (signature.is_variadic || count <= most)
     }
 
-    fn parameters(&mut self, function: &Value) -> Vec<Value> {
+    pub(super) fn parameters(&mut self, function: &Value) -> Vec<Value> {
         let Value::Function(place, context) = function else { return Vec::new() };
         (0..self.signature(*place).parameters.len.into()).map(|index| self.parameter(*place, context, index)).collect()
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Semantics, SourceFile};
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, List, Reference, ScopeId, ScopeKind, UNKNOWN, Uses};
-use crate::model::{FileFacts, Name, Role, SymbolIndex};
+use crate::model::{FileFacts, Name, Role, Span, SymbolIndex};
 
 /// A file that one [`Resolver`](super::Resolver) has loaded.
 pub type UnitId = u32;
@@ -31,15 +31,13 @@ pub struct Unit {
     scope_symbols: OnceCell<FxHashMap<ScopeId, SymbolIndex>>,
     symbol_bindings: OnceCell<FxHashMap<SymbolIndex, Binding>>,
     implementations: OnceCell<FxHashMap<Name, Vec<(ScopeId, ExprId)>>>,
-    references: OnceCell<FxHashMap<u32, Reference>>,
     /// Sorted by name, and then by place.
     symbols_by_name: OnceCell<Vec<SymbolIndex>>,
 }
 
 impl Unit {
     pub(super) fn new(id: UnitId, file: SourceFile, facts: Arc<FileFacts>) -> Unit {
-        let (arguments, aliases, scope_symbols, symbol_bindings, implementations, references, symbols_by_name) =
-            Default::default();
+        let (arguments, aliases, scope_symbols, symbol_bindings, implementations, symbols_by_name) = Default::default();
         Unit {
             id,
             rules: file.rules,
@@ -50,7 +48,6 @@ impl Unit {
             scope_symbols,
             symbol_bindings,
             implementations,
-            references,
             symbols_by_name,
         }
     }
@@ -82,8 +79,8 @@ impl Unit {
 
     /// The name that begins at an offset.
     pub fn reference_starting_at(&self, offset: u32) -> Option<Reference> {
-        let direct = || self.uses().references().filter(|&reference| !self.uses().is_indirect(reference));
-        self.references.get_or_init(|| direct().map(|it| (it.at, it)).collect()).get(&offset).copied()
+        let here = self.uses().references_in(Span { start: offset, end: offset + 1 });
+        here.filter(|&reference| !self.uses().is_indirect(reference)).last()
     }
 
     /// The arguments with which a name is called.

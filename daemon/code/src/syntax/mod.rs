@@ -19,7 +19,6 @@ mod traits;
 
 pub use digest::digest;
 pub use rules::{Grammar, Parts, Quirks, Reader, Syntax};
-pub use surroundings::{Surrounding, surroundings};
 pub use traits::Visibility;
 
 use crate::model::{FileFacts, Parse, Text};
@@ -35,6 +34,11 @@ pub fn facts(syntax: Option<&Syntax>, text: &Text) -> FileFacts {
     facts
 }
 
+/// The chunks of a text on which the extractor failed.
+pub fn facts_without_parse(text: &Text) -> FileFacts {
+    FileFacts { parse: Parse::GaveUp, ..facts(None, text) }
+}
+
 fn structure(syntax: &Syntax, text: &Text) -> FileFacts {
     let grammar = match syntax.reader {
         Reader::Grammar(grammar) => grammar,
@@ -45,7 +49,7 @@ fn structure(syntax: &Syntax, text: &Text) -> FileFacts {
         return FileFacts { parse: Parse::GaveUp, ..FileFacts::default() };
     };
     let mut facts = symbols::extract(syntax, query, &tree, text);
-    facts.uses = lower::extract(grammar.lower, &tree, text, &facts.symbols);
+    (facts.uses, facts.surroundings) = lower::extract(grammar.lower, &tree, text, &facts.symbols);
     facts.parse = parse::outcome(&tree, text);
     facts
 }

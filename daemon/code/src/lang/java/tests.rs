@@ -54,3 +54,14 @@ fn many_overloads_cost_no_more_for_each() {
         vec![("Visitor.java".into(), format!("class Visitor {{\n{methods}}}\n{nodes}{unknown}"))]
     });
 }
+
+#[test]
+fn many_overloads_are_told_apart_by_a_later_parameter() {
+    check_linear("Visitor.java:2", "first", |count| {
+        let methods = repeated(count, |n| format!("void visit(int depth, N{n} node) {{}}"));
+        let tag = |n| if n == 0 { "<first>" } else { "" };
+        let nodes =
+            repeated(count, |n| format!("class N{n} {{ void f(Visitor v) {{ v.visit(1, this); }} }} // {}", tag(n)));
+        vec![("Visitor.java".into(), format!("class Visitor {{\n{methods}}}\n{nodes}"))]
+    });
+}

@@ -155,3 +155,13 @@ fn a_long_run_of_assignments_costs_no_more_for_each() {
         )]
     });
 }
+
+#[test]
+fn many_star_imports_in_the_using_file_cost_no_more_for_each() {
+    check_linear("part0.py:1", "first", |count| {
+        let imports = repeated(count, |n| format!("from part{n} import *"));
+        let calls = repeated(count, |n| format!("step{n}(step0())  # <first>"));
+        let parts = (0..count).map(|n| (format!("part{n}.py"), format!("def step{n}(): ...\n")));
+        parts.chain([("all.py".into(), imports + &calls)]).collect()
+    });
+}

@@ -163,3 +163,14 @@ fn many_namesakes_cost_no_more_for_each() {
         vec![("src/lib.rs".into(), format!("struct Error;\n{}", repeated(count, item)))]
     });
 }
+
+#[test]
+fn a_root_that_passes_on_modules_which_import_it_costs_no_more_for_each() {
+    check_linear("step0", "first", |count| {
+        let modules = repeated(count, |n| format!("mod part{n};\npub use part{n}::*;"));
+        let calls = repeated(count, |_| "step0(); // <first>".into());
+        let part = |n| format!("use crate::*;\npub fn step{n}() {{\nstep0(); // <first>\n}}\n");
+        let parts = (0..count).map(|n| (format!("src/part{n}.rs"), part(n)));
+        parts.chain([("src/lib.rs".into(), format!("{modules}fn all() {{\n{calls}}}\n"))]).collect()
+    });
+}

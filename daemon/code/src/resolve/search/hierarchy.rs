@@ -36,12 +36,15 @@ impl Resolver<'_> {
     /// The methods that override or implement a method, directly or not.
     pub fn overrides(&mut self, fragments: &[SymbolId]) -> Vec<SymbolId> {
         let (rules, name) = (self.unit(fragments[0].0).rules, self.symbol(fragments[0]).name.clone());
-        let first_parameter = rules.has_overloads().then(|| self.first_parameter_class(fragments[0])).flatten();
+        let own = rules.has_overloads().then(|| self.parameter_classes(fragments[0])).flatten();
         let mut namesakes = self.all_named(rules.family, &name);
         namesakes.retain(|&namesake| {
             // This spares a visitor's methods a comparison of each with all.
-            let is_other_overload =
-                first_parameter.is_some_and(|own| self.first_parameter_class(namesake).is_some_and(|it| it != own));
+            let is_other_overload = own.as_ref().is_some_and(|own| {
+                let differ = |(a, b): (&Option<ScopeRef>, &Option<ScopeRef>)| a.is_some() && b.is_some() && a != b;
+                self.parameter_classes(namesake)
+                    .is_some_and(|it| it.len() != own.len() || it.iter().zip(own).any(differ))
+            });
             !self.files.is_cancelled()
                 && !is_other_overload
                 && !fragments.contains(&namesake)
@@ -50,10 +53,12 @@ impl Resolver<'_> {
         namesakes
     }
 
-    fn first_parameter_class(&mut self, (unit, index): SymbolId) -> Option<ScopeRef> {
+    /// For each parameter of a function, its type if that is one of ours.
+    fn parameter_classes(&mut self, (unit, index): SymbolId) -> Option<Vec<Option<ScopeRef>>> {
         let unit = self.unit(unit);
-        let Value::Function(function, context) = self.value(&unit, unit.binding_of(index)?.value) else { return None };
-        self.parameter(function, &context, 0).classes().next()
+        let function = self.value(&unit, unit.binding_of(index)?.value);
+        matches!(function, Value::Function(..))
+            .then(|| self.parameters(&function).iter().map(|parameter| parameter.classes().next()).collect())
     }
 
     /// The methods that a method overrides or implements, nearest first.

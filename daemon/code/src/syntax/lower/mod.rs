@@ -17,23 +17,25 @@ pub use tree::Node;
 use tree_sitter::{Parser, Tree};
 pub use walker::{Header, Lower, Outline, Walker};
 
+use super::surroundings::SurroundingsRecorder;
 use crate::model::uses::{FILE_SCOPE, Uses};
-use crate::model::{Symbol, Text};
+use crate::model::{Surroundings, Symbol, Text};
 
 /// How many times text within text that the grammar left as tokens is parsed again.
 const MAX_EMBEDDING_DEPTH: usize = 4;
 
-pub fn extract(lower: Lower, tree: &Tree, text: &Text, symbols: &[Symbol]) -> Uses {
-    let mut walker = Walker::new(lower, symbols);
-    walker.walk(&FlatTree::new(tree, text.as_str()), FILE_SCOPE);
+/// Also gives the surroundings, which would otherwise take a second walk of the tree.
+pub fn extract(lower: Lower, tree: &Tree, text: &Text, symbols: &[Symbol]) -> (Uses, Surroundings) {
+    let (mut walker, mut surroundings) = (Walker::new(lower, symbols), SurroundingsRecorder::default());
+    walker.walk(&FlatTree::new(tree, text.as_str(), |node| surroundings.visit(node)), FILE_SCOPE);
     for _ in 0..MAX_EMBEDDING_DEPTH {
         for (range, scope) in std::mem::take(&mut walker.embedded) {
             if let Some(part) = parse_part(tree, text, range) {
-                walker.walk(&FlatTree::new(&part, text.as_str()), scope);
+                walker.walk(&FlatTree::new(&part, text.as_str(), |_| {}), scope);
             }
         }
     }
-    walker.finish()
+    (walker.finish(), surroundings.finish())
 }
 
 fn parse_part(whole: &Tree, text: &Text, bytes: Range<usize>) -> Option<Tree> {

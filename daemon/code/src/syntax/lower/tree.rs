@@ -37,12 +37,14 @@ fn cached<'t>(names: &mut Vec<Option<&'t str>>, id: u16, name: impl FnOnce() -> 
 }
 
 impl<'t> FlatTree<'t> {
-    pub fn new(tree: &'t tree_sitter::Tree, text: &'t str) -> FlatTree<'t> {
+    /// Shows `visit` each node in turn, comments too.
+    pub fn new(tree: &'t tree_sitter::Tree, text: &'t str, mut visit: impl FnMut(tree_sitter::Node)) -> FlatTree<'t> {
         let mut entries: Vec<Entry> = Vec::with_capacity(tree.root_node().descendant_count());
         let (mut kinds, mut fields, mut open) = (Vec::new(), Vec::new(), Vec::new());
         let mut cursor = tree.walk();
         loop {
             let node = cursor.node();
+            visit(node);
             let kind = if node.is_error() { "ERROR" } else { cached(&mut kinds, node.kind_id(), || node.kind()) };
             if !kind.ends_with("comment") {
                 let field_name = || cursor.field_name().unwrap_or_default();

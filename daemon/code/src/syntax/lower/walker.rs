@@ -118,6 +118,7 @@ impl<'s> Walker<'s> {
 
     pub fn finish(mut self) -> Uses {
         self.uses.bindings.sort_by_key(|binding| (binding.name, binding.scope, binding.at));
+        self.uses.globs.sort_by_key(|glob| glob.scope);
         self.uses.names.sort();
         self.uses
     }
