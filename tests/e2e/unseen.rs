@@ -141,3 +141,45 @@ fn a_use_in_a_notebook_is_shown_at_its_line_of_the_file() {
         assert_contains(notebook.lines().nth(line["line"].as_u64().unwrap() as usize - 1).unwrap(), "tidy");
     }
 }
+
+#[test]
+fn a_component_may_use_a_symbol_under_another_name() {
+    let project = Project::start().with_files(&[
+        ("prices.ts", "export function price() {}\n"),
+        ("index.ts", "export { price as cost } from './prices';\n"),
+        ("till.ts", "import { price as each } from './prices';\neach('cost');\n"),
+        ("adding.ts", "export default function total() {}\n"),
+        ("Cart.vue", "<script>import { cost } from '.'</script>\n"),
+        ("List.vue", "<script>import sum from './adding'; each()</script>\n"),
+        ("README.md", "The cost of adding.\n"),
+    ]);
+    let unseen = |name| project.complete(&["usage", name])["results"][0]["unseen"].take();
+    assert_eq!(unseen("price").column("files", "path"), ["Cart.vue"]);
+    assert_eq!(unseen("total").column("files", "path"), ["List.vue"]);
+    for command in [&["graph", "callers", "price"][..], &["impact", "price"]] {
+        assert_contains(&project.ctx(command), "Cart.vue:1 (template)");
+    }
+}
+
+#[test]
+fn a_source_file_that_counts_as_binary_is_named() {
+    let project = Project::start().with_files(&[
+        ("prices.ts", "export function price() {}\n"),
+        ("keys.ts", "import { price } from './prices';\nprice('\0');\n"),
+        ("logo.png", "\0"),
+    ]);
+    for command in [&["graph", "callers"][..], &["usage"], &["impact"], &["grep"]] {
+        assert_contains(&project.ctx(&[command, &["price"]].concat()), "without a byte order mark: keys.ts\n");
+    }
+}
+
+#[test]
+fn a_change_that_cannot_be_followed_is_a_change() {
+    for (path, is_code) in [("show.erb", true), ("legacy/old.py", true), ("README.md", false), ("rates.yaml", false)] {
+        let project = Project::start().with_files(&[(".ctxdignore", "legacy/\n"), (path, "one\n")]);
+        project.commit("Start");
+        project.write(path, "two\n");
+        let expected = if is_code { "but none that could be followed" } else { "No code has changed" };
+        assert_contains(&project.ctx(&["impact"]), expected);
+    }
+}

@@ -69,7 +69,11 @@ fn render(view: &mut View, request: &pb::ImpactRequest, response: &pb::ImpactRes
     view.errors(&response.errors);
     if response.subjects.is_empty() {
         if request.symbols.is_empty() {
-            view.nothing(format_args!("No code has changed since {}.", base(response)));
+            let base = base(response);
+            match response.has_uncompared_changes {
+                true => view.nothing(format_args!("Files have changed since {base}, but none that could be followed.")),
+                false => view.nothing(format_args!("No code has changed since {base}.")),
+            };
             render_blind_spots(view, response, max_bytes);
         }
         view.notes(&response.notes).freshness(&response.freshness);

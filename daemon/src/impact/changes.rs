@@ -9,6 +9,7 @@ use super::subject::{Former, Subjects};
 use super::version::FileVersion;
 use crate::lang::Language;
 use crate::model::{RelPath, Role};
+use crate::search::is_named_like_code;
 use crate::source::git::{Base, GitError, Repository, Touched, check_walkable};
 use crate::source::{self, ReadFailure, Revision, SkipReason};
 use crate::workspace::{Definition, NoFile, Snapshot};
@@ -34,6 +35,8 @@ struct Unseen {
     excluded: BTreeSet<RelPath>,
     left_out: Vec<RelPath>,
     not_code: Vec<RelPath>,
+    /// Whether one of `not_code` is a template, or other code that no parser reads.
+    has_unparsed_code: bool,
     not_comparable: Vec<RelPath>,
     past_limit: Vec<RelPath>,
 }
@@ -64,12 +67,17 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Base, Subje
                     compared += 1;
                 }
                 Err(Obstacle::NotCode) => unseen.not_code.push(path),
+                Err(Obstacle::Unparsed) => {
+                    unseen.has_unparsed_code = true;
+                    unseen.not_code.push(path);
+                }
                 Err(Obstacle::NotComparable) => unseen.not_comparable.push(path),
             }
         }
     }
     let is_cut = [&unseen.past_limit, &unseen.not_comparable, &unseen.left_out].iter().any(|paths| !paths.is_empty())
-        || !unseen.excluded.is_empty();
+        || !unseen.excluded.is_empty()
+        || unseen.has_unparsed_code;
     let mut subjects = Subjects::new(comparison.into_subjects(snapshot), unseen.into_sentences());
     subjects.is_cut = is_cut || subjects.list.len() > MAX_SUBJECTS;
     subjects.list.sort_by_key(|subject| {
@@ -85,6 +93,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Base, Subje
 
 enum Obstacle {
     NotCode,
+    Unparsed,
     NotComparable,
 }
 
@@ -107,6 +116,7 @@ fn versions(
                 | SkipReason::NestedWorktree,
                 Err(ReadFailure::Gone),
             ) => return Ok((None, None)),
+            (SkipReason::Binary, _) if is_named_like_code(path) => return Err(Obstacle::Unparsed),
             (SkipReason::Binary, _) => return Err(Obstacle::NotCode),
             _ => return Err(Obstacle::NotComparable),
         },
@@ -123,8 +133,10 @@ fn versions(
     if earlier.as_ref().map(|loaded| loaded.content) == file.map(|file| file.content) {
         return Ok((None, None));
     }
-    let code = |language: Option<&'static Language>, role| {
-        language.filter(|_| !matches!(role, Role::Docs | Role::Minified)).ok_or(Obstacle::NotCode)
+    let code = |language: Option<&'static Language>, role| match (language, role) {
+        (_, Role::Docs) | (None, Role::Data) => Err(Obstacle::NotCode),
+        (None, _) | (_, Role::Minified) => Err(Obstacle::Unparsed),
+        (Some(language), _) => Ok(language),
     };
     let now = file.map(|file| {
         let language = code(file.language, file.role)?;

@@ -111,6 +111,7 @@ fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Resu
         command_files: tests.len() as u32,
         first_commands: runner.commands(tests[..first_files].iter().map(|it| &it.file)).0,
         first_files: first_files as u32,
+        has_uncompared_changes: subjects.is_cut,
         tests_left_out: run.left_out,
         unseen: Some(unseen::unseen(&unseen)),
         blind_spots,

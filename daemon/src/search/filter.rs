@@ -54,11 +54,13 @@ impl Filter {
     pub fn skipped<'s>(&self, snapshot: &'s Snapshot) -> Vec<(&'s RelPath, &'s SkipReason)> {
         let is_wanted = |&(path, reason): &(&RelPath, &SkipReason)| {
             let is_large = matches!(reason, SkipReason::TooLarge { .. });
-            let is_file = is_large || matches!(reason, SkipReason::SecretName | SkipReason::PrivateKey);
+            let is_file =
+                is_large || matches!(reason, SkipReason::SecretName | SkipReason::PrivateKey | SkipReason::Binary);
+            let is_binary = || *reason == SkipReason::Binary || is_large && snapshot.source().starts_as_binary(path);
             why_not_searched(reason).is_some()
                 && path.is_under(&self.under)
                 && self.may_be_of_language(path, is_file)
-                && !(is_large && snapshot.source().starts_as_binary(path))
+                && (is_named_like_code(path) || !is_binary())
         };
         snapshot.skipped().filter(is_wanted).collect()
     }
@@ -93,6 +95,11 @@ pub fn not_searched(skipped: &[(&RelPath, &SkipReason)]) -> Vec<String> {
     by_reason.into_iter().map(|(why, paths)| format!("not searched, as {why}: {}", some_of(&paths))).collect()
 }
 
+/// Such a file is worth naming even if it counts as binary, since a compiler may well read it.
+pub fn is_named_like_code(path: &RelPath) -> bool {
+    Language::detect(path, &Text::new("")).is_some()
+}
+
 /// None for what holds no text of its own.
 fn why_not_searched(reason: &SkipReason) -> Option<&'static str> {
     use SkipReason::*;
@@ -102,6 +109,7 @@ fn why_not_searched(reason: &SkipReason) -> Option<&'static str> {
         IgnoreFile | Excluded => Some("excluded"),
         Dependencies | VirtualEnvironment | Cache => Some("untracked dependencies or caches"),
         NestedWorktree => Some("another worktree"),
-        Binary | Link | NotRegular | VirtualFileSystem => None,
+        Binary => Some("holding a NUL byte, or in UTF-16 without a byte order mark"),
+        Link | NotRegular | VirtualFileSystem => None,
     }
 }

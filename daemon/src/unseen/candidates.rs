@@ -31,7 +31,7 @@ fn minified(snapshot: &Snapshot) -> Vec<&File> {
 
 fn may_hide_definition(file: &File) -> bool {
     match Cause::of_file(file) {
-        Some(cause) => !matches!(cause, Cause::Data | Cause::Docs),
+        Some(cause) => cause.is_unparsed_code(),
         None => file.parse != Parse::Complete,
     }
 }

@@ -83,6 +83,11 @@ impl Cause {
         })
     }
 
+    /// For the cause of a whole file: whether that may define and import names.
+    pub(super) fn is_unparsed_code(self) -> bool {
+        !matches!(self, Cause::Data | Cause::Docs)
+    }
+
     pub fn as_str(self) -> &'static str {
         match self {
             Cause::Template => "template",

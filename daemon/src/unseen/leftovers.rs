@@ -45,7 +45,8 @@ impl<'s> Sieve<'s> {
         listed: &[u32],
     ) -> Vec<Leftover<'a>> {
         let shown: FxHashSet<u32> = listed.iter().map(|&offset| text.line_of(offset)).collect();
-        spellings.retain(|spelling| !shown.contains(&text.line_of(spelling.at)));
+        let may_use_alias = Cause::of_file(file).is_some_and(Cause::is_unparsed_code);
+        spellings.retain(|it| (may_use_alias || !it.sought.is_alias) && !shown.contains(&text.line_of(it.at)));
         match (Cause::of_file(file), file.language) {
             (Some(cause), _) => spellings.into_iter().map(|spelling| spelling.left_as(cause)).collect(),
             (None, Some(language)) if !spellings.is_empty() => self.in_code(file, language, text, &spellings),

@@ -4,12 +4,13 @@
 //! Wherever a whole-word grep finds the name, the line is listed in the answer, or the name means something else
 //! there, or it stands in a comment, or its file is in this account.
 
+mod aliases;
 mod candidates;
 mod cause;
 mod leftovers;
 mod spellings;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidates::Allowance;
 pub use self::cause::Cause;
@@ -18,7 +19,7 @@ use self::spellings::Spellings;
 use crate::lang::Language;
 use crate::model::{Evidence, Name, RelPath, Role, SymbolKind, Text, some_of};
 use crate::resolve::{Family, Semantics};
-use crate::search::{Filter, clip_around, not_searched};
+use crate::search::{Filter, clip_around, is_named_like_code, not_searched};
 use crate::source::{self, ReadFailure, SkipReason};
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -35,6 +36,8 @@ pub struct Sought {
     family: Option<Family>,
     /// Whether it is known to belong to no type or function, so that the bare name can mean it.
     is_free: bool,
+    /// Another name for what was asked about. The answer has followed it through all parsed code.
+    is_alias: bool,
 }
 
 impl Sought {
@@ -44,12 +47,13 @@ impl Sought {
             name: name.into(),
             family: Some(language.map_or(Semantics::NONE.family, Language::family)),
             is_free: false,
+            is_alias: false,
         }
     }
 
     /// A name of which no language is known.
     pub fn anywhere(name: &str) -> Sought {
-        Sought { name: name.into(), family: None, is_free: false }
+        Sought { name: name.into(), family: None, is_free: false, is_alias: false }
     }
 
     /// What the users of a symbol write: its name, and for a constructor that of the class.
@@ -61,7 +65,8 @@ impl Sought {
             let is_free = is_outermost && it.symbol().owner.is_none();
             Sought { is_free, ..Sought::new(&it.symbol().name, it.file.language) }
         };
-        (kind != SymbolKind::Heading).then_some(definition).into_iter().chain(&class).map(sought).collect()
+        let named = (kind != SymbolKind::Heading).then_some(definition).into_iter().chain(&class);
+        named.flat_map(|it| [Some(sought(it)), aliases::as_default_export(it)]).flatten().collect()
     }
 }
 
@@ -143,7 +148,8 @@ impl Inquiry {
     }
 
     pub fn account(&self, snapshot: &Snapshot) -> Account {
-        let spellings = Spellings::new(&self.sought);
+        let sought = self.with_aliases(snapshot);
+        let spellings = Spellings::new(&sought);
         let (mut files, mut skipped) = (Vec::new(), self.filter.skipped(snapshot));
         let (mut indexed, mut unindexed) = (Allowance::new(MAX_READ_BYTES), Allowance::new(MAX_READ_BYTES));
         let mut sieve = Sieve::new(snapshot, self.resolve);
@@ -164,7 +170,9 @@ impl Inquiry {
                 return true;
             }
             let read = source::read(snapshot.source(), path, size);
-            let Ok(loaded) = read else { return !matches!(read, Err(ReadFailure::Skipped(SkipReason::Binary))) };
+            let Ok(loaded) = read else {
+                return is_named_like_code(path) || !matches!(read, Err(ReadFailure::Skipped(SkipReason::Binary)));
+            };
             let found = spellings.find(loaded.text.as_str()).into_iter();
             let leftovers: Vec<_> = found.map(|it| it.left_as(Cause::TooLarge)).collect();
             files.extend(UnseenFile::new(path, false, &loaded.text, &leftovers));
@@ -173,15 +181,32 @@ impl Inquiry {
         files.sort_by(|a, b| (a.cause, a.is_test, &a.path).cmp(&(b.cause, b.is_test, &b.path)));
 
         let mut gaps = if self.is_for_definitions { Vec::new() } else { snapshot.gaps() };
-        skipped.retain(|(_, reason)| !self.is_for_definitions || matches!(reason, SkipReason::TooLarge { .. }));
+        skipped.retain(|(_, reason)| {
+            !self.is_for_definitions || matches!(reason, SkipReason::TooLarge { .. } | SkipReason::Binary)
+        });
         gaps.extend(not_searched(&skipped));
         let refused = [indexed.refused, unindexed.refused].concat();
         if !refused.is_empty() {
             gaps.push(format!("too much text may spell the name, so grep for it in the rest: {}", some_of(&refused)));
         }
-        let mut names: Vec<Name> = self.sought.iter().map(|sought| sought.name.clone()).collect();
+        let spelled: FxHashSet<&Name> = files.iter().flat_map(|file| &file.names).collect();
+        let told = sought.iter().filter(|it| !it.is_alias || spelled.contains(&it.name));
+        let mut names: Vec<Name> = told.map(|it| it.name.clone()).collect();
         names.dedup();
         Account { names, files, gaps }
+    }
+
+    /// What is sought, and the other names that the listed places give it. In order.
+    fn with_aliases(&self, snapshot: &Snapshot) -> Vec<Sought> {
+        let mut all = self.sought.clone();
+        for (path, offsets) in self.listed.iter().take_while(|_| !self.sought.is_empty() && !snapshot.is_cancelled()) {
+            all.extend(
+                snapshot.file(path.as_str()).into_iter().flat_map(|it| aliases::offered_at(snapshot, it, offsets)),
+            );
+        }
+        all.sort_by(|a, b| (&a.name, a.is_alias).cmp(&(&b.name, b.is_alias)));
+        all.dedup_by(|later, kept| later.is_alias && later.name == kept.name);
+        all
     }
 }
 
