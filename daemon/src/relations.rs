@@ -20,6 +20,10 @@ use crate::workspace::{Definition, File, Snapshot};
 pub const MAX_DEPTH: u32 = 5;
 /// How many symbols or files one question expands. Each is a search of its own.
 const MAX_EXPANDED: usize = 200;
+const DEFAULT_PAGE: usize = 50;
+/// A first page of the default size shows this many edges, or all from production code and a few from tests.
+const MIN_FIRST_PAGE: usize = 20;
+const TESTS_ON_FIRST_PAGE: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -80,6 +84,20 @@ impl FromStr for Relation {
             "tests" => Relation::Tests,
             _ => return Err(BadQuestion::Relation(name.into())),
         })
+    }
+}
+
+impl Answer {
+    /// A `limit` of 0 asks for a page of the default size.
+    pub fn page(&self, offset: usize, limit: usize) -> &[RelationEdge] {
+        let production = self.links.iter().rposition(|link| !link.is_test()).map_or(0, |last| last + 1);
+        let limit = match (limit, offset) {
+            (0, 0) => (production + TESTS_ON_FIRST_PAGE).clamp(MIN_FIRST_PAGE, DEFAULT_PAGE),
+            (0, _) => DEFAULT_PAGE,
+            _ => limit,
+        };
+        let rest = self.links.get(offset..).unwrap_or_default();
+        &rest[..limit.min(rest.len())]
     }
 }
 

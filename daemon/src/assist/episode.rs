@@ -34,8 +34,16 @@ pub fn begin(snapshot: &Snapshot, conversation: &Conversation) {
     }
 }
 
-/// None if the turn was not worth keeping.
+/// Closes the turn, unless a file is changing and the request will run again. None if it was not worth keeping.
 pub fn end(snapshot: &Snapshot, conversation: &Conversation, report: &Report) -> Result<Option<Recalled>, MemoryError> {
+    let kept = keep(snapshot, conversation, report)?;
+    if snapshot.changing_files().is_empty() {
+        conversation.end_turn();
+    }
+    Ok(kept)
+}
+
+fn keep(snapshot: &Snapshot, conversation: &Conversation, report: &Report) -> Result<Option<Recalled>, MemoryError> {
     let ask = match &conversation.state.turn {
         Some(turn) if report.prompt.trim().is_empty() => turn.ask.clone(),
         _ => exchange::ask(&report.prompt),

@@ -3,6 +3,7 @@
 
 pub mod answer;
 pub mod citations;
+mod consultation;
 pub mod context;
 mod conversation;
 pub mod endpoint;
@@ -12,5 +13,6 @@ mod relevance;
 mod source;
 mod subjects;
 
+pub use consultation::{Consultation, consult};
 pub use conversation::Conversation;
 pub use source::{Excerpt, Source};

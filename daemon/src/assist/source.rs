@@ -7,6 +7,7 @@ use crate::memory::{Recalled, Scope, TieState};
 use crate::model::{Lines, Text, clip};
 use crate::navigate;
 use crate::search::Hit;
+use crate::source::git::permalink;
 use crate::workspace::{Definition, File, Snapshot};
 
 /// Tokenizers get three to four bytes of code into a token, so a budget reckoned with this is seldom passed.
@@ -118,6 +119,17 @@ impl Excerpt {
 }
 
 impl Source {
+    /// The permalink of code. Why it may not open is added to `notes`, once.
+    pub fn link(&self, snapshot: &Snapshot, notes: &mut Vec<String>) -> Option<String> {
+        let Source::Code(excerpt) = self else { return None };
+        let max_bytes = snapshot.config().index.max_file_bytes;
+        let mut pinned =
+            permalink(snapshot.root(), &excerpt.file.path, &excerpt.whole, Some(excerpt.lines), max_bytes).ok()?;
+        pinned.caveats.retain(|caveat| !notes.contains(caveat));
+        notes.append(&mut pinned.caveats);
+        Some(pinned.url)
+    }
+
     pub(super) fn of_memory(recalled: Recalled) -> Source {
         let text = clip(&recalled.entry.memory.content, MAX_MEMORY_BYTES).into_owned();
         Source::Memory(recalled, text)

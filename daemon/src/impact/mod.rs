@@ -6,6 +6,7 @@ mod blind_spots;
 mod changes;
 mod compare;
 mod dangling;
+mod listing;
 mod reach;
 mod reached;
 mod relatives;
@@ -17,6 +18,7 @@ mod test_run;
 mod version;
 
 pub use changes::{ChangesError, changes_since};
+pub use listing::{ImpactListing, ListedTest, line_of};
 pub use reached::{Dependence, Reached};
 pub use runner::Runner;
 pub use subject::{ChangeKind, Subject, Subjects};
@@ -39,6 +41,12 @@ pub struct Impact {
     /// They include the sentences of `unseen`.
     pub blind_spots: Vec<String>,
     pub unseen: Account,
+}
+
+impl Impact {
+    pub fn test_count(&self) -> usize {
+        self.tests.iter().map(|file| file.tests.len()).sum()
+    }
 }
 
 /// Follows `depth` steps of callers. Language servers are asked about the first.

@@ -115,6 +115,15 @@ impl Subject {
     }
 
     /// Empty for a file.
+    /// The name that it had if it was renamed, or its path if it was moved.
+    pub fn former_name(&self) -> Option<String> {
+        self.former.as_ref().and_then(|former| match self.change {
+            ChangeKind::Renamed => former.qualified_name(),
+            ChangeKind::Moved => Some(former.path.to_string()),
+            _ => None,
+        })
+    }
+
     pub fn qualified_name(&self) -> String {
         if let Some(title) = &self.title {
             return title.clone();

@@ -63,6 +63,18 @@ impl AskedName {
     }
 }
 
+impl Destination {
+    /// Whether it is a whole file, which an import leads to.
+    pub fn is_module(&self) -> bool {
+        self.definition.is_none() && self.place.span.start == 0
+    }
+
+    /// The innermost symbol around it, such as the function of a local variable.
+    pub fn enclosing(&self, snapshot: &Snapshot) -> Option<Definition> {
+        snapshot.definition_at(&self.place.file, self.place.span.start).filter(|_| !self.is_module())
+    }
+}
+
 impl From<(Definition, Evidence)> for Destination {
     fn from((definition, evidence): (Definition, Evidence)) -> Destination {
         Destination { place: name_of(&definition), definition: Some(definition), evidence }

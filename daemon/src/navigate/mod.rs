@@ -1,22 +1,26 @@
 //! Reading code by symbol: definitions, outlines and views, where a name leads, and where it is used.
 
 mod annotate;
+mod cite;
 mod describe;
 mod endpoint;
 mod find;
 mod frames;
 mod jump;
 mod outline;
+mod quote;
+mod reader;
 mod unknown_name;
 mod usage;
 mod view;
 
-pub use annotate::annotate;
-pub use describe::{Description, brief_signature, describe, describe_file, signature};
+pub use cite::{Citation, cite};
+pub use describe::{Description, describe, describe_file, signature};
 pub use endpoint::{Endpoint, endpoint_named};
 pub use find::{DefinitionMatches, Wanted, find};
-pub use frames::file_of_frame;
 pub use jump::{AskedName, Destination, HoverAnswer, hover, jump};
 pub use outline::{Entry, Outline, outline};
+pub use quote::{QuotedLine, quote};
+pub use reader::{ExcerptText, Extract, LineContext, OutputMode, RangeReading, SourceReader};
 pub use usage::{UsageAnswer, UseSite, usage};
 pub use view::{Excerpt, View, excerpts};

@@ -2,9 +2,15 @@
 
 use std::sync::Arc;
 
+use super::describe::brief_signature;
 use crate::model::SymbolIndex;
 use crate::symbols::{LookupError, Target, lookup_anywhere};
-use crate::workspace::{Definition, File, NoFile, Snapshot};
+use crate::workspace::{Changed, Definition, File, NoFile, Snapshot};
+
+/// As much source as costs the tokens of a handle and its views, which are far denser than code.
+const OUTLINE_LINE_BYTES: usize = 44;
+/// A file without symbols is shown if it is no longer than the remark that it has none.
+const REMARK_BYTES: usize = 80;
 
 pub struct Outline {
     pub file: File,
@@ -16,7 +22,20 @@ pub struct Outline {
 
 pub struct Entry {
     pub definition: Definition,
+    pub signature: String,
     pub depth: u32,
+}
+
+impl Outline {
+    /// The file's text, if that costs a reader less than its outline.
+    pub fn text_if_shorter(&self, snapshot: &Snapshot) -> Result<Option<String>, Changed> {
+        let text = snapshot.text(&self.file)?;
+        let outline_bytes = match &self.entries[..] {
+            [] => REMARK_BYTES,
+            entries => entries.iter().map(|entry| entry.signature.len() + OUTLINE_LINE_BYTES).sum(),
+        };
+        Ok((self.is_whole && text.as_str().len() < outline_bytes).then(|| text.as_str().to_owned()))
+    }
 }
 
 /// `subject` is a path, or else any symbol. A group has one outline for each file that it stands in.
@@ -36,7 +55,7 @@ pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<Outline>, Looku
             let top = (0..).zip(&facts.symbols).filter(|(_, symbol)| symbol.parent.is_none());
             let top: Vec<_> =
                 top.map(|(index, _)| Definition { file: file.clone(), facts: Arc::clone(&facts), index }).collect();
-            return Ok(vec![Outline { file, is_whole: true, entries: entries(&top) }]);
+            return Ok(vec![Outline { file, is_whole: true, entries: entries(snapshot, &top) }]);
         }
         Target::Group(group) => group.fragments,
         Target::Occurrence(occurrence) => {
@@ -48,11 +67,13 @@ pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<Outline>, Looku
         }
     };
     let by_file = fragments.chunk_by(|a, b| a.file.path == b.file.path);
-    Ok(by_file.map(|top| Outline { file: top[0].file.clone(), is_whole: false, entries: entries(top) }).collect())
+    Ok(by_file
+        .map(|top| Outline { file: top[0].file.clone(), is_whole: false, entries: entries(snapshot, top) })
+        .collect())
 }
 
 /// `top`, which stand in one file, and all inside them. A class's hoisted fields come before its other members.
-fn entries(top: &[Definition]) -> Vec<Entry> {
+fn entries(snapshot: &Snapshot, top: &[Definition]) -> Vec<Entry> {
     let Some(first) = top.first() else { return Vec::new() };
     let symbols = &first.facts.symbols;
     let mut children: Vec<Vec<SymbolIndex>> = vec![Vec::new(); symbols.len()];
@@ -66,7 +87,8 @@ fn entries(top: &[Definition]) -> Vec<Entry> {
     let mut pending: Vec<_> = top.iter().rev().map(|definition| (definition.index, 0)).collect();
     let mut entries = Vec::new();
     while let Some((index, depth)) = pending.pop() {
-        entries.push(Entry { definition: first.sibling(index), depth });
+        let definition = first.sibling(index);
+        entries.push(Entry { signature: brief_signature(snapshot, &definition), definition, depth });
         pending.extend(children[index as usize].iter().rev().map(|&child| (child, depth + 1)));
     }
     entries

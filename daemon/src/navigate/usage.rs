@@ -1,6 +1,6 @@
 //! Every use of one thing, which may be a symbol of the workspace, one of a dependency, or a local variable.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::jump::{AskedName, Destination, jump};
 use crate::graph::{
@@ -29,6 +29,16 @@ pub struct UsageAnswer {
     /// Facts before leads, production code before tests, then by place.
     pub uses: Vec<UseSite>,
     pub unseen: Account,
+}
+
+impl UsageAnswer {
+    pub fn file_count(&self) -> usize {
+        self.uses.iter().map(|it| &it.place.file.path).collect::<FxHashSet<_>>().len()
+    }
+
+    pub fn lead_count(&self) -> usize {
+        self.uses.iter().filter(|it| it.evidence.is_lead()).count()
+    }
 }
 
 impl UseSite {

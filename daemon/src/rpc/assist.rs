@@ -9,13 +9,11 @@ use super::memory::to_wire;
 use super::request::{Reply, answer, blocking, invalid, root_path};
 use super::services::Api;
 use super::wire::enclosing;
-use crate::assist::answer::{INSTRUCTIONS, gather};
+use crate::assist::answer::gather;
 use crate::assist::context::{NoContext, context};
-use crate::assist::endpoint::Model;
 use crate::assist::episode::{self, Report};
-use crate::assist::{Conversation, Source, citations};
+use crate::assist::{Conversation, Source, consult};
 use crate::config::HookConfig;
-use crate::source::git::permalink;
 use crate::workspace::Snapshot;
 
 #[tonic::async_trait]
@@ -27,37 +25,26 @@ impl pb::assist_server::Assist for Api {
             let mut notes = gathered.notes.clone();
             let mut sources = numbered(snapshot, &gathered.sources);
             for (wire, source) in sources.iter_mut().zip(&gathered.sources) {
-                wire.link = link(snapshot, source, &mut notes).unwrap_or_default();
+                wire.link = source.link(snapshot, &mut notes).unwrap_or_default();
             }
             let response = pb::AnswerResponse { sources, notes, ..pb::AnswerResponse::default() };
             Ok((response, gathered.message(&question), gathered.quoted))
         })
         .await?;
-        response.freshness = Some(freshness);
-
-        let config = self.registry.config();
-        match Model::configured(&config) {
-            _ if quoted.is_empty() => response.unanswered = "nothing here matches the question; try other words".into(),
-            Err(reason) => response.unanswered = reason.to_string(),
-            Ok(model) => {
-                (response.endpoint, response.remote) = (model.endpoint.shown(), model.endpoint.is_remote());
-                response.model = config.answer.model.clone().unwrap_or_default();
-                match model.ask(INSTRUCTIONS, &message).await {
-                    Err(reason) => response.unanswered = reason.to_string(),
-                    Ok(reply) => {
-                        let flags = citations::check(&reply.text, &quoted).into_iter();
-                        response.flags = flags
-                            .map(|flag| pb::CitationFlag { kind: flag.kind().into(), message: flag.to_string() })
-                            .collect();
-                        response
-                            .notes
-                            .extend(reply.is_cut.then(|| "the answer was cut at `max_tokens` under [answer]".into()));
-                        (response.answer, response.model) = (reply.text, reply.model.unwrap_or(response.model));
-                    }
-                }
-            }
-        }
-        Ok(Response::new(response))
+        let consulted = consult(&self.registry.config(), &message, &quoted).await;
+        response.notes.extend(consulted.note);
+        let flags =
+            consulted.flags.iter().map(|flag| pb::CitationFlag { kind: flag.kind().into(), message: flag.to_string() });
+        Ok(Response::new(pb::AnswerResponse {
+            flags: flags.collect(),
+            answer: consulted.answer,
+            unanswered: consulted.unanswered,
+            model: consulted.model,
+            endpoint: consulted.endpoint,
+            remote: consulted.is_remote,
+            freshness: Some(freshness),
+            ..response
+        }))
     }
 
     async fn auto_context(&self, request: Request<pb::AutoContextRequest>) -> Reply<pb::AutoContextResponse> {
@@ -113,13 +100,8 @@ impl pb::assist_server::Assist for Api {
         // In a task of its own, so that the episode is kept even if the hook stops waiting.
         let keep = tokio::spawn(async move {
             let conversation = api.conversation(&workspace_root, conversation).await?;
-            let end = move |snapshot: &Snapshot| {
-                let kept = episode::end(snapshot, &conversation, &report)?;
-                if snapshot.changing_files().is_empty() {
-                    conversation.end_turn();
-                }
-                Ok(kept.as_ref().map(to_wire))
-            };
+            let end =
+                move |snapshot: &Snapshot| Ok(episode::end(snapshot, &conversation, &report)?.as_ref().map(to_wire));
             answer(&api.registry, &workspace_root, end).await
         });
         Ok(Response::new(match keep.await.map_err(|error| Status::internal(error.to_string()))??.0 {
@@ -163,15 +145,4 @@ fn numbered(snapshot: &Snapshot, sources: &[Source]) -> Vec<pb::Source> {
         }
     };
     (1..).zip(sources).map(to_source).collect()
-}
-
-/// Why the link may not open is added to `notes`, once.
-fn link(snapshot: &Snapshot, source: &Source, notes: &mut Vec<String>) -> Option<String> {
-    let Source::Code(excerpt) = source else { return None };
-    let max_bytes = snapshot.config().index.max_file_bytes;
-    let mut pinned =
-        permalink(snapshot.root(), &excerpt.file.path, &excerpt.whole, Some(excerpt.lines), max_bytes).ok()?;
-    pinned.caveats.retain(|caveat| !notes.contains(caveat));
-    notes.append(&mut pinned.caveats);
-    Some(pinned.url)
 }

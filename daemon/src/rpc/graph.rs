@@ -7,18 +7,14 @@ use tonic::{Request, Response};
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::unseen;
-use super::wire::{around, batch, enclosing, file_symbol, symbol};
+use super::wire::{batch, enclosing, file_symbol, symbol};
 use crate::model::Evidence;
-use crate::navigate::Endpoint;
+use crate::navigate::{Endpoint, QuotedLine, quote};
 use crate::relations::{Question, RelationEdge};
 use crate::servers::Servers;
 use crate::workspace::{Definition, Snapshot};
 
-const DEFAULT_LIMIT: usize = 50;
 const MAX_LIMIT: u32 = 100_000;
-/// A first page of the default size shows this many edges, or all from production code and a few from tests.
-const MIN_FIRST_PAGE: usize = 20;
-const TESTS_ON_FIRST_PAGE: usize = 5;
 
 #[tonic::async_trait]
 impl pb::graph_server::Graph for Api {
@@ -48,7 +44,7 @@ impl pb::graph_server::Graph for Api {
                 let unseen = unseen::noted(&answer.unseen, &mut response.notes);
                 response.subjects.push(pb::GraphSubject { symbol, total, leads, in_tests, unseen });
                 response.total += total;
-                let page = page(&answer.links, offset as usize, limit as usize);
+                let page = answer.page(offset as usize, limit as usize).iter();
                 response.edges.extend(page.filter_map(|link| edge(snapshot, link, subject, &mut targets)));
                 for note in answer.notes {
                     response.notes.extend((!response.notes.contains(&note)).then_some(note));
@@ -62,16 +58,6 @@ impl pb::graph_server::Graph for Api {
     }
 }
 
-fn page(links: &[RelationEdge], offset: usize, limit: usize) -> impl Iterator<Item = &RelationEdge> {
-    let production = links.iter().rposition(|link| !link.is_test()).map_or(0, |last| last + 1);
-    let limit = match (limit, offset) {
-        (0, 0) => (production + TESTS_ON_FIRST_PAGE).clamp(MIN_FIRST_PAGE, DEFAULT_LIMIT),
-        (0, _) => DEFAULT_LIMIT,
-        _ => limit,
-    };
-    links.iter().skip(offset).take(limit)
-}
-
 /// None if the file is changing, which the answer's freshness then says. Many edges end at one symbol, so `targets`
 /// keeps those that were described.
 fn edge(
@@ -80,8 +66,7 @@ fn edge(
     subject: u32,
     targets: &mut FxHashMap<Definition, pb::Symbol>,
 ) -> Option<pb::GraphEdge> {
-    let text = snapshot.text(&link.file).ok()?;
-    let (line, column) = text.position_of(link.span.start);
+    let QuotedLine { line, column, text } = quote(snapshot, &link.file, link.span.start).ok()?;
     let from = enclosing(snapshot, &link.file, link.from.as_ref());
     let (target, target_symbol) = match &link.target {
         Endpoint::Symbol(definition) => {
@@ -102,7 +87,7 @@ fn edge(
         candidates: if let Evidence::Name { candidates } = link.evidence { candidates } else { 0 },
         target,
         target_symbol: Some(target_symbol),
-        text: around(text.line(line), column as usize - 1),
+        text,
         depth: link.depth,
         is_test: link.is_test(),
         subject,

@@ -2,7 +2,6 @@
 
 mod assist;
 mod cite;
-mod excerpts;
 mod graph;
 mod impact;
 mod map;

@@ -7,7 +7,7 @@ use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::enclosing;
 use crate::search::grep::{Match, Page, Pattern, grep};
-use crate::search::{Filter, Hit, Query, search};
+use crate::search::{Filter, Hit, Query, search_within};
 use crate::workspace::Snapshot;
 
 #[tonic::async_trait]
@@ -17,10 +17,7 @@ impl pb::search_server::Search for Api {
         let query = Query::new(&query, mode.parse().map_err(invalid)?, limit as usize).map_err(invalid)?;
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let filter = Filter::new(snapshot, &language, &under).map_err(invalid)?;
-            let mut ranked = search(snapshot, &query.clone().within(filter.clone()));
-            if ranked.hits.is_empty() {
-                ranked.notes.extend(filter.unseen(snapshot));
-            }
+            let ranked = search_within(snapshot, &query, &filter);
             Ok(pb::SearchResponse {
                 mode: ranked.mode.as_str().into(),
                 hits: ranked.hits.into_iter().map(|found| hit(snapshot, found, explain)).collect(),

@@ -1,7 +1,5 @@
 //! The `Symbols` service.
 
-use std::collections::HashSet;
-
 use ctxd_proto::v1 as pb;
 use tonic::{Request, Response};
 
@@ -10,8 +8,8 @@ use super::services::Api;
 use super::{unseen, wire};
 use crate::lsp::Goal;
 use crate::model::Evidence;
-use crate::navigate::{self, AskedName, Destination, HoverAnswer, UsageAnswer, UseSite};
-use crate::servers::{FileSpan, Servers};
+use crate::navigate::{self, AskedName, Destination, HoverAnswer, QuotedLine, UseSite, quote};
+use crate::servers::Servers;
 use crate::workspace::{Changed, Snapshot};
 
 const MAX_DESTINATIONS: usize = 200;
@@ -77,17 +75,16 @@ impl pb::symbols_server::Symbols for Api {
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let (servers, mut notes) = (Servers::unless(syntax_only, snapshot), Vec::new());
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
-                let UsageAnswer { definition, uses, unseen } =
-                    navigate::usage(&servers, &AskedName::find(snapshot, item)?)?;
-                let page = uses.iter().skip(offset as usize).take(limit as usize);
+                let found = navigate::usage(&servers, &AskedName::find(snapshot, item)?)?;
+                let page = found.uses.iter().skip(offset as usize).take(limit as usize);
                 Ok(pb::UsageResult {
                     item: item.clone(),
-                    definitions: destinations(snapshot, &[definition], 1),
+                    definitions: destinations(snapshot, std::slice::from_ref(&found.definition), 1),
                     usages: page.filter_map(|it| usage(snapshot, it).ok()).collect(),
-                    total: uses.len() as u32,
-                    total_files: uses.iter().map(|it| &it.place.file.path).collect::<HashSet<_>>().len() as u32,
-                    total_leads: uses.iter().filter(|it| it.evidence.is_lead()).count() as u32,
-                    unseen: unseen::noted(&unseen, &mut notes),
+                    total: found.uses.len() as u32,
+                    total_files: found.file_count() as u32,
+                    total_leads: found.lead_count() as u32,
+                    unseen: unseen::noted(&found.unseen, &mut notes),
                 })
             })?;
             notes.extend(servers.notes());
@@ -104,27 +101,25 @@ fn destinations(snapshot: &Snapshot, found: &[Destination], limit: usize) -> Vec
 }
 
 fn destination(snapshot: &Snapshot, found: &Destination) -> Result<pb::Destination, Changed> {
-    let FileSpan { file, span } = &found.place;
-    let (line, column, text) = quote(snapshot, &found.place)?;
-    let is_module = found.definition.is_none() && span.start == 0;
-    let around = || snapshot.definition_at(file, span.start).filter(|_| !is_module);
+    let file = &found.place.file;
+    let QuotedLine { line, column, text } = quote(snapshot, file, found.place.span.start)?;
     Ok(pb::Destination {
         path: file.path.to_string(),
         line,
         column,
-        text: if is_module { String::new() } else { text },
+        text: if found.is_module() { String::new() } else { text },
         origin: file.origin.as_str().into(),
         evidence: found.evidence.as_str().into(),
         symbol: Some(match &found.definition {
             Some(definition) => wire::symbol(snapshot, definition),
-            None => wire::enclosing(snapshot, file, around().as_ref()),
+            None => wire::enclosing(snapshot, file, found.enclosing(snapshot).as_ref()),
         }),
         is_inside: found.definition.is_none(),
     })
 }
 
 fn usage(snapshot: &Snapshot, found: &UseSite) -> Result<pb::Usage, Changed> {
-    let (line, column, text) = quote(snapshot, &found.place)?;
+    let QuotedLine { line, column, text } = quote(snapshot, &found.place.file, found.place.span.start)?;
     let around = wire::enclosing(snapshot, &found.place.file, found.from.as_ref());
     Ok(pb::Usage {
         path: found.place.file.path.to_string(),
@@ -139,11 +134,4 @@ fn usage(snapshot: &Snapshot, found: &UseSite) -> Result<pb::Usage, Changed> {
         candidates: if let Evidence::Name { candidates } = found.evidence { candidates } else { 0 },
         is_test: found.is_test(),
     })
-}
-
-/// The line and column of a place, and the text around it.
-fn quote(snapshot: &Snapshot, FileSpan { file, span }: &FileSpan) -> Result<(u32, u32, String), Changed> {
-    let text = snapshot.text(file)?;
-    let (line, column) = text.position_of(span.start);
-    Ok((line, column, wire::around(text.line(line), column as usize - 1)))
 }

@@ -12,12 +12,9 @@ use crate::workspace::{Definition, File, Snapshot};
 pub(super) const MAX_BATCH_ITEMS: usize = 32;
 /// How much of an item its error repeats.
 const MAX_ITEM_BYTES: usize = 400;
-const MAX_LINE_BYTES: usize = 120;
-/// How much of a long line is shown before the name.
-const BYTES_BEFORE_NAME: usize = 60;
 
 pub(super) fn symbol(snapshot: &Snapshot, definition: &Definition) -> pb::Symbol {
-    pb::Symbol { signature: navigate::signature(snapshot, definition), ..unsigned(snapshot, definition) }
+    signed(snapshot, definition, navigate::signature(snapshot, definition))
 }
 
 /// What an answer prints of the symbol that holds a place, without a signature. Outside any symbol it is the file.
@@ -35,13 +32,8 @@ pub(super) fn file_symbol(snapshot: &Snapshot, file: &File) -> pb::Symbol {
     }
 }
 
-/// The symbols of an outline, with brief signatures.
-pub(super) fn outlined(snapshot: &Snapshot, entries: &[navigate::Entry]) -> Vec<pb::Symbol> {
-    let listed = |navigate::Entry { definition, .. }: &navigate::Entry| pb::Symbol {
-        signature: navigate::brief_signature(snapshot, definition),
-        ..unsigned(snapshot, definition)
-    };
-    entries.iter().map(listed).collect()
+pub(super) fn signed(snapshot: &Snapshot, definition: &Definition, signature: String) -> pb::Symbol {
+    pb::Symbol { signature, ..unsigned(snapshot, definition) }
 }
 
 fn unsigned(snapshot: &Snapshot, definition: &Definition) -> pb::Symbol {
@@ -101,14 +93,4 @@ pub(super) fn batch<Item, Answer>(
         errors.push(item_error(snapshot, &label(first), LookupError::new(message)));
     }
     Ok((answers, errors))
-}
-
-/// As much of a line as is worth showing around a name.
-pub(super) fn around(line: &str, name_start: usize) -> String {
-    let start = line.floor_char_boundary(name_start.saturating_sub(BYTES_BEFORE_NAME));
-    if line.trim().len() <= MAX_LINE_BYTES || line[..start].trim().is_empty() {
-        clip(line.trim(), MAX_LINE_BYTES).into()
-    } else {
-        format!("…{}", clip(line[start..].trim_end(), MAX_LINE_BYTES))
-    }
 }

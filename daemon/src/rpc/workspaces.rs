@@ -11,7 +11,7 @@ use tonic::{Request, Response, Status};
 
 use super::request::{Reply, blocking, freshness, invalid, open, root_path};
 use super::services::Api;
-use super::status::{chunk_count, coverage_notes, status};
+use super::status::status;
 use crate::model::escape_path;
 use crate::source::Root;
 use crate::workspace::{Cancel, Event, EventKind, Phase, Progress, Registry, Snapshot};
@@ -61,9 +61,7 @@ impl pb::workspaces_server::Workspaces for Api {
 
     async fn restart(&self, request: Request<pb::WorkspaceRequest>) -> Reply<pb::WorkspaceResponse> {
         self.manage(request, |registry, root| {
-            let root = registry.open(root)?.root().clone();
-            registry.shut_down(root.path());
-            registry.open_any(root)?;
+            registry.restart(root)?;
             Ok("restarted")
         })
         .await
@@ -166,10 +164,10 @@ fn summary(snapshot: &Snapshot) -> pb::IndexProgress {
         total: files,
         done: true,
         files,
-        chunks: chunk_count(snapshot),
+        chunks: snapshot.chunk_count(),
         embedded: snapshot.coverage().embedded,
         skipped_files: snapshot.skipped().count() as u32,
-        notes: coverage_notes(snapshot),
+        notes: snapshot.coverage().notes(),
         freshness: Some(freshness(snapshot)),
     }
 }

@@ -73,3 +73,12 @@ pub fn search(snapshot: &Snapshot, query: &Query) -> Ranked {
     let hits = rank::in_order(candidates, weights).filter_map(|candidate| retrieved.hit(candidate));
     Ranked { mode, hits: hits.take(query.limit).collect(), total, notes }
 }
+
+/// Searches the files that `filter` admits. If nothing matches, the notes say which of them could not be searched.
+pub fn search_within(snapshot: &Snapshot, query: &Query, filter: &Filter) -> Ranked {
+    let mut ranked = search(snapshot, &query.clone().within(filter.clone()));
+    if ranked.hits.is_empty() {
+        ranked.notes.extend(filter.unseen(snapshot));
+    }
+    ranked
+}

@@ -22,6 +22,7 @@ mod registry;
 mod resources;
 mod snapshot;
 mod state;
+mod status;
 mod system;
 mod writer;
 
@@ -36,4 +37,5 @@ pub use panics::KeepsFailing;
 pub use registry::{OpenError, Registry};
 pub use snapshot::{Cancel, Changed, NoFile, Snapshot};
 pub use state::{Coverage, Work};
+pub use status::Condition;
 pub use system::{PARSE_STACK_BYTES, cores};

@@ -143,6 +143,12 @@ impl Registry {
         was_open
     }
 
+    pub fn restart(&self, root: &Path) -> Result<Arc<Workspace>, OpenError> {
+        let root = self.open(root)?.root().clone();
+        self.shut_down(root.path());
+        self.open_any(root)
+    }
+
     /// Reads the user's configuration again, and changes nothing if it is broken. Each workspace follows its own
     /// `.ctxd.toml` as it is saved.
     pub fn reload_config(&self) -> Result<(), ConfigError> {

@@ -3,11 +3,15 @@
 //! The rank is PageRank over the files' `scoped` edges. It flows mostly to what is used, and partly back to its users:
 //! otherwise small helpers would crowd out the code that ties a project together.
 
+mod listing;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use listing::{ListedFile, MapListing};
 
 use crate::graph::{EdgeReader, importers_of, imports_of};
 use crate::model::{EdgeKind, RelPath, Role, Span, SymbolIndex, SymbolKind};
@@ -36,6 +40,8 @@ const FOCUS_HITS: usize = 5;
 /// What a map is centred on.
 #[derive(Default)]
 pub struct Focus {
+    /// Whether anything was added, if only a folder without files.
+    is_given: bool,
     files: Vec<File>,
     symbols: FxHashSet<Definition>,
 }
@@ -83,6 +89,7 @@ impl Focus {
         }
         self.files.extend(definitions.iter().map(|definition| definition.file.clone()));
         self.symbols.extend(definitions);
+        self.is_given = true;
         Ok(())
     }
 }
@@ -212,7 +219,7 @@ fn page_rank(start: &[f64], links: &[(usize, usize, Vec<SymbolIndex>)], damping:
 
 impl MappedFile {
     /// At most `count` symbols, in file order: those in focus, the most used, then the largest public ones.
-    pub fn symbols(&self, snapshot: &Snapshot, focus: &Focus, count: usize) -> Vec<Definition> {
+    fn symbols(&self, snapshot: &Snapshot, focus: &Focus, count: usize) -> Vec<Definition> {
         let Ok(facts) = snapshot.facts(&self.file) else { return Vec::new() };
         // A type is as central as itself and its members.
         let mut scores = self.used.clone();
