@@ -12,6 +12,8 @@ const DAEMON: &str = "daemon/src";
 const CODE: &str = "daemon/code/src";
 /// What describes other programs has to say which languages those are for.
 const MAY_NAME_LANGUAGES: &[&str] = &["daemon/code/src/frameworks", "daemon/src/lsp/catalog"];
+/// They read files that are no part of a checkout: memories, conversations, an API key, and the daemon's lock and log.
+const HAVE_OWN_FILES: &[&str] = &["memory", "assist/conversation", "assist/endpoint", "rpc/serve"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -115,4 +117,19 @@ fn the_code_crate_reads_no_disk_and_starts_nothing() {
     for path in sources(&repository().join(CODE)) {
         assert_eq!(impure.find(&code_of(&path)).map(|found| found.as_str().to_owned()), None, "{}", path.display());
     }
+}
+
+/// A feature that read the disk itself could show other text than its snapshot has, or a secret file.
+#[test]
+fn features_read_content_only_through_their_snapshot() {
+    let daemon = repository().join(DAEMON);
+    let layers = layers(&daemon);
+    let features = &layers[..layers.iter().position(|it| it == "workspace").unwrap()];
+    let reads = Regex::new(r"\bfs::(read|read_to_string|File)\b|\bFile::open\b").unwrap();
+    let readers = sources(&daemon).into_iter().filter(|path| reads.is_match(&code_of(path)));
+    let modules = readers.map(|path| path.strip_prefix(&daemon).unwrap().with_extension(""));
+    let faults = Vec::from_iter(modules.filter(|module| {
+        features.iter().any(|it| module.starts_with(it)) && !HAVE_OWN_FILES.iter().any(|it| module.starts_with(it))
+    }));
+    assert!(faults.is_empty(), "{faults:#?}");
 }
