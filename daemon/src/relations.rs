@@ -11,7 +11,7 @@ use crate::graph::{
 use crate::impact::tests_reaching;
 use crate::lang::module_name;
 use crate::model::{EdgeKind, Evidence, Span};
-use crate::navigate::{Endpoint, endpoint_named};
+use crate::navigate::{EdgeEnd, endpoint_named};
 use crate::servers::Servers;
 use crate::symbols::{Group, LookupError, group_of};
 use crate::unseen::{Account, Inquiry, Sought};
@@ -44,7 +44,7 @@ pub enum BadQuestion {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Question {
+pub struct RelationQuestion {
     pub relation: Relation,
     depth: u32,
     pub is_syntax_only: bool,
@@ -58,13 +58,13 @@ pub struct RelationEdge {
     pub from: Option<Definition>,
     pub kind: EdgeKind,
     pub evidence: Evidence,
-    pub target: Endpoint,
+    pub target: EdgeEnd,
     /// 1 if it touches the subject.
     pub depth: u32,
 }
 
-pub struct Answer {
-    pub subject: Endpoint,
+pub struct RelationAnswer {
+    pub subject: EdgeEnd,
     /// By depth; within one, production code first. Tests are in the order of their files' ranks.
     pub links: Vec<RelationEdge>,
     pub notes: Vec<String>,
@@ -87,7 +87,7 @@ impl FromStr for Relation {
     }
 }
 
-impl Answer {
+impl RelationAnswer {
     /// A `limit` of 0 asks for a page of the default size.
     pub fn page(&self, offset: usize, limit: usize) -> &[RelationEdge] {
         let production = self.links.iter().rposition(|link| !link.is_test()).map_or(0, |last| last + 1);
@@ -109,35 +109,35 @@ impl RelationEdge {
 
 impl From<Edge> for RelationEdge {
     fn from(Edge { file, span, from, kind, evidence, target }: Edge) -> RelationEdge {
-        RelationEdge { file, span, from, kind, evidence, target: Endpoint::Symbol(target), depth: 1 }
+        RelationEdge { file, span, from, kind, evidence, target: EdgeEnd::Symbol(target), depth: 1 }
     }
 }
 
 impl From<Import> for RelationEdge {
     fn from(Import { importer, span, imported }: Import) -> RelationEdge {
         let (kind, evidence) = (EdgeKind::Import, Evidence::Scoped);
-        RelationEdge { file: importer, span, from: None, kind, evidence, target: Endpoint::File(imported), depth: 1 }
+        RelationEdge { file: importer, span, from: None, kind, evidence, target: EdgeEnd::File(imported), depth: 1 }
     }
 }
 
-impl Question {
+impl RelationQuestion {
     /// A depth of zero means 1.
-    pub fn new(relation: &str, depth: u32, is_syntax_only: bool) -> Result<Question, BadQuestion> {
+    pub fn new(relation: &str, depth: u32, is_syntax_only: bool) -> Result<RelationQuestion, BadQuestion> {
         if depth > MAX_DEPTH {
             return Err(BadQuestion::Depth(depth));
         }
-        Ok(Question { relation: relation.parse()?, depth: depth.max(1), is_syntax_only })
+        Ok(RelationQuestion { relation: relation.parse()?, depth: depth.max(1), is_syntax_only })
     }
 
-    pub fn ask(&self, servers: &Servers, symbol: &str) -> Result<Answer, LookupError> {
+    pub fn ask(&self, servers: &Servers, symbol: &str) -> Result<RelationAnswer, LookupError> {
         let (snapshot, subject) = (servers.snapshot(), endpoint_named(servers, symbol)?);
         if matches!(
             (&subject, self.relation),
-            (Endpoint::File(_), Relation::Callers | Relation::Implementations | Relation::Tests)
+            (EdgeEnd::File(_), Relation::Callers | Relation::Implementations | Relation::Tests)
         ) {
             return Err(LookupError::new("this is a file; name a symbol in it, or ask for its importers"));
         }
-        let mut answer = Answer { subject, links: Vec::new(), notes: Vec::new(), unseen: Account::default() };
+        let mut answer = RelationAnswer { subject, links: Vec::new(), notes: Vec::new(), unseen: Account::default() };
         let mut seen = FxHashSet::from_iter([answer.subject.handle()]);
         let mut frontier = vec![answer.subject.clone()];
         for depth in 1..=self.depth {
@@ -171,17 +171,17 @@ impl Question {
         Ok(answer)
     }
 
-    fn step(&self, servers: &Servers, node: &Endpoint) -> Vec<RelationEdge> {
+    fn step(&self, servers: &Servers, node: &EdgeEnd) -> Vec<RelationEdge> {
         let snapshot = servers.snapshot();
         let links = |edges: Vec<Edge>| edges.into_iter().map(RelationEdge::from).collect();
         let imports = |imports: Vec<Import>| imports.into_iter().map(RelationEdge::from).collect();
         let group = match (self.relation, node) {
             (Relation::Imports, _) => return imports(imports_in(snapshot, node.file())),
-            (Relation::Callees, Endpoint::File(file)) => {
+            (Relation::Callees, EdgeEnd::File(file)) => {
                 return links(calls(used_by_file(snapshot, file)));
             }
-            (_, Endpoint::File(file)) => return imports(imports_to(snapshot, file)),
-            (_, Endpoint::Symbol(definition)) => group_of(snapshot, definition),
+            (_, EdgeEnd::File(file)) => return imports(imports_to(snapshot, file)),
+            (_, EdgeEnd::Symbol(definition)) => group_of(snapshot, definition),
         };
         let mut edges = match self.relation {
             Relation::Callees => return links(calls(confirm_callees(servers, &group, used_by(snapshot, &group)))),
@@ -203,11 +203,11 @@ impl Question {
     }
 
     /// Where the question goes on from a link.
-    fn far_end(&self, link: &RelationEdge) -> Option<Endpoint> {
+    fn far_end(&self, link: &RelationEdge) -> Option<EdgeEnd> {
         match self.relation {
-            Relation::Callers => link.from.clone().map(Endpoint::Symbol),
+            Relation::Callers => link.from.clone().map(EdgeEnd::Symbol),
             Relation::Callees | Relation::Imports => Some(link.target.clone()),
-            Relation::Importers => Some(Endpoint::File(link.file.clone())),
+            Relation::Importers => Some(EdgeEnd::File(link.file.clone())),
             // These reach as far as there is to go.
             Relation::Implementations | Relation::Tests => None,
         }
@@ -220,20 +220,20 @@ fn unread_source(file: &File) -> Option<String> {
     why.map(|why| format!("edges may be missing from {}: {why}", file.path))
 }
 
-fn unseen_users(snapshot: &Snapshot, subject: &Endpoint, links: &[RelationEdge]) -> Account {
+fn unseen_users(snapshot: &Snapshot, subject: &EdgeEnd, links: &[RelationEdge]) -> Account {
     // A use that only another question lists has been seen all the same.
     let (sought, uses) = match subject {
-        Endpoint::Symbol(definition) => {
+        EdgeEnd::Symbol(definition) => {
             (Sought::of_symbol(definition), uses_of(snapshot, &group_of(snapshot, definition)))
         }
-        Endpoint::File(file) => (vec![Sought::new(module_name(&file.path), file.language)], Vec::new()),
+        EdgeEnd::File(file) => (vec![Sought::new(module_name(&file.path), file.language)], Vec::new()),
     };
     let inquiry =
         Inquiry::new(sought).resolving(resolve_at).besides(links.iter().map(|link| (&link.file, link.span.start)));
     inquiry.besides(uses.iter().map(|edge| (&edge.file, edge.span.start))).account(snapshot)
 }
 
-/// Calls and functions that are passed as values; facts before leads.
+/// Calls and functions that are passed as values; known uses before leads.
 fn calls(mut edges: Vec<Edge>) -> Vec<Edge> {
     edges.retain(|edge| {
         edge.kind == EdgeKind::Call || edge.kind == EdgeKind::Reference && edge.target.symbol().kind.is_callable()

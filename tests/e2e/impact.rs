@@ -99,7 +99,7 @@ fn the_text_has_each_part_in_order_over_mcp_too() {
 }
 
 #[test]
-fn a_language_server_turns_a_lead_into_a_fact_that_is_followed() {
+fn a_language_server_turns_a_lead_into_a_known_use_that_is_followed() {
     let source = "class Cart:\n    def total(self): pass\nclass Order:\n    def total(self): pass\n\
                   def show(thing):\n    if isinstance(thing, Cart):\n        thing.total()\ndef page():\n    show(1)\n";
     let project = Project::start().with_language_servers().with_files(&[("a.py", source)]);

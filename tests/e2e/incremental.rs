@@ -28,7 +28,10 @@ fn incremental_equals_fresh() {
                 let fresh = Project::without_git();
                 let (followed, built) = (contents(&project, &project), contents(&fresh, &project));
                 let difference: Vec<_> = followed.symmetric_difference(&built).collect();
-                edges += followed.iter().filter(|fact| fact.starts_with("callers") && fact.contains("scoped")).count();
+                edges += followed
+                    .iter()
+                    .filter(|statement| statement.starts_with("callers") && statement.contains("scoped"))
+                    .count();
                 assert!(difference.is_empty(), "seed {seed}, step {step}: {difference:#?}");
             }
         }
@@ -36,14 +39,14 @@ fn incremental_equals_fresh() {
     assert!(edges > 0, "the random files never called each other");
 }
 
-/// All that `daemon` knows of the checkout of `project`, a fact to a line.
+/// All that `daemon` knows of the checkout of `project`, one statement to a line.
 fn contents(daemon: &Project, project: &Project) -> BTreeSet<String> {
     let ask = |arguments: &[&str]| daemon.json(&[&["-C", project.root_text()], arguments].concat());
-    let mut facts = BTreeSet::new();
+    let mut statements = BTreeSet::new();
     let mut add = |what: &str, items: &[Value], fields: &[&str]| {
         for item in items {
             let values: Vec<String> = fields.iter().map(|&field| item.get(field).expect(field).to_string()).collect();
-            assert!(facts.insert(format!("{what} {}", values.join(" "))), "{what} twice: {item}");
+            assert!(statements.insert(format!("{what} {}", values.join(" "))), "{what} twice: {item}");
         }
     };
     let status = ask(&["status"]);
@@ -69,7 +72,7 @@ fn contents(daemon: &Project, project: &Project) -> BTreeSet<String> {
             }
         }
     }
-    facts
+    statements
 }
 
 fn is_in_code(line: &&Value) -> bool {

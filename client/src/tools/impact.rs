@@ -162,7 +162,7 @@ fn evidence(place: &pb::Affected) -> String {
     match place.evidence.as_str() {
         "name" => format!("name lead, {}", counted(place.candidates, "candidate")),
         "text" => "text lead".into(),
-        fact => fact.into(),
+        known => known.into(),
     }
 }
 

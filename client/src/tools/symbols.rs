@@ -69,7 +69,7 @@ fn describe_evidence(evidence: &str) -> &str {
     match evidence {
         "name" => "leads, by name only",
         "text" => "leads, in strings",
-        fact => fact,
+        known => known,
     }
 }
 

@@ -26,7 +26,7 @@ static PIECE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Flag {
+pub enum CitationFlag {
     UnknownSource(usize),
     /// None of the `cited` sources has it; or none at all, if its sentence cites none.
     MissingIdentifier {
@@ -36,28 +36,28 @@ pub enum Flag {
     Uncited,
 }
 
-impl Flag {
+impl CitationFlag {
     pub fn kind(&self) -> &'static str {
         match self {
-            Flag::UnknownSource(_) => "unknown_source",
-            Flag::MissingIdentifier { .. } => "missing_identifier",
-            Flag::Uncited => "uncited",
+            CitationFlag::UnknownSource(_) => "unknown_source",
+            CitationFlag::MissingIdentifier { .. } => "missing_identifier",
+            CitationFlag::Uncited => "uncited",
         }
     }
 }
 
-impl fmt::Display for Flag {
+impl fmt::Display for CitationFlag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Flag::UnknownSource(number) => write!(f, "[{number}] is cited, but no such source was supplied"),
-            Flag::MissingIdentifier { identifier, cited } if cited.is_empty() => {
+            CitationFlag::UnknownSource(number) => write!(f, "[{number}] is cited, but no such source was supplied"),
+            CitationFlag::MissingIdentifier { identifier, cited } if cited.is_empty() => {
                 write!(f, "`{identifier}` is in none of the sources")
             }
-            Flag::MissingIdentifier { identifier, cited } => {
+            CitationFlag::MissingIdentifier { identifier, cited } => {
                 write!(f, "`{identifier}` is not in its cited source ")?;
                 cited.iter().try_for_each(|number| write!(f, "[{number}]"))
             }
-            Flag::Uncited => f.write_str("the answer cites no source"),
+            CitationFlag::Uncited => f.write_str("the answer cites no source"),
         }
     }
 }
@@ -70,7 +70,7 @@ struct Claim<'a> {
 }
 
 /// `sources` holds all that the model was shown of each source, the first being `[1]`.
-pub fn check(answer: &str, sources: &[String]) -> Vec<Flag> {
+pub fn check(answer: &str, sources: &[String]) -> Vec<CitationFlag> {
     let vocabularies: Vec<FxHashSet<&str>> = sources.iter().map(|source| words(source).collect()).collect();
     let claims = claims(answer, sources);
     let mut flags = Vec::new();
@@ -80,17 +80,17 @@ pub fn check(answer: &str, sources: &[String]) -> Vec<Flag> {
         }
     };
     if claims.iter().all(|claim| claim.cited.is_empty()) {
-        raise(Flag::Uncited);
+        raise(CitationFlag::Uncited);
     }
     for claim in claims {
         let (cited, unknown): (BTreeSet<_>, _) =
             claim.cited.iter().partition(|number| (1..=sources.len()).contains(number));
-        unknown.into_iter().map(Flag::UnknownSource).for_each(&mut raise);
+        unknown.into_iter().map(CitationFlag::UnknownSource).for_each(&mut raise);
         for identifier in claim.identifiers {
             let mut consulted =
                 (1..).zip(&vocabularies).filter(|(number, _)| cited.is_empty() || cited.contains(number));
             if !consulted.any(|(_, vocabulary)| vocabulary.contains(identifier)) {
-                raise(Flag::MissingIdentifier { identifier: identifier.to_owned(), cited: cited.clone() });
+                raise(CitationFlag::MissingIdentifier { identifier: identifier.to_owned(), cited: cited.clone() });
             }
         }
     }

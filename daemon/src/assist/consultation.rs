@@ -1,7 +1,7 @@
 //! Puts a question and its sources to the configured model, and checks the citations of its reply.
 
 use super::answer::INSTRUCTIONS;
-use super::citations::{self, Flag};
+use super::citations::{self, CitationFlag};
 use super::endpoint::Model;
 use crate::config::Config;
 
@@ -10,7 +10,7 @@ pub struct Consultation {
     /// Empty if there is none, and then `unanswered` says why.
     pub answer: String,
     pub unanswered: String,
-    pub flags: Vec<Flag>,
+    pub flags: Vec<CitationFlag>,
     pub note: Option<String>,
     /// Who was sent the sources; empty if nobody was.
     pub model: String,

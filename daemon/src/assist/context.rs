@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Conversation;
 use super::relevance::{is_relevant_memory, relevant_hits};
-use super::source::{BYTES_PER_TOKEN, Excerpt, Source, share_budget};
+use super::source::{BYTES_PER_TOKEN, CodeSource, Source, share_budget};
 use super::subjects;
 use crate::memory::{self, Code, Recalled};
 use crate::model::{Role, stable_hash};
@@ -82,7 +82,7 @@ pub fn context(
     Err(NoContext::TooLarge)
 }
 
-fn relevant(snapshot: &Snapshot, prompt: &str) -> Result<(Vec<Excerpt>, Vec<Recalled>), NoContext> {
+fn relevant(snapshot: &Snapshot, prompt: &str) -> Result<(Vec<CodeSource>, Vec<Recalled>), NoContext> {
     let query = Query::new(prompt, Mode::Hybrid, JUDGED_HITS).map_err(|_| NoContext::Irrelevant)?;
     let named = subjects::spelled_as_code(snapshot, prompt);
     let hits = search(snapshot, &query).hits;
@@ -91,9 +91,9 @@ fn relevant(snapshot: &Snapshot, prompt: &str) -> Result<(Vec<Excerpt>, Vec<Reca
     if let Some(first_source) = found.iter().position(|hit| hit.file.role == Role::Source) {
         found[..=first_source].rotate_right(1);
     }
-    let definitions = named.groups.iter().filter_map(|group| Excerpt::of_definition(snapshot, group.primary()));
-    let mut code: Vec<Excerpt> = Vec::new();
-    for excerpt in definitions.chain(found.into_iter().filter_map(|hit| Excerpt::of_hit(snapshot, hit))) {
+    let definitions = named.groups.iter().filter_map(|group| CodeSource::of_definition(snapshot, group.primary()));
+    let mut code: Vec<CodeSource> = Vec::new();
+    for excerpt in definitions.chain(found.into_iter().filter_map(|hit| CodeSource::of_hit(snapshot, hit))) {
         if code.len() < MAX_EXCERPTS && !code.iter().any(|chosen| chosen.covers(&excerpt) || excerpt.covers(chosen)) {
             code.push(excerpt);
         }
@@ -106,8 +106,8 @@ fn relevant(snapshot: &Snapshot, prompt: &str) -> Result<(Vec<Excerpt>, Vec<Reca
 pub(super) fn memories(
     snapshot: &Snapshot,
     prompt: &str,
-    named: &subjects::Subjects,
-    code: &[Excerpt],
+    named: &subjects::NamedCode,
+    code: &[CodeSource],
     limit: usize,
 ) -> Vec<Recalled> {
     let matches = memory::find(snapshot, prompt, &memory::Filter::default()).map(|found| found.matches);
@@ -126,7 +126,7 @@ fn marks(snapshot: &Snapshot, source: &Source) -> Vec<u64> {
         Source::Memory(recalled, _) => {
             vec![stable_hash(&[recalled.entry.memory.content.as_bytes(), &[recalled.is_stale().into()]])]
         }
-        Source::Code(Excerpt { file, whole, lines, .. }) => {
+        Source::Code(CodeSource { file, whole, lines, .. }) => {
             // A line counts with its symbol and its neighbours, since `return None` stands in many places.
             let mark = |line: u32| {
                 let [before, own, after] = [line - 1, line, line + 1].map(|line| whole.line(line).trim().as_bytes());

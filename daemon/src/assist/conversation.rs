@@ -1,5 +1,5 @@
-//! What is remembered of a conversation between two calls of its hook. It lives in the cache, so that a restart
-//! repeats no context, and losing it costs no more than that.
+//! What a hook remembers of a conversation between two calls, such as the context that it has already added. It is a
+//! file in the cache, so it outlasts a restart. If it is lost, some context is added twice.
 
 use std::fs::{self, DirBuilder};
 use std::io::{self, Write};
@@ -25,11 +25,11 @@ const MAX_GIVEN: usize = 20_000;
 pub struct Conversation {
     /// None for a conversation without a name, of which nothing is kept.
     file: Option<PathBuf>,
-    pub(super) state: State,
+    pub(super) state: ConversationState,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct State {
+pub(super) struct ConversationState {
     /// Prompts since the last that got context; none if none did.
     pub prompts_since_context: Option<u32>,
     /// Digests of the lines and memories that were given, oldest first.
@@ -99,11 +99,11 @@ impl Conversation {
     }
 }
 
-fn read(file: &Path) -> Option<State> {
+fn read(file: &Path) -> Option<ConversationState> {
     serde_json::from_slice(&fs::read(file).ok()?).ok()
 }
 
-fn write(file: &Path, state: &State) -> io::Result<()> {
+fn write(file: &Path, state: &ConversationState) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     if !file.exists() {
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;

@@ -35,7 +35,7 @@ pub enum NoAnswer {
     Empty,
 }
 
-pub struct Reply {
+pub struct ModelReply {
     pub text: String,
     /// The model as the server names it.
     pub model: Option<String>,
@@ -60,13 +60,13 @@ impl<'a> Model<'a> {
     }
 
     /// Dropping the future closes the connection, which tells the server to stop.
-    pub async fn ask(&self, instructions: &str, message: &str) -> Result<Reply, NoAnswer> {
+    pub async fn ask(&self, instructions: &str, message: &str) -> Result<ModelReply, NoAnswer> {
         let seconds = self.config.timeout_seconds;
         let exchange = tokio::time::timeout(Duration::from_secs(seconds), self.exchange(instructions, message));
         exchange.await.map_err(|_| NoAnswer::Timeout(seconds))?
     }
 
-    async fn exchange(&self, instructions: &str, message: &str) -> Result<Reply, NoAnswer> {
+    async fn exchange(&self, instructions: &str, message: &str) -> Result<ModelReply, NoAnswer> {
         let messages = json!([{"role": "system", "content": instructions}, {"role": "user", "content": message}]);
         let limit = self.config.max_tokens;
         let mut answer =
@@ -135,7 +135,7 @@ fn unreachable(error: reqwest::Error) -> NoAnswer {
     NoAnswer::Unreachable(anyhow::Error::new(error.without_url()).root_cause().to_string())
 }
 
-fn read_reply(status: StatusCode, body: &str, key: Option<&str>) -> Result<Reply, NoAnswer> {
+fn read_reply(status: StatusCode, body: &str, key: Option<&str>) -> Result<ModelReply, NoAnswer> {
     let json: Value = serde_json::from_str(body).unwrap_or_default();
     let complaint = || {
         let message = json["error"]["message"].as_str().or(json["error"].as_str()).unwrap_or(body);
@@ -156,7 +156,7 @@ fn read_reply(status: StatusCode, body: &str, key: Option<&str>) -> Result<Reply
         return Err(NoAnswer::Empty);
     }
     let model = json["model"].as_str().map(|model| clip(model, MAX_QUOTED_BYTES).into_owned());
-    Ok(Reply { text: text.to_owned(), model, is_cut: choice["finish_reason"] == "length" })
+    Ok(ModelReply { text: text.to_owned(), model, is_cut: choice["finish_reason"] == "length" })
 }
 
 /// Some servers leave a model's reasoning at the start of its reply. One that was cut off there has said nothing.

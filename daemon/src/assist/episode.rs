@@ -16,7 +16,7 @@ const MAX_OPEN_TURNS: usize = 256;
 struct Beginnings(Cache<u64, Version>);
 
 /// What a hook reports.
-pub struct Report {
+pub struct TurnReport {
     /// Empty if the conversation is to supply it.
     pub prompt: String,
     pub response: String,
@@ -35,7 +35,11 @@ pub fn begin(snapshot: &Snapshot, conversation: &Conversation) {
 }
 
 /// Closes the turn, unless a file is changing and the request will run again. None if it was not worth keeping.
-pub fn end(snapshot: &Snapshot, conversation: &Conversation, report: &Report) -> Result<Option<Recalled>, MemoryError> {
+pub fn end(
+    snapshot: &Snapshot,
+    conversation: &Conversation,
+    report: &TurnReport,
+) -> Result<Option<Recalled>, MemoryError> {
     let kept = keep(snapshot, conversation, report)?;
     if snapshot.changing_files().is_empty() {
         conversation.end_turn();
@@ -43,7 +47,11 @@ pub fn end(snapshot: &Snapshot, conversation: &Conversation, report: &Report) ->
     Ok(kept)
 }
 
-fn keep(snapshot: &Snapshot, conversation: &Conversation, report: &Report) -> Result<Option<Recalled>, MemoryError> {
+fn keep(
+    snapshot: &Snapshot,
+    conversation: &Conversation,
+    report: &TurnReport,
+) -> Result<Option<Recalled>, MemoryError> {
     let ask = match &conversation.state.turn {
         Some(turn) if report.prompt.trim().is_empty() => turn.ask.clone(),
         _ => exchange::ask(&report.prompt),

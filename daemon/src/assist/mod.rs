@@ -1,5 +1,5 @@
-//! Brings code and memories to a question or a prompt, and keeps what came of a turn. Everything here only chooses
-//! among what search, the graph and memory find.
+//! Picks the code and memories that go with a user's question or prompt, and stores a finished turn as an episode. It
+//! finds nothing itself: it chooses among the results of search, the graph and memory.
 
 pub mod answer;
 pub mod citations;
@@ -15,4 +15,4 @@ mod subjects;
 
 pub use consultation::{Consultation, consult};
 pub use conversation::Conversation;
-pub use source::{Excerpt, Source};
+pub use source::{CodeSource, Source};

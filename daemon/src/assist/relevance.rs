@@ -1,7 +1,7 @@
-//! Whether hits or a memory are worth a place in a prompt. Pure.
+//! Decides whether search hits or a memory are relevant enough to add to a prompt. Pure.
 //!
-//! Search always has a best hit, so its score decides nothing here. A cosine and a share of the prompt's words mean
-//! the same for every query. The limits were set with bench/hook.py and the default model.
+//! Even "thanks" has a best hit, so a hit's score cannot decide this. Its cosine and its share of the prompt's words
+//! can, as they mean the same for every query. The limits were set with bench/hook.py and the default model.
 
 use crate::memory::Match;
 use crate::model::Role;

@@ -21,12 +21,12 @@ const LINE_OVERHEAD_BYTES: usize = 7;
 const LEAD_SHARE: f32 = 0.6;
 
 pub enum Source {
-    Code(Excerpt),
+    Code(CodeSource),
     /// With as much of its text as fits.
     Memory(Recalled, String),
 }
 
-pub struct Excerpt {
+pub struct CodeSource {
     pub file: File,
     pub definition: Option<Definition>,
     pub lines: Lines,
@@ -38,7 +38,7 @@ pub struct Excerpt {
     focus: u32,
 }
 
-impl Excerpt {
+impl CodeSource {
     /// None if the file is changing.
     pub(super) fn new(
         snapshot: &Snapshot,
@@ -46,33 +46,33 @@ impl Excerpt {
         definition: Option<Definition>,
         lines: Lines,
         focus: u32,
-    ) -> Option<Excerpt> {
+    ) -> Option<CodeSource> {
         let (whole, focus) = (snapshot.text(file).ok()?, focus.clamp(lines.first, lines.last));
-        Some(Excerpt { file: file.clone(), definition, lines, whole, relation: String::new(), focus })
+        Some(CodeSource { file: file.clone(), definition, lines, whole, relation: String::new(), focus })
     }
 
-    pub(super) fn of_hit(snapshot: &Snapshot, hit: &Hit) -> Option<Excerpt> {
+    pub(super) fn of_hit(snapshot: &Snapshot, hit: &Hit) -> Option<CodeSource> {
         // A chunk may hold several small symbols, and then goes by none of their names.
         let holds_chunk = |definition: &Definition| {
             let lines = definition.symbol().lines;
             lines.contains(hit.chunk.lines.first) && lines.contains(hit.chunk.lines.last)
         };
         let definition = std::iter::successors(hit.definition.clone(), Definition::parent).find(holds_chunk);
-        Excerpt::new(snapshot, &hit.file, definition, hit.chunk.lines, hit.snippet.position.0)
+        CodeSource::new(snapshot, &hit.file, definition, hit.chunk.lines, hit.snippet.position.0)
     }
 
-    pub(super) fn of_definition(snapshot: &Snapshot, definition: &Definition) -> Option<Excerpt> {
+    pub(super) fn of_definition(snapshot: &Snapshot, definition: &Definition) -> Option<CodeSource> {
         let symbol = definition.symbol();
         let name_line = snapshot.text(&definition.file).ok()?.line_of(symbol.name_span.start);
         let first_chunk = definition.facts.chunks.iter().find(|chunk| chunk.lines.contains(name_line));
         // Of a long one only the start, which leaves the part that matters for search to find.
         let start = first_chunk.filter(|_| symbol.lines.count() > MAX_WHOLE_LINES);
         let lines = Lines { last: start.map_or(symbol.lines.last, |chunk| chunk.lines.last), ..symbol.lines };
-        Excerpt::new(snapshot, &definition.file, Some(definition.clone()), lines, name_line)
+        CodeSource::new(snapshot, &definition.file, Some(definition.clone()), lines, name_line)
     }
 
     /// Whether this shows the line that `other` was chosen for.
-    pub(super) fn covers(&self, other: &Excerpt) -> bool {
+    pub(super) fn covers(&self, other: &CodeSource) -> bool {
         self.file.path == other.file.path && self.lines.contains(other.focus)
     }
 

@@ -23,14 +23,14 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Default)]
-pub(super) struct Subjects {
+pub(super) struct NamedCode {
     pub groups: Vec<Group>,
     pub files: Vec<File>,
     /// Which names were ambiguous.
     pub notes: Vec<String>,
 }
 
-impl Subjects {
+impl NamedCode {
     pub fn code(&self) -> impl Iterator<Item = Code> {
         let fragments = self.groups.iter().flat_map(|group| &group.fragments);
         fragments.map(Code::of_definition).chain(self.files.iter().map(Code::of_file))
@@ -63,8 +63,8 @@ impl Subjects {
 }
 
 /// What is written as only code is: `add_tax`, `addTax`, `total()`, `Cart.total`, a path, or anything in backticks.
-pub(super) fn spelled_as_code(snapshot: &Snapshot, text: &str) -> Subjects {
-    let mut subjects = Subjects::default();
+pub(super) fn spelled_as_code(snapshot: &Snapshot, text: &str) -> NamedCode {
+    let mut subjects = NamedCode::default();
     code_names(text).take(MAX_LOOKUPS).for_each(|name| subjects.look_up(snapshot, name));
     subjects
 }
@@ -80,8 +80,8 @@ fn code_names(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The best hit whose name is a plain word of the text, with its namesakes.
-pub(super) fn among_hits(snapshot: &Snapshot, text: &str, hits: &[Hit]) -> Subjects {
-    let mut subjects = Subjects::default();
+pub(super) fn among_hits(snapshot: &Snapshot, text: &str, hits: &[Hit]) -> NamedCode {
+    let mut subjects = NamedCode::default();
     let names = hits.iter().filter_map(|hit| Some(hit.definition.as_ref()?.symbol().name.as_str()));
     if let Some(name) = names.into_iter().find(|name| words(text).any(|word| word == *name)) {
         subjects.look_up(snapshot, name);

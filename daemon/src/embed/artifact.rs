@@ -11,16 +11,16 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Unavailable;
+use super::ModelUnavailable;
 
 const RECEIPT: &str = "receipt.json";
 
 pub(super) struct Artifact {
     pub folder: PathBuf,
-    pub members: Vec<Member>,
+    pub members: Vec<ArtifactFile>,
 }
 
-pub(super) struct Member {
+pub(super) struct ArtifactFile {
     pub name: String,
     /// The SHA-256 that it must have. Without one, it must stay as it was first fetched.
     pub pin: Option<&'static str>,
@@ -32,8 +32,8 @@ struct Verified {
     stamp: (u64, i64, i64),
 }
 
-pub(super) fn offline() -> Unavailable {
-    Unavailable(
+pub(super) fn offline() -> ModelUnavailable {
+    ModelUnavailable(
         "the embedding model or its runtime is not downloaded and `offline = true`; \
          allow one download, or set `model` and `runtime` under [embedding] to local copies"
             .into(),
@@ -44,7 +44,7 @@ impl Artifact {
     /// Whether every file is as it was when last verified.
     pub fn is_ready(&self) -> bool {
         let receipt = self.receipt();
-        let is_unchanged = |(member, verified): (&Member, &Verified)| {
+        let is_unchanged = |(member, verified): (&ArtifactFile, &Verified)| {
             stamp(&self.folder.join(&member.name)).is_ok_and(|stamp| stamp == verified.stamp)
         };
         receipt.len() == self.members.len() && self.members.iter().zip(&receipt).all(is_unchanged)
@@ -54,8 +54,8 @@ impl Artifact {
     pub fn provide(
         &self,
         is_offline: bool,
-        fetch: impl FnOnce(&Path) -> Result<(), Unavailable>,
-    ) -> Result<(), Unavailable> {
+        fetch: impl FnOnce(&Path) -> Result<(), ModelUnavailable>,
+    ) -> Result<(), ModelUnavailable> {
         if self.is_ready() {
             return Ok(());
         }
@@ -79,8 +79,8 @@ impl Artifact {
     fn fetch_through(
         &self,
         staging: &Path,
-        fetch: impl FnOnce(&Path) -> Result<(), Unavailable>,
-    ) -> Result<(), Unavailable> {
+        fetch: impl FnOnce(&Path) -> Result<(), ModelUnavailable>,
+    ) -> Result<(), ModelUnavailable> {
         // Under the lock, anything found here was left by a daemon that was killed.
         _ = fs::remove_dir_all(staging);
         fs::create_dir(staging).map_err(|error| self.cannot_store(error))?;
@@ -91,13 +91,13 @@ impl Artifact {
     }
 
     /// Hashes the members in `folder`, holds them to their pins or an `earlier` receipt, and writes a new one.
-    fn verify(&self, folder: &Path, earlier: &[Verified]) -> Result<(), Unavailable> {
+    fn verify(&self, folder: &Path, earlier: &[Verified]) -> Result<(), ModelUnavailable> {
         let mut receipt = Vec::new();
         for (index, member) in self.members.iter().enumerate() {
             let found = hash(&folder.join(&member.name)).map_err(|error| self.cannot_store(error))?;
             let expected = member.pin.or(earlier.get(index).map(|verified| verified.sha256.as_str()));
             if let Some(expected) = expected.filter(|&expected| expected != found.sha256) {
-                return Err(Unavailable(format!(
+                return Err(ModelUnavailable(format!(
                     "the download of {} has SHA-256 {}, not {expected}, and was discarded; \
                      check your proxy or mirror, then run `ctx index`",
                     member.name, found.sha256
@@ -126,9 +126,9 @@ impl Artifact {
         Ok(file)
     }
 
-    pub fn cannot_store(&self, error: io::Error) -> Unavailable {
+    pub fn cannot_store(&self, error: io::Error) -> ModelUnavailable {
         let folder = self.folder.display();
-        Unavailable(format!("cannot store {folder}: {error}; make room or make it writable, then run `ctx index`"))
+        ModelUnavailable(format!("cannot store {folder}: {error}; make room or make it writable, then run `ctx index`"))
     }
 }
 
@@ -159,10 +159,10 @@ mod tests {
     const SHA256_OF_ABC: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
 
     fn artifact(downloads: &Path, pin: Option<&'static str>) -> Artifact {
-        Artifact { folder: downloads.join("thing-1.0"), members: vec![Member { name: "file".into(), pin }] }
+        Artifact { folder: downloads.join("thing-1.0"), members: vec![ArtifactFile { name: "file".into(), pin }] }
     }
 
-    fn writing(content: &str) -> impl FnOnce(&Path) -> Result<(), Unavailable> {
+    fn writing(content: &str) -> impl FnOnce(&Path) -> Result<(), ModelUnavailable> {
         move |folder| {
             fs::write(folder.join("file"), content).unwrap();
             Ok(())

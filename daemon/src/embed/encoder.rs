@@ -9,7 +9,7 @@ use ort::value::Tensor;
 use tokenizers::{Encoding, Tokenizer, TruncationParams};
 
 use super::vector::quantize;
-use super::{Unavailable, Vector};
+use super::{ModelUnavailable, Vector};
 use crate::config::{EmbeddingConfig, Pooling};
 
 /// More than real text averages, indentation included. It spares the tokenizer text that truncation would drop.
@@ -22,7 +22,7 @@ pub(super) struct Encoder {
     max_bytes: usize,
 }
 
-pub(super) fn load_tokenizer(path: &Path, max_tokens: usize) -> Result<Tokenizer, Unavailable> {
+pub(super) fn load_tokenizer(path: &Path, max_tokens: usize) -> Result<Tokenizer, ModelUnavailable> {
     let load = || -> tokenizers::Result<Tokenizer> {
         let mut tokenizer = Tokenizer::from_file(path)?;
         // The file has its own padding and length. One text at a time needs no padding.
@@ -31,12 +31,16 @@ pub(super) fn load_tokenizer(path: &Path, max_tokens: usize) -> Result<Tokenizer
         Ok(tokenizer)
     };
     load().map_err(|error| {
-        Unavailable(format!("cannot load {}: {error}; check `model` under [embedding]", path.display()))
+        ModelUnavailable(format!("cannot load {}: {error}; check `model` under [embedding]", path.display()))
     })
 }
 
 impl Encoder {
-    pub fn new(session: Session, tokenizer: Arc<Tokenizer>, config: &EmbeddingConfig) -> Result<Encoder, Unavailable> {
+    pub fn new(
+        session: Session,
+        tokenizer: Arc<Tokenizer>,
+        config: &EmbeddingConfig,
+    ) -> Result<Encoder, ModelUnavailable> {
         let max_bytes = config.max_tokens * MAX_BYTES_PER_TOKEN;
         let mut encoder = Encoder { session, tokenizer, pooling: config.pooling, max_bytes };
         // A model of the wrong sort should fail once, here, and not on every chunk.
@@ -44,10 +48,10 @@ impl Encoder {
         Ok(encoder)
     }
 
-    pub fn encode(&mut self, prefix: &str, text: &str) -> Result<Vector, Unavailable> {
+    pub fn encode(&mut self, prefix: &str, text: &str) -> Result<Vector, ModelUnavailable> {
         let input = [prefix, &text[..text.floor_char_boundary(self.max_bytes)]].concat();
         self.run(&input).map_err(|error| {
-            Unavailable(format!(
+            ModelUnavailable(format!(
                 "the embedding model failed: {error}; check `model` and `max_tokens` under [embedding]"
             ))
         })

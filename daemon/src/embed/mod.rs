@@ -28,7 +28,7 @@ const RECIPE_VERSION: u8 = 1;
 /// Why there are no vectors, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Unavailable(pub String);
+pub struct ModelUnavailable(pub String);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ModelState {
@@ -47,7 +47,7 @@ pub struct Embedder {
     /// Held while fetching, by `prepare` alone.
     preparing: Mutex<()>,
     /// The last failure to fetch or load. It stands until `prepare` succeeds, so that no query repeats slow, vain work.
-    failure: Mutex<Option<Unavailable>>,
+    failure: Mutex<Option<ModelUnavailable>>,
     files: OnceLock<Files>,
     tokenizer: OnceLock<Arc<Tokenizer>>,
     /// The session of requests. Bulk work has its own, since a niced thread must hold no lock that a request needs.
@@ -97,12 +97,12 @@ impl Embedder {
         match self.standing_failure().and_then(|()| self.locate()) {
             Ok(Some(_)) => ModelState::Ready,
             Ok(None) => ModelState::Fetching,
-            Err(Unavailable(reason)) => ModelState::Unavailable(reason),
+            Err(ModelUnavailable(reason)) => ModelState::Unavailable(reason),
         }
     }
 
     /// Blocks until the model and the runtime are present and verified. After a failure, a later call tries again.
-    pub fn prepare(&self) -> Result<(), Unavailable> {
+    pub fn prepare(&self) -> Result<(), ModelUnavailable> {
         let (_preparing, has_waited) = match self.preparing.try_lock() {
             Some(guard) => (guard, false),
             None => (self.preparing.lock(), true),
@@ -116,20 +116,20 @@ impl Embedder {
     }
 
     /// The vector of a question. Never downloads, and never waits for a download or for bulk work.
-    pub fn query(&self, text: &str) -> Result<Vector, Unavailable> {
+    pub fn query(&self, text: &str) -> Result<Vector, ModelUnavailable> {
         self.encode_shared(&self.config.query_prefix, text)
     }
 
     /// The vector of one of a few short texts. Use a [`Worker`] for many.
-    pub fn document(&self, text: &str) -> Result<Vector, Unavailable> {
+    pub fn document(&self, text: &str) -> Result<Vector, ModelUnavailable> {
         self.encode_shared(&self.config.document_prefix, text)
     }
 
-    pub fn worker(&self) -> Result<Worker, Unavailable> {
+    pub fn worker(&self) -> Result<Worker, ModelUnavailable> {
         Ok(Worker { encoder: self.load()?, prefix: self.config.document_prefix.clone() })
     }
 
-    fn encode_shared(&self, prefix: &str, text: &str) -> Result<Vector, Unavailable> {
+    fn encode_shared(&self, prefix: &str, text: &str) -> Result<Vector, ModelUnavailable> {
         let mut shared = self.shared.lock();
         let encoder = match &mut *shared {
             Some(encoder) => encoder,
@@ -138,11 +138,11 @@ impl Embedder {
         encoder.encode(prefix, text)
     }
 
-    fn standing_failure(&self) -> Result<(), Unavailable> {
+    fn standing_failure(&self) -> Result<(), ModelUnavailable> {
         self.failure.lock().clone().map_or(Ok(()), Err)
     }
 
-    fn provide(&self) -> Result<(), Unavailable> {
+    fn provide(&self) -> Result<(), ModelUnavailable> {
         if self.config.enabled && self.files.get().is_none() {
             self.runtime.provide(self.is_offline)?;
             self.model.provide(self.is_offline)?;
@@ -156,9 +156,9 @@ impl Embedder {
     }
 
     /// The files, or none while a download can still bring them.
-    fn locate(&self) -> Result<Option<&Files>, Unavailable> {
+    fn locate(&self) -> Result<Option<&Files>, ModelUnavailable> {
         if !self.config.enabled {
-            return Err(Unavailable("vectors are turned off; set `enabled = true` under [embedding]".into()));
+            return Err(ModelUnavailable("vectors are turned off; set `enabled = true` under [embedding]".into()));
         }
         if let Some(files) = self.files.get() {
             return Ok(Some(files));
@@ -172,13 +172,13 @@ impl Embedder {
         }
     }
 
-    fn load(&self) -> Result<Encoder, Unavailable> {
+    fn load(&self) -> Result<Encoder, ModelUnavailable> {
         self.standing_failure()?;
         let files = self.locate()?.ok_or_else(still_fetching)?;
         self.load_from(files).inspect_err(|failure| *self.failure.lock() = Some(failure.clone()))
     }
 
-    fn load_from(&self, files: &Files) -> Result<Encoder, Unavailable> {
+    fn load_from(&self, files: &Files) -> Result<Encoder, ModelUnavailable> {
         // The first query after a restart waits for both, so they load side by side.
         let (tokenizer, session) = std::thread::scope(|scope| {
             let tokenizer = scope.spawn(|| self.tokenizer(&files.tokenizer));
@@ -188,7 +188,7 @@ impl Embedder {
         Encoder::new(session?, tokenizer?, &self.config)
     }
 
-    fn tokenizer(&self, path: &Path) -> Result<Arc<Tokenizer>, Unavailable> {
+    fn tokenizer(&self, path: &Path) -> Result<Arc<Tokenizer>, ModelUnavailable> {
         if let Some(tokenizer) = self.tokenizer.get() {
             return Ok(tokenizer.clone());
         }
@@ -198,8 +198,8 @@ impl Embedder {
     }
 }
 
-fn still_fetching() -> Unavailable {
-    Unavailable("the embedding model is still being fetched; ask again shortly".into())
+fn still_fetching() -> ModelUnavailable {
+    ModelUnavailable("the embedding model is still being fetched; ask again shortly".into())
 }
 
 /// A session for bulk work. It runs on the caller's thread alone, and frees its memory when dropped.
@@ -209,7 +209,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn document(&mut self, text: &str) -> Result<Vector, Unavailable> {
+    pub fn document(&mut self, text: &str) -> Result<Vector, ModelUnavailable> {
         self.encoder.encode(&self.prefix, text)
     }
 }

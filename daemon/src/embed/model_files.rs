@@ -6,8 +6,8 @@ use std::{env, fs};
 
 use hf_hub::HFError;
 
-use super::Unavailable;
-use super::artifact::{Artifact, Member};
+use super::ModelUnavailable;
+use super::artifact::{Artifact, ArtifactFile};
 use crate::config::{EmbeddingConfig, UserPath};
 use crate::model::stable_hash;
 
@@ -52,7 +52,7 @@ impl ModelFiles {
             return ModelFiles { origin: Origin::Folder(folder.as_path().to_owned()), weights };
         }
         let pins = if is_default && revision == DEFAULT_REVISION { &DEFAULT_SHA256[..] } else { &[] };
-        let member = |name: &str| Member {
+        let member = |name: &str| ArtifactFile {
             name: name.to_owned(),
             pin: pins.iter().find(|(pinned, _)| *pinned == name).map(|(_, sha256)| *sha256),
         };
@@ -82,7 +82,7 @@ impl ModelFiles {
     }
 
     /// The tokenizer and the weights, or none if they are still to be fetched.
-    pub fn locate(&self) -> Result<Option<(PathBuf, PathBuf)>, Unavailable> {
+    pub fn locate(&self) -> Result<Option<(PathBuf, PathBuf)>, ModelUnavailable> {
         let folder = match &self.origin {
             Origin::Hub { artifact, .. } if !artifact.is_ready() => return Ok(None),
             Origin::Hub { artifact, .. } => &artifact.folder,
@@ -90,19 +90,20 @@ impl ModelFiles {
         };
         let file = |name: &str| match folder.join(name) {
             path if path.is_file() => Ok(path),
-            path => {
-                Err(Unavailable(format!("{} is missing; check `model` and `file` under [embedding]", path.display())))
-            }
+            path => Err(ModelUnavailable(format!(
+                "{} is missing; check `model` and `file` under [embedding]",
+                path.display()
+            ))),
         };
         Ok(Some((file(TOKENIZER)?, file(&self.weights)?)))
     }
 
-    pub fn provide(&self, is_offline: bool) -> Result<(), Unavailable> {
+    pub fn provide(&self, is_offline: bool) -> Result<(), ModelUnavailable> {
         let Origin::Hub { id, revision, artifact } = &self.origin else { return Ok(()) };
         artifact.provide(is_offline, |staging| {
             tracing::info!("fetching the embedding model {id}");
             download(id, revision, &artifact.members, staging).map_err(|error| {
-                Unavailable(format!(
+                ModelUnavailable(format!(
                     "cannot download the model {id}: {error:#}; check the network and `model`, `revision` and `file` \
                      under [embedding], then run `ctx index`"
                 ))
@@ -113,7 +114,7 @@ impl ModelFiles {
 
 /// The token that `hf auth login` stored is for the hub alone. A mirror gets only `HF_TOKEN`, and only once it has
 /// refused to serve the model without.
-fn download(id: &str, revision: &str, members: &[Member], into: &Path) -> anyhow::Result<()> {
+fn download(id: &str, revision: &str, members: &[ArtifactFile], into: &Path) -> anyhow::Result<()> {
     let with_token = |token: Option<&str>| -> anyhow::Result<()> {
         let http = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT).build()?;
         let mut hub = hf_hub::HFClient::builder().client(http).retry_max_attempts(DOWNLOAD_RETRIES);

@@ -9,8 +9,8 @@ use ort::environment::Environment;
 use ort::session::Session;
 use parking_lot::Mutex;
 
-use super::Unavailable;
-use super::artifact::{Artifact, Member};
+use super::ModelUnavailable;
+use super::artifact::{Artifact, ArtifactFile};
 use crate::config::EmbeddingConfig;
 use crate::environment;
 use crate::model::clip;
@@ -42,22 +42,24 @@ impl Runtime {
         match LIBRARY_SHA256.iter().find(|(os, arch, _)| (*os, *arch) == (OS, ARCH)) {
             Some((_, _, sha256)) => Runtime::Wheel(Artifact {
                 folder: downloads.join(format!("onnxruntime-{VERSION}-{ARCH}")),
-                members: vec![Member { name: library_name(), pin: Some(sha256) }],
+                members: vec![ArtifactFile { name: library_name(), pin: Some(sha256) }],
             }),
             None => Runtime::Unsupported,
         }
     }
 
     /// The library, or none if it is still to be fetched.
-    pub fn locate(&self) -> Result<Option<PathBuf>, Unavailable> {
+    pub fn locate(&self) -> Result<Option<PathBuf>, ModelUnavailable> {
         match self {
             Runtime::Given(library) => Ok(Some(library.clone())),
             Runtime::Wheel(artifact) => Ok(artifact.is_ready().then(|| artifact.folder.join(library_name()))),
-            Runtime::Unsupported => Err(Unavailable(format!("no runtime is pinned for {OS} on {ARCH}; {OWN_LIBRARY}"))),
+            Runtime::Unsupported => {
+                Err(ModelUnavailable(format!("no runtime is pinned for {OS} on {ARCH}; {OWN_LIBRARY}")))
+            }
         }
     }
 
-    pub fn provide(&self, is_offline: bool) -> Result<(), Unavailable> {
+    pub fn provide(&self, is_offline: bool) -> Result<(), ModelUnavailable> {
         let Runtime::Wheel(artifact) = self else { return self.locate().map(drop) };
         artifact.provide(is_offline, |staging| {
             tracing::info!("fetching ONNX Runtime {VERSION}");
@@ -88,7 +90,7 @@ fn is_download_setting(name: &str) -> bool {
     name.starts_with("PIP_") || name.starts_with("SSL_") || name.ends_with("_CA_BUNDLE")
 }
 
-fn unpack_wheel(empty_folder: &Path, target: &Path) -> Result<(), Unavailable> {
+fn unpack_wheel(empty_folder: &Path, target: &Path) -> Result<(), ModelUnavailable> {
     let output = Command::new("python3")
         .env_clear()
         .envs(environment::without(is_of_a_checkout))
@@ -113,14 +115,14 @@ fn unpack_wheel(empty_folder: &Path, target: &Path) -> Result<(), Unavailable> {
         }
         Err(error) => format!("python3: {error}"),
     };
-    Err(Unavailable(format!(
+    Err(ModelUnavailable(format!(
         "cannot fetch ONNX Runtime with pip ({cause}); install python3 with pip and check the network, \
          or {OWN_LIBRARY}, then run `ctx index`"
     )))
 }
 
 /// A session that runs on its caller's thread, so there is no pool to spin or to escape the caller's priority.
-pub(super) fn open_session(library: &Path, weights: &Path) -> Result<Session, Unavailable> {
+pub(super) fn open_session(library: &Path, weights: &Path) -> Result<Session, ModelUnavailable> {
     let environment = environment(library)?;
     let open = || -> ort::Result<Session> {
         Session::builder(&environment)?
@@ -132,15 +134,18 @@ pub(super) fn open_session(library: &Path, weights: &Path) -> Result<Session, Un
             .commit_from_file(weights)
     };
     open().map_err(|error| {
-        Unavailable(format!("cannot load {}: {error}; check `model` and `file` under [embedding]", weights.display()))
+        ModelUnavailable(format!(
+            "cannot load {}: {error}; check `model` and `file` under [embedding]",
+            weights.display()
+        ))
     })
 }
 
 /// A process can load one library only, so another `runtime` takes effect at the next start.
-fn environment(library: &Path) -> Result<Environment, Unavailable> {
+fn environment(library: &Path) -> Result<Environment, ModelUnavailable> {
     static ENVIRONMENT: Mutex<Option<Environment>> = Mutex::new(None);
     let failure =
-        |error: &dyn std::error::Error| Unavailable(format!("cannot load the runtime: {error}; {OWN_LIBRARY}"));
+        |error: &dyn std::error::Error| ModelUnavailable(format!("cannot load the runtime: {error}; {OWN_LIBRARY}"));
     let mut slot = ENVIRONMENT.lock();
     if let Some(environment) = &*slot {
         return Ok(environment.clone());

@@ -1,4 +1,5 @@
-//! Puts the edges that syntax found to a language server. A server confirms and adds; its silence removes nothing.
+//! Checks the edges that syntax found with a language server. The server can confirm an edge and add others. An edge
+//! that the server does not mention stays.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -110,7 +111,7 @@ fn judge(servers: &Servers, group: &Group, Candidate { edge, is_listed, needs_bi
 
 fn is_refuted(servers: &Servers, edge: &Edge, bindings: &[ServerBinding]) -> bool {
     let (snapshot, is_lead) = (servers.snapshot(), edge.evidence.is_lead());
-    // A fact need not spell its target: `Cart()` calls the `__init__` of a base class, and the server says `Cart`.
+    // A known use need not spell its target: `Cart()` calls a base class's `__init__`, and the server says `Cart`.
     let is_spelled = || snapshot.text(&edge.file).is_ok_and(|text| text.slice(edge.span) == edge.target.symbol().name);
     let is_in_impl = || edge.target.parent().is_some_and(|parent| parent.symbol().kind == SymbolKind::Impl);
     let is_undecided = || is_in_impl() && bindings.iter().any(|it| it.is_trait_method(servers, &edge.file));

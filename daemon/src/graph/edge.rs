@@ -40,7 +40,7 @@ pub fn is_test(file: &File, from: Option<&Definition>) -> bool {
     file.role == Role::Test || from.is_some_and(Definition::is_test)
 }
 
-/// Production code before tests, then facts before leads, then by place.
+/// Production code before tests, then known uses before leads, then by place.
 pub fn sort_edges(edges: &mut [Edge]) {
     let rank = |edge: &Edge| {
         let is_aside = edge.file.role != Role::Source;

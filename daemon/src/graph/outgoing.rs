@@ -1,4 +1,4 @@
-//! What the names in a piece of code mean.
+//! Resolves the names in a piece of code to definitions, such as the callees of a function or the name at a cursor.
 
 use rustc_hash::FxHashMap;
 

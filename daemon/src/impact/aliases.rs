@@ -1,37 +1,38 @@
-//! Finds the names that a file imported or exported, and now takes from elsewhere or has no more.
+//! Finds the imports and exports that a change removed or gave another source. If `from a import tax` becomes `from b
+//! import tax`, every function that uses `tax` has changed, though its text has not.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::subject::{ChangeKind, Former, Gone, stands_alone};
+use super::subject::{ChangeKind, FormerKind, FormerSubject, stands_alone};
 use super::version::FileVersion;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, ScopeKind, Uses};
 use crate::model::{EdgeKind, SymbolIndex};
 use crate::resolve::Exports;
 
-/// Who can see an alias.
+/// Which code can use an imported or exported name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Audience {
-    /// The code of its file.
+    /// Only the code of the file that binds the name.
     Inner,
-    /// Whoever imports its file. Unless exports are marked, also the code of that file.
+    /// The files that import that file. In a language that does not mark exports, also that file itself.
     Importers,
-    /// Whoever has the object, named here, that it is a member of.
+    /// The users of the object named here, as for `tax` in `const prices = { tax }`.
     Holders(String),
 }
 
 type Aliases<'a> = BTreeMap<(Audience, &'a str), (Binding, BTreeSet<Vec<&'a str>>)>;
 
 #[derive(Default)]
-pub(super) struct Rebound {
-    /// The symbols of the new version that use such a name, and so mean something else with the same text.
+pub(super) struct ChangedAliases {
+    /// The symbols that use a changed name. Their text is the same, but it means something else now.
     pub users: BTreeSet<SymbolIndex>,
-    /// Those of the names that other files may use.
-    pub exported: Vec<(ChangeKind, Former)>,
+    /// The changed names that other files may use.
+    pub exported: Vec<(ChangeKind, FormerSubject)>,
     pub has_import: bool,
 }
 
-pub(super) fn rebound(before: &FileVersion, now: &FileVersion) -> Rebound {
-    let (mut found, mut names, current) = (Rebound::default(), BTreeSet::new(), aliases(now));
+pub(super) fn rebound(before: &FileVersion, now: &FileVersion) -> ChangedAliases {
+    let (mut found, mut names, current) = (ChangedAliases::default(), BTreeSet::new(), aliases(now));
     let exports = before.language.semantics.modules.exports;
     for (key, (binding, sources)) in aliases(before) {
         let change = match current.get(&key) {
@@ -44,7 +45,7 @@ pub(super) fn rebound(before: &FileVersion, now: &FileVersion) -> Rebound {
             names.insert(name);
         }
         if audience != Audience::Inner && exports != Exports::Definitions {
-            found.exported.push((change, before.former(Gone::Alias(binding))));
+            found.exported.push((change, before.former(FormerKind::Alias(binding))));
         }
     }
     found.has_import = !names.is_empty();
@@ -60,7 +61,7 @@ pub(super) fn rebound(before: &FileVersion, now: &FileVersion) -> Rebound {
     found
 }
 
-/// Each with all the sources that it has, as under `try` and `except`.
+/// The imports and exports of a file. One name may have several sources, as under `try` and `except`.
 fn aliases(version: &FileVersion) -> Aliases<'_> {
     let (facts, uses, mut all) = (&version.facts, &version.facts.uses, Aliases::new());
     for binding in uses.bindings.iter().filter(|it| it.kind == BindingKind::Alias && !is_local(uses, it)) {

@@ -1,4 +1,5 @@
-//! Says what an impact could not see, so that a short list never reads as "safe to change".
+//! Words the reasons why an impact may be incomplete, such as callers beyond the depth that was followed. Without them,
+//! a short list would read as "safe to change".
 
 use std::fmt::Display;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::blind_spots::listed;
 use super::compare::Comparison;
-use super::subject::{Former, Subjects};
+use super::subject::{FormerSubject, Subjects};
 use super::version::FileVersion;
 use crate::lang::Language;
 use crate::model::{RelPath, Role};
@@ -15,7 +15,7 @@ use crate::source::{self, ReadFailure, Revision, SkipReason};
 use crate::workspace::{Definition, NoFile, Snapshot};
 use crate::{role, syntax};
 
-/// Each is parsed as it was, which no cache helps with.
+/// The old version of each changed file has to be parsed, and no cache holds it.
 const MAX_CHANGED_FILES: usize = 300;
 const MAX_SUBJECTS: usize = 1000;
 
@@ -81,7 +81,8 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Base, Subje
     let mut subjects = Subjects::new(comparison.into_subjects(snapshot), unseen.into_sentences());
     subjects.is_cut = is_cut || subjects.list.len() > MAX_SUBJECTS;
     subjects.list.sort_by_key(|subject| {
-        let symbol = subject.former.as_ref().and_then(Former::symbol).or(subject.definition().map(Definition::symbol));
+        let symbol =
+            subject.former.as_ref().and_then(FormerSubject::symbol).or(subject.definition().map(Definition::symbol));
         (subject.is_test(), subject.change, symbol.is_some_and(|symbol| symbol.kind.is_value()))
     });
     if subjects.list.len() > MAX_SUBJECTS {
@@ -97,7 +98,7 @@ enum Obstacle {
     NotComparable,
 }
 
-/// The file then and now; neither if nothing that matters has changed.
+/// A file as it was at the revision and as it is now. Both are none if nothing that matters has changed.
 fn versions(
     snapshot: &Snapshot,
     revision: &Revision,

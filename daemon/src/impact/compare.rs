@@ -10,14 +10,15 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dangling::uses_of_former;
-use super::subject::{ChangeKind, Former, Gone, Subject};
+use super::subject::{ChangeKind, FormerKind, FormerSubject, Subject};
 use super::version::{FileVersion, VersionedSymbol};
 use super::{aliases, required_members};
 use crate::model::SymbolKind;
 use crate::symbols::group_of;
 use crate::workspace::{Definition, Snapshot};
 
-/// After this, a changed import is a subject whether or not anything has taken the name from its file.
+/// For this long, a changed import is checked for files that take its name. After that it counts as a subject
+/// unchecked.
 const TIME_FOR_ALIASES: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
@@ -26,18 +27,18 @@ pub(super) struct Comparison {
     files: Vec<Subject>,
     gone: Vec<VersionedSymbol>,
     new: Vec<VersionedSymbol>,
-    /// The types whose own text is the same, then and now.
+    /// The old and new version of each type whose text, apart from its members, is unchanged.
     types: Vec<(VersionedSymbol, VersionedSymbol)>,
     /// The symbols that use a name whose import has changed.
     rebound: Vec<Definition>,
-    aliases: Vec<(ChangeKind, Former)>,
+    aliases: Vec<(ChangeKind, FormerSubject)>,
 }
 
 impl Comparison {
     pub fn add(&mut self, before: Option<FileVersion>, now: Option<FileVersion>) {
         let (before, now) = (before.map(Arc::new), now.map(Arc::new));
         let rebound = before.as_ref().zip(now.as_ref()).map(|(before, now)| aliases::rebound(before, now));
-        let aliases::Rebound { users, exported, has_import } = rebound.unwrap_or_default();
+        let aliases::ChangedAliases { users, exported, has_import } = rebound.unwrap_or_default();
         self.rebound.extend(users.into_iter().filter_map(|index| now.as_ref()?.definition(index)));
         self.aliases.extend(exported);
         self.files.extend(file_subject(before.as_deref(), now.as_deref(), has_import));
@@ -94,7 +95,7 @@ impl Comparison {
         let symbols = changed.into_iter().filter_map(|(change, before, now)| subject(snapshot, change, before, now));
         let rebound = rebound.iter().map(|user| Subject::of_group(ChangeKind::Edited, group_of(snapshot, user)));
         let deadline = Instant::now() + TIME_FOR_ALIASES;
-        let is_used = |alias: &Former| uses_of_former(snapshot, alias).iter().any(|it| !it.evidence.is_lead());
+        let is_used = |alias: &FormerSubject| uses_of_former(snapshot, alias).iter().any(|it| !it.evidence.is_lead());
         aliases.retain(|(_, alias)| Instant::now() > deadline || is_used(alias));
         let aliases = aliases.into_iter().map(|(change, alias)| Subject::of_former(change, alias));
         symbols.chain(rebound).chain(aliases).chain(files).collect()
@@ -109,7 +110,7 @@ fn subject(
 ) -> Option<Subject> {
     let block = now.as_ref().or(before.as_ref()).filter(|part| part.symbol().kind == SymbolKind::Impl);
     let title = block.map(|part| part.title.clone());
-    let former = before.map(|part| part.version.former(Gone::Symbol(part.index)));
+    let former = before.map(|part| part.version.former(FormerKind::Symbol(part.index)));
     let subject = match now {
         Some(now) => {
             let group = group_of(snapshot, &now.version.definition(now.index)?);
@@ -122,7 +123,7 @@ fn subject(
 
 /// The subject for what stands outside any symbol. An import that was only added changes nothing for anyone.
 fn file_subject(before: Option<&FileVersion>, now: Option<&FileVersion>, has_rebound_import: bool) -> Option<Subject> {
-    let Some(now) = now else { return Some(Subject::of_former(ChangeKind::Deleted, before?.former(Gone::File))) };
+    let Some(now) = now else { return Some(Subject::of_former(ChangeKind::Deleted, before?.former(FormerKind::File))) };
     let is_same = |before: &FileVersion| {
         !has_rebound_import && before.top_level() == now.top_level() && before.imports().is_subset(&now.imports())
     };
@@ -133,7 +134,7 @@ fn file_subject(before: Option<&FileVersion>, now: Option<&FileVersion>, has_reb
     Some(Subject::of_file(change?, now.file.clone()?))
 }
 
-/// Takes out of both lists those that have the same key, in order.
+/// Pairs old and new symbols that have the same key, in order, and removes them from their lists.
 fn pair<Key: Hash + Eq>(
     gone: &mut Vec<VersionedSymbol>,
     new: &mut Vec<VersionedSymbol>,

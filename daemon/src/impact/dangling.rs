@@ -1,13 +1,13 @@
-//! Finds the uses that a deleted, renamed or moved name has left behind. The graph cannot: they lead nowhere now, or
-//! elsewhere.
+//! Finds the uses of a name that was deleted, renamed or moved. After `Cart.total` is renamed, `cart.total()` resolves
+//! to nothing, or to a base class's method, so the graph has no edge from it to the subject.
 //!
-//! A use is `scoped` if its look-up passes through the old module, package or type. Any other use of the name that
+//! Such a use is `scoped` if its look-up passes through the old module, package or type. Any other use of the name that
 //! resolves to nothing is a lead.
 
 use rustc_hash::FxHashSet;
 
 use super::relatives::{is_near, lineage, owners, places};
-use super::subject::{Former, Gone};
+use super::subject::{FormerKind, FormerSubject};
 use crate::graph::{module_at, resolve_at};
 use crate::lang::module_name;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, NameId, Reference, ScopeId, ScopeKind, Uses};
@@ -25,11 +25,11 @@ pub(super) struct Dangling {
     pub span: Span,
     pub kind: EdgeKind,
     pub evidence: Evidence,
-    /// What it means instead, such as the method of a base class.
+    /// What the use resolves to now, such as the method of a base class.
     pub now: Option<Definition>,
 }
 
-pub(super) fn uses_of_former(snapshot: &Snapshot, former: &Former) -> Vec<Dangling> {
+pub(super) fn uses_of_former(snapshot: &Snapshot, former: &FormerSubject) -> Vec<Dangling> {
     if former.symbol().is_some_and(|symbol| symbol.kind == SymbolKind::Impl) {
         // It had the name of its type, which is still there.
         return Vec::new();
@@ -59,10 +59,10 @@ pub(super) fn uses_of_former(snapshot: &Snapshot, former: &Former) -> Vec<Dangli
 /// The search for one former name.
 struct Search<'a> {
     resolver: Resolver<'a>,
-    former: &'a Former,
+    former: &'a FormerSubject,
     name: &'a str,
     lead: Evidence,
-    /// An overload or a conditional twin remains, which any use may mean.
+    /// Whether another definition of the name remains, such as an overload, so that any use may mean that one.
     has_twin: bool,
     owners: Vec<ScopeRef>,
     /// The expressions that the look-up of one use has passed through. Imports can lead in a circle.
@@ -73,7 +73,7 @@ impl Search<'_> {
     fn judge(&mut self, unit: &Unit, reference: Reference) -> Option<(Evidence, Option<Definition>)> {
         let (snapshot, uses) = (self.resolver.snapshot, unit.uses());
         let spelling = uses.names.get(reference.name);
-        if self.former.gone == Gone::File {
+        if self.former.gone == FormerKind::File {
             let is_broken = reference.kind == EdgeKind::Import
                 && self.is_old_module(spelling)
                 && module_at(snapshot, &self.resolver.file_of(unit), reference.at).is_empty()
@@ -165,7 +165,7 @@ impl Search<'_> {
         unit.uses().globs.iter().any(|glob| glob.scope == scope && self.had_it(unit, glob.module))
     }
 
-    /// Whether the former symbol was a member of what an expression is.
+    /// Whether the former symbol was a member of the value of `of`, as `total` was of `cart` in `cart.total()`.
     fn had_it(&mut self, unit: &Unit, of: ExprId) -> bool {
         if !self.enter(unit, of) {
             return false;
@@ -236,7 +236,8 @@ impl Search<'_> {
         false
     }
 
-    /// Takes `cart`, `shop.cart`, `../cart` and `./cart.js` for `cart.ts`.
+    /// Whether an import names the file that held the former symbol. `cart`, `shop.cart`, `../cart` and `./cart.js` all
+    /// name `cart.ts`.
     fn is_old_module(&self, specifier: &str) -> bool {
         let (module, last) = (module_name(&self.former.path), specifier.rsplit('/').next().unwrap_or(specifier));
         let has_extension = self.former.language.changes.imports_have_extensions;
@@ -244,7 +245,7 @@ impl Search<'_> {
         last == module || without_extension.or_else(|| last.rsplit('.').next()) == Some(module)
     }
 
-    /// A prototype whose body is gone still resolves, and no longer links.
+    /// Whether only a prototype is left of the former symbol. A call of it still resolves, but no longer links.
     fn is_left_without_body(&self, definition: &Definition) -> bool {
         definition.symbol().is_declaration
             && self.former.symbol().is_some_and(|symbol| !symbol.is_declaration)

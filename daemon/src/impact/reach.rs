@@ -1,4 +1,5 @@
-//! Walks from the subjects to all that depends on them, breadth first. Only facts are followed; a lead ends its path.
+//! Finds all that depends on the subjects: their users, the users of those, and so on, breadth first. Only known uses
+//! are followed further; a lead ends its path.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,20 +10,21 @@ use rustc_hash::FxHashSet;
 use super::dangling::{Dangling, uses_of_former};
 use super::reached::{Dependence, DependentKey, Reached, label};
 use super::relatives::{self, Relatives};
-use super::subject::{ChangeKind, Former, Subject};
+use super::subject::{ChangeKind, FormerSubject, Subject};
 use crate::graph::{Edge, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
 use crate::model::{EdgeKind, Evidence, Name, RelPath, Span, SymbolKind};
 use crate::servers::Servers;
 use crate::symbols::{Group, group_of};
 use crate::workspace::{Definition, File, Snapshot};
 
-/// Past the subjects, the users of this many symbols outside tests are looked up, and of as many inside.
+/// The most symbols whose users are looked up, besides the subjects: this many outside tests, and as many inside.
 const MAX_FOLLOWED: usize = 300;
 const TIME_FOR_SUBJECTS: Duration = Duration::from_secs(20);
 const TIME_FOR_THE_REST: Duration = Duration::from_secs(5);
-/// A test may stand this many helpers further away than the depth that was asked for.
+/// How many steps past the requested depth the walk goes through test helpers, to reach the tests that call them.
 const HELPER_STEPS: u32 = 2;
-/// A match or a construction that a new member breaks names all the old ones, so a few are enough to find it.
+/// How many old members of a type are looked up to find the matches and constructions that a new member breaks. Those
+/// name all the old members, so a few are enough.
 const MAX_SAMPLED_MEMBERS: usize = 16;
 
 #[derive(Default)]
@@ -50,7 +52,7 @@ struct Walk<'a, 's> {
     reach: Reach,
     /// The subjects' symbols.
     changed: FxHashSet<DependentKey>,
-    /// Those, and what was reached by a fact.
+    /// The subjects' symbols, and all that was reached through a known use.
     seen: FxHashSet<DependentKey>,
     listed: FxHashSet<(RelPath, Option<Span>)>,
     waiting: VecDeque<Reached>,
@@ -131,8 +133,8 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// What still counts on something that is gone.
-    fn left_behind(&self, subject: &Subject, former: &Former) -> Vec<Reached> {
+    /// The uses, overrides and base methods that still depend on a subject that was deleted, renamed or moved.
+    fn left_behind(&self, subject: &Subject, former: &FormerSubject) -> Vec<Reached> {
         let (snapshot, old_name) = (self.snapshot, subject.title.clone().or_else(|| former.qualified_name()));
         let via: Arc<[String]> = [old_name.unwrap_or_else(|| former.path.to_string())].into();
         let mut places = Vec::new();
@@ -247,7 +249,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// Queues the symbol around a use, the first time that a fact leads to it.
+    /// Queues the symbol around a use, the first time that a known use leads to it.
     fn wait_for(&mut self, place: &Reached) {
         // The calls of a base are direct uses already.
         let is_end = place.evidence.is_lead() || place.is_import() || place.link == Dependence::Base;

@@ -41,14 +41,15 @@ pub struct Reached {
     pub link: Dependence,
     pub evidence: Evidence,
     pub distance: u32,
-    /// What it uses, what that uses, and so on to the subject.
+    /// The chain of symbols from here to the subject, as in `["checkout", "Cart.total"]`.
     pub via: Arc<[String]>,
     pub target: Option<Definition>,
     /// It uses a name that is gone.
     pub is_dangling: bool,
-    /// What it means instead of the name that is gone.
+    /// What the use resolves to now, if the name that it meant is gone.
     pub now: Option<String>,
-    /// It imports a symbol from where that has moved away, so mending it mends the uses in its file.
+    /// It imports a symbol from the file that the symbol has left. Correcting this import corrects all uses in its
+    /// file.
     pub(super) is_stale_import: bool,
 }
 
@@ -61,12 +62,12 @@ impl Reached {
         self.link == Dependence::Use(EdgeKind::Import)
     }
 
-    /// Lower for what is surer to be broken.
+    /// A sort key that puts first the places that are surely broken, such as uses of a name that is gone.
     pub(super) fn urgency(&self) -> (bool, bool, bool) {
         (!self.is_stale_import, !self.is_dangling, self.now.is_none())
     }
 
-    /// Lower for what is surer to matter.
+    /// A sort key that puts first the places that most surely depend on the subject.
     pub(super) fn certainty(&self) -> (bool, Evidence) {
         (self.is_import(), self.evidence.max(Evidence::Scoped))
     }
@@ -101,7 +102,8 @@ impl Reached {
     }
 }
 
-/// Tells a symbol from those in `via`: a wrapper often has the name of what it wraps.
+/// The name of a symbol in a chain. It differs from the names already in `via`, though a wrapper often has the name of
+/// what it wraps.
 pub(super) fn label(definition: &Definition, via: &[String]) -> String {
     let name = definition.qualified_name();
     if via.contains(&name) { format!("{}.{name}", module_name(&definition.file.path)) } else { name }

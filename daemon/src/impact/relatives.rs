@@ -4,14 +4,14 @@
 //! graph cannot tell, since the member is gone. So this finds the class as it is now, and compares the methods that
 //! still have the name with it. It also tells whether a library may call a method, as `Thread` calls `run`.
 
-use super::subject::{Former, Gone, Subject, arity, binding_of};
+use super::subject::{FormerKind, FormerSubject, Subject, arity, binding_of};
 use crate::model::uses::{DEFAULT_EXPORT, FILE_SCOPE, ScopeKind, UNKNOWN};
 use crate::model::{Evidence, FileFacts, RelPath, SymbolIndex, SymbolKind};
 use crate::resolve::{Exports, Overriding, Packages, ScopeRef, Value};
 use crate::symbols::{Resolver, group_of};
 use crate::workspace::{Definition, Snapshot};
 
-/// What counted on a former member without using its name.
+/// The definitions that depended on a former member without calling it, such as its overrides.
 #[derive(Default)]
 pub(super) struct Relatives {
     pub overrides: Vec<(Definition, Evidence)>,
@@ -21,14 +21,15 @@ pub(super) struct Relatives {
     pub types: Vec<Definition>,
 }
 
-/// Whether a file is the old one, or of its package.
-pub(super) fn is_near(former: &Former, path: &RelPath) -> bool {
+/// Whether `path` is the file that held the former symbol, or is in the same package.
+pub(super) fn is_near(former: &FormerSubject, path: &RelPath) -> bool {
     let shares_package = former.language.changes.folder_shares_names;
     *path == former.path || shares_package && path.folder() == former.path.folder()
 }
 
-/// The types or objects that had the former member. For what stood in a module, the object that this exports.
-pub(super) fn owners(resolver: &mut Resolver, former: &Former) -> Vec<ScopeRef> {
+/// The types or objects that had the former member. For a symbol at the top of a module, it is the object that the
+/// module exports.
+pub(super) fn owners(resolver: &mut Resolver, former: &FormerSubject) -> Vec<ScopeRef> {
     let home = resolver.snapshot.file(former.path.as_str()).map(|file| resolver.load(file));
     let Some(name) = former.owner() else {
         let Some(home) = home.filter(|home| home.rules.modules.exports == Exports::Marked) else { return Vec::new() };
@@ -58,7 +59,7 @@ pub(super) fn owners(resolver: &mut Resolver, former: &Former) -> Vec<ScopeRef> 
     namesakes.iter().filter_map(value_of).flatten().collect()
 }
 
-/// The types that a value is or has. A function may serve as a class.
+/// The types behind a value: `Cart`, both for the class and for an instance of it. A function may serve as a class.
 pub(super) fn places(value: &Value) -> Vec<ScopeRef> {
     let place = |part: &Value| match part.plain() {
         Value::Object(place, _) | Value::Function(place, _) => Some(*place),
@@ -67,8 +68,8 @@ pub(super) fn places(value: &Value) -> Vec<ScopeRef> {
     value.plain().parts().iter().filter_map(place).collect()
 }
 
-pub(super) fn relatives(snapshot: &Snapshot, former: &Former) -> Relatives {
-    let (Gone::Symbol(index), mut resolver) = (former.gone, Resolver::new(snapshot)) else {
+pub(super) fn relatives(snapshot: &Snapshot, former: &FormerSubject) -> Relatives {
+    let (FormerKind::Symbol(index), mut resolver) = (former.gone, Resolver::new(snapshot)) else {
         return Relatives::default();
     };
     let mut relatives = Relatives::default();
@@ -83,8 +84,8 @@ pub(super) fn relatives(snapshot: &Snapshot, former: &Former) -> Relatives {
     relatives
 }
 
-/// None if its type has the method still.
-fn of_method(resolver: &mut Resolver, former: &Former, index: SymbolIndex) -> Option<Relatives> {
+/// The overrides and base methods of a former method. None if its type still has a method of that name.
+fn of_method(resolver: &mut Resolver, former: &FormerSubject, index: SymbolIndex) -> Option<Relatives> {
     let (snapshot, rules, owners) = (resolver.snapshot, former.language.semantics, owners(resolver, former));
     let (own_trait, is_declaration) = (trait_of(&former.facts, index), former.facts.symbol(index).is_declaration);
     let above: Vec<ScopeRef> = owners.iter().flat_map(|&owner| lineage(resolver, owner)).collect();
@@ -133,7 +134,9 @@ fn of_method(resolver: &mut Resolver, former: &Former, index: SymbolIndex) -> Op
 pub(super) fn may_be_called_by_library(snapshot: &Snapshot, subject: &Subject) -> bool {
     let (facts, index, language) = match (subject.definition(), &subject.former) {
         (Some(Definition { facts, index, file }), _) => (facts, *index, file.language),
-        (None, Some(Former { facts, gone: Gone::Symbol(index), language, .. })) => (facts, *index, Some(*language)),
+        (None, Some(FormerSubject { facts, gone: FormerKind::Symbol(index), language, .. })) => {
+            (facts, *index, Some(*language))
+        }
         _ => return false,
     };
     let (symbol, mut resolver) = (facts.symbol(index), Resolver::new(snapshot));
@@ -159,12 +162,12 @@ pub(super) fn may_be_called_by_library(snapshot: &Snapshot, subject: &Subject) -
     }
 }
 
-/// A type and those of ours that it derives from, in the order of look-up.
+/// A type and its base types in the workspace, in the order in which a member is looked up.
 pub(super) fn lineage(resolver: &mut Resolver, class: ScopeRef) -> Vec<ScopeRef> {
     resolver.ancestors(class).iter().flat_map(Value::classes).collect()
 }
 
-/// The types that have a member, and the trait that it is there for.
+/// The types that a member belongs to, and the trait that it implements, as in `impl Priced for Cart`.
 fn standing(resolver: &mut Resolver, member: &Definition) -> Option<(Vec<ScopeRef>, Value)> {
     let unit = resolver.load(&member.file);
     let place = ScopeRef { unit: unit.id, scope: binding_of(&member.facts, member.index)?.scope };
@@ -185,6 +188,6 @@ fn trait_of(facts: &FileFacts, index: SymbolIndex) -> Option<&str> {
 }
 
 /// The definitions of a name in the language of the former symbol.
-fn named(resolver: &mut Resolver, former: &Former, name: &str) -> Vec<Definition> {
+fn named(resolver: &mut Resolver, former: &FormerSubject, name: &str) -> Vec<Definition> {
     resolver.all_named(former.language.family(), name).into_iter().map(|symbol| resolver.definition(symbol)).collect()
 }

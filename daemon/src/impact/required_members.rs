@@ -1,5 +1,5 @@
-//! The members that a type demands of other code: a variant of each match, a required method of each implementation,
-//! a field of each construction. A new one breaks code that never spells its name.
+//! Tells whether a type has gained a member that other code must handle. A new variant breaks every `match`, a new
+//! required method every implementation, and a new field every construction, though none of them spells the new name.
 
 use rustc_hash::FxHashMap;
 
@@ -7,7 +7,8 @@ use super::version::{VersionedSymbol, tokens};
 use crate::lang::Member;
 use crate::model::{Name, RelPath, Span, Symbol, SymbolIndex, SymbolKind};
 
-/// Whether a type has a new demand, or other fields to be made from. `old_names` has those of the renamed symbols.
+/// Whether a type has gained a required member, or is constructed from other fields. `old_names` has the earlier names
+/// of renamed symbols.
 pub(super) fn have_grown(
     before: &VersionedSymbol,
     now: &VersionedSymbol,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::Reached;
-use crate::lang::{Case, Cases, Checkout, Invocation, path_argument};
+use crate::lang::{Case, Cases, Invocation, RunnerFiles, path_argument};
 use crate::model::{RelPath, SymbolIndex};
 use crate::syntax::signature::Signature;
 use crate::workspace::{Definition, File, Snapshot};
@@ -47,11 +47,11 @@ impl<'a> Runner<'a> {
             qualified_name,
             parent,
         });
-        file.language?.testing.runner?(&Checkout(self.snapshot), &file.path, case.as_ref())
+        file.language?.testing.runner?(&RunnerFiles(self.snapshot), &file.path, case.as_ref())
     }
 }
 
-/// The test that a use stands in; none in a helper.
+/// The test case around a use. None if the use is in a helper.
 pub(super) fn case_around(snapshot: &Snapshot, test: &Reached) -> Option<Definition> {
     let around = std::iter::successors(test.from.clone(), Definition::parent);
     around.filter(|definition| is_case(snapshot, Some(definition))).last()
@@ -86,7 +86,7 @@ pub(super) fn holds_tests(snapshot: &Snapshot, file: &File) -> bool {
     }
 }
 
-/// Joins the invocations that differ only in what they select.
+/// Writes invocations as shell commands. Those that differ only in the tests that they select become one command.
 fn render(invocations: impl IntoIterator<Item = Invocation>) -> Vec<String> {
     let mut groups = BTreeMap::<_, (usize, fn(Vec<String>) -> Vec<String>, Vec<Option<String>>)>::new();
     let mut seen = FxHashSet::default();

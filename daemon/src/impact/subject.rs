@@ -1,4 +1,5 @@
-//! What an impact is asked about: a symbol or a file as it is now, and what it was before, if that is gone.
+//! The subjects of an impact: the symbols or files that changed, or that the user plans to change. A subject that was
+//! deleted, renamed or moved also records what it was before.
 
 use std::sync::Arc;
 
@@ -8,13 +9,13 @@ use crate::graph::is_test;
 use crate::lang::{Language, module_name};
 use crate::model::uses::{Binding, Expr, ScopeKind};
 use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
-use crate::navigate::{Endpoint, endpoint_named};
+use crate::navigate::{EdgeEnd, endpoint_named};
 use crate::servers::Servers;
 use crate::symbols::{Group, LookupError, group_of};
 use crate::unseen::Sought;
 use crate::workspace::{Definition, File};
 
-/// Those that are likelier to break something sort first.
+/// How a subject has changed. The kinds that are likelier to break something sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKind {
     /// Nothing has changed yet: the request named it.
@@ -49,22 +50,22 @@ pub struct Subject {
     /// None if it was deleted, or is the code of its file that stands outside any symbol.
     pub group: Option<Group>,
     /// Set if it was deleted, renamed or moved, or is an alias.
-    pub former: Option<Former>,
-    /// What it is called if its name would mislead: an `impl` block has that of its type.
+    pub former: Option<FormerSubject>,
+    /// The label to show where the name would mislead: an `impl` block has the name of its type.
     pub title: Option<String>,
 }
 
-/// Something that is no longer where it was.
+/// A symbol, alias or file as it was before it was deleted, renamed or moved.
 #[derive(Clone)]
-pub struct Former {
+pub struct FormerSubject {
     pub path: RelPath,
     pub language: &'static Language,
     pub facts: Arc<FileFacts>,
-    pub gone: Gone,
+    pub gone: FormerKind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Gone {
+pub enum FormerKind {
     File,
     Symbol(SymbolIndex),
     /// An import or an export, which was removed or has another source now.
@@ -90,17 +91,18 @@ impl Subject {
         Subject { change, path: file.path.clone(), file: Some(file), group: None, former: None, title: None }
     }
 
-    pub(super) fn of_former(change: ChangeKind, former: Former) -> Subject {
+    pub(super) fn of_former(change: ChangeKind, former: FormerSubject) -> Subject {
         Subject { change, path: former.path.clone(), file: None, group: None, former: Some(former), title: None }
     }
 
-    /// What one string of a request means. A use means what it uses, and a file all that it defines.
+    /// The subjects that one item of a request names. A use stands for the symbol that it uses, and a file for all that
+    /// it defines.
     pub fn named(servers: &Servers, name: &str) -> Result<Vec<Subject>, LookupError> {
         let snapshot = servers.snapshot();
         let planned = |definition: &Definition| Subject::of_group(ChangeKind::Planned, group_of(snapshot, definition));
         match endpoint_named(servers, name)? {
-            Endpoint::Symbol(definition) => Ok(vec![planned(&definition)]),
-            Endpoint::File(file) => {
+            EdgeEnd::Symbol(definition) => Ok(vec![planned(&definition)]),
+            EdgeEnd::File(file) => {
                 let facts = snapshot.facts(&file)?;
                 let indexes = (0..facts.symbols.len() as SymbolIndex).filter(|&index| stands_alone(&facts, index));
                 let symbols =
@@ -130,11 +132,11 @@ impl Subject {
         }
         match (self.definition(), &self.former) {
             (Some(definition), _) => definition.qualified_name(),
-            (None, former) => former.as_ref().and_then(Former::qualified_name).unwrap_or_default(),
+            (None, former) => former.as_ref().and_then(FormerSubject::qualified_name).unwrap_or_default(),
         }
     }
 
-    /// What a path back calls it.
+    /// The name of the subject at the end of a [`Reached::via`](super::Reached::via) chain.
     pub(super) fn label(&self) -> String {
         Some(self.qualified_name()).filter(|name| !name.is_empty()).unwrap_or_else(|| self.path.to_string())
     }
@@ -142,10 +144,12 @@ impl Subject {
     /// The bare names that other code may know it by, now and before.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let now = self.definition().map(|definition| definition.symbol().name.as_str());
-        now.into_iter().chain(self.former.iter().filter(|former| former.gone != Gone::File).map(Former::name))
+        now.into_iter()
+            .chain(self.former.iter().filter(|former| former.gone != FormerKind::File).map(FormerSubject::name))
     }
 
-    /// What text that counts on it would spell. Nothing counts on what is new, or on a changed test.
+    /// The names to search the text for, to find uses that the graph missed. A new symbol and a changed test have none,
+    /// since nothing depends on them.
     pub(super) fn sought(&self) -> Vec<Sought> {
         let now = match (self.definition(), &self.file) {
             _ if self.change == ChangeKind::Added || self.is_test() && self.change != ChangeKind::Planned => {
@@ -165,35 +169,35 @@ impl Subject {
     }
 }
 
-impl Former {
+impl FormerSubject {
     pub fn symbol(&self) -> Option<&Symbol> {
-        if let Gone::Symbol(index) = self.gone { Some(self.facts.symbol(index)) } else { None }
+        if let FormerKind::Symbol(index) = self.gone { Some(self.facts.symbol(index)) } else { None }
     }
 
-    /// What other code spells.
+    /// The bare name by which other code used it.
     pub(super) fn name(&self) -> &str {
         match self.gone {
-            Gone::File => module_name(&self.path),
-            Gone::Symbol(index) => &self.facts.symbol(index).name,
-            Gone::Alias(binding) => self.facts.uses.names.get(binding.name),
+            FormerKind::File => module_name(&self.path),
+            FormerKind::Symbol(index) => &self.facts.symbol(index).name,
+            FormerKind::Alias(binding) => self.facts.uses.names.get(binding.name),
         }
     }
 
     /// None for a file.
     pub fn qualified_name(&self) -> Option<String> {
         match (self.gone, self.owner()) {
-            (Gone::File, _) => None,
-            (Gone::Symbol(index), _) => Some(self.facts.qualified_name(index)),
-            (Gone::Alias(_), Some(owner)) => Some(format!("{owner}.{}", self.name())),
-            (Gone::Alias(_), None) => Some(self.name().to_owned()),
+            (FormerKind::File, _) => None,
+            (FormerKind::Symbol(index), _) => Some(self.facts.qualified_name(index)),
+            (FormerKind::Alias(_), Some(owner)) => Some(format!("{owner}.{}", self.name())),
+            (FormerKind::Alias(_), None) => Some(self.name().to_owned()),
         }
     }
 
     /// The symbol that it stood in, unless that is a module.
     pub(super) fn parent(&self) -> Option<SymbolIndex> {
         let parent = match self.gone {
-            Gone::Symbol(index) => self.facts.symbol(index).parent,
-            Gone::Alias(binding) if self.is_in_object() => self.facts.symbol_at(binding.at),
+            FormerKind::Symbol(index) => self.facts.symbol(index).parent,
+            FormerKind::Alias(binding) if self.is_in_object() => self.facts.symbol_at(binding.at),
             _ => None,
         };
         parent.filter(|&parent| self.facts.symbol(parent).kind != SymbolKind::Module)
@@ -210,12 +214,12 @@ impl Former {
 
     /// Whether it is an alias in an object literal.
     pub(super) fn is_in_object(&self) -> bool {
-        matches!(self.gone, Gone::Alias(it) if matches!(self.facts.uses.scope(it.scope).kind, ScopeKind::Type { .. }))
+        matches!(self.gone, FormerKind::Alias(it) if matches!(self.facts.uses.scope(it.scope).kind, ScopeKind::Type { .. }))
     }
 }
 
 impl Subjects {
-    /// Keeps the first of those that mean the same.
+    /// Drops each subject that repeats an earlier one.
     pub fn new(mut list: Vec<Subject>, unseen: Vec<String>) -> Subjects {
         let (mut present, mut past) = (FxHashSet::default(), FxHashSet::default());
         list.retain(|subject| {
@@ -224,7 +228,7 @@ impl Subjects {
             let Some(former) = &subject.former else { return is_new };
             // Where a language has overloads, they are different methods.
             let overload = match former.gone {
-                Gone::Symbol(index) if former.language.semantics.has_overloads() => arity(&former.facts, index),
+                FormerKind::Symbol(index) if former.language.semantics.has_overloads() => arity(&former.facts, index),
                 _ => None,
             };
             past.insert((now, former.path.clone(), former.qualified_name(), subject.title.clone(), overload))

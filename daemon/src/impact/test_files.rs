@@ -82,7 +82,7 @@ impl TestFile {
     }
 }
 
-/// The distance, with steps added for doubt.
+/// A test's distance from the subject, plus extra steps if the way there is uncertain, as through a lead.
 fn remoteness(test: &Reached) -> u32 {
     let doubt = match test.evidence {
         Evidence::Resolved | Evidence::Scoped => 0,

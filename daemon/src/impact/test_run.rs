@@ -1,4 +1,4 @@
-//! The commands that run the tests of an impact, and what running them would not show.
+//! The commands that run the tests of an impact, and a list of the affected tests that those commands may miss.
 
 use super::blind_spots::listed;
 use super::reach::Reach;
@@ -16,7 +16,7 @@ pub struct TestRun {
 }
 
 impl TestRun {
-    /// `not_found` is what [`not_found`] gave.
+    /// `not_found` says where the walk may have missed tests; see [`not_found`].
     pub(super) fn new(snapshot: &Snapshot, tests: &[TestFile], not_found: Vec<String>) -> TestRun {
         let (commands, mut others) = Runner::new(snapshot).commands(tests.iter().map(|it| &it.file));
         // With no command at all, nothing can pass for a whole run.

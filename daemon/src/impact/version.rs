@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::subject::{Former, Gone, stands_alone};
+use super::subject::{FormerKind, FormerSubject, stands_alone};
 use crate::index::terms::words;
 use crate::lang::Language;
 use crate::model::{FileFacts, RelPath, Span, Symbol, SymbolIndex, SymbolKind, Text};
@@ -17,7 +17,7 @@ pub(super) struct FileVersion {
     pub language: &'static Language,
     pub text: Arc<Text>,
     pub facts: Arc<FileFacts>,
-    /// Of the version that is there now.
+    /// The indexed file. None for the version of the git revision.
     pub file: Option<File>,
 }
 
@@ -33,11 +33,11 @@ pub(super) struct VersionedSymbol {
 }
 
 impl FileVersion {
-    pub fn former(&self, gone: Gone) -> Former {
-        Former { path: self.path.clone(), language: self.language, facts: self.facts.clone(), gone }
+    pub fn former(&self, gone: FormerKind) -> FormerSubject {
+        FormerSubject { path: self.path.clone(), language: self.language, facts: self.facts.clone(), gone }
     }
 
-    /// None for the version that is no longer there.
+    /// None for the version of the git revision, which is not in the snapshot.
     pub fn definition(&self, index: SymbolIndex) -> Option<Definition> {
         Some(Definition { file: self.file.clone()?, facts: self.facts.clone(), index })
     }
@@ -136,7 +136,8 @@ pub(super) fn tokens(text: &str) -> Vec<&str> {
     tokens
 }
 
-/// A separator that is left between members does not count, so adding one is no change to the others' type.
+/// Hashes a text's lines. A separator that is left between members does not count, so that a new member is no change to
+/// its type's own text.
 fn hash_lines(text: &str) -> u64 {
     let mut hasher = FxHasher::default();
     text.lines()

@@ -64,7 +64,7 @@ impl Schema {
 
 /// One file's documents. They were added in one batch, and merging keeps their order, so they stay side by side.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct DocumentRun {
     pub key: FileKey,
     pub head: Doc,
     pub documents: u32,
@@ -81,27 +81,27 @@ struct Segment {
 
 /// Numbers the documents of all segments in one sequence.
 #[derive(Default)]
-pub(super) struct Base {
+pub(super) struct CommittedIndex {
     segments: Vec<Segment>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<DocumentRun>,
     pub run_of_key: FxHashMap<FileKey, u32>,
-    /// [`Base::DELETED`] for a document that no merge has dropped yet.
+    /// [`CommittedIndex::DELETED`] for a document that no merge has dropped yet.
     pub run_of_doc: Vec<u32>,
     pub field_tokens: [u64; Field::ALL.len()],
     pub files: SegmentFiles,
 }
 
-impl Base {
+impl CommittedIndex {
     pub const DELETED: u32 = u32::MAX;
 
     /// Fails if a file is damaged. Those that `earlier` has checked are not read again.
-    pub fn load(index: &Index, folder: &Path, earlier: &SegmentFiles) -> tantivy::Result<Base> {
+    pub fn load(index: &Index, folder: &Path, earlier: &SegmentFiles) -> tantivy::Result<CommittedIndex> {
         // A reader holds the lock that stops a merge from deleting segments while they are being opened.
         let reader: tantivy::IndexReader =
             index.reader_builder().reload_policy(tantivy::ReloadPolicy::Manual).try_into()?;
         let searcher = reader.searcher();
         let files = SegmentFiles::check(index, folder, searcher.segment_readers(), earlier)?;
-        let mut base = Base { files, ..Base::default() };
+        let mut base = CommittedIndex { files, ..CommittedIndex::default() };
         searcher.segment_readers().iter().try_for_each(|segment| base.add(segment))?;
         Ok(base)
     }
@@ -111,7 +111,7 @@ impl Base {
         let keys = reader.fast_fields().u64(KEY)?;
         for doc in 0..reader.max_doc() {
             if reader.is_deleted(doc) {
-                self.run_of_doc.push(Base::DELETED);
+                self.run_of_doc.push(CommittedIndex::DELETED);
                 continue;
             }
             let key = FileKey(keys.first(doc).ok_or_else(|| TantivyError::FieldNotFound(KEY.into()))?);
@@ -119,7 +119,7 @@ impl Base {
                 Some(run) if run.key == key => run.documents += 1,
                 _ => {
                     self.run_of_key.insert(key, self.runs.len() as u32);
-                    self.runs.push(Run { key, head: first + doc, documents: 1 });
+                    self.runs.push(DocumentRun { key, head: first + doc, documents: 1 });
                 }
             }
             self.run_of_doc.push(self.runs.len() as u32 - 1);

@@ -84,7 +84,7 @@ pub(super) fn term_name(term: &str) -> std::borrow::Cow<'_, str> {
     if term.contains(NAME_SPACE) { term.replace(NAME_SPACE, " ").into() } else { term.into() }
 }
 
-pub(super) struct Document {
+pub(super) struct TermDocument {
     pub fields: Vec<Terms>,
     pub vector: Option<VectorKey>,
     /// The text itself marks it as test code.
@@ -94,7 +94,7 @@ pub(super) struct Document {
 pub struct FileDocument {
     pub(super) key: FileKey,
     /// The head, then the chunks.
-    pub(super) documents: Vec<Document>,
+    pub(super) documents: Vec<TermDocument>,
 }
 
 impl FileDocument {
@@ -113,10 +113,10 @@ impl FileDocument {
             let named = named.iter().take_while(|symbol| symbol.name_span.start < chunk.span.end);
             let fields = chunk_fields(facts, &passages, chunk, named.map(|symbol| symbol.name.as_str()).collect());
             let vector = (role != Role::Data).then(|| passages.key(chunk));
-            Document { fields, vector, is_test: chunk.symbol.is_some_and(|index| facts.symbol(index).is_test) }
+            TermDocument { fields, vector, is_test: chunk.symbol.is_some_and(|index| facts.symbol(index).is_test) }
         });
         let documents =
-            std::iter::once(Document { fields: head, vector: None, is_test: false }).chain(chunks).collect();
+            std::iter::once(TermDocument { fields: head, vector: None, is_test: false }).chain(chunks).collect();
         FileDocument { key: FileKey::new(path, content), documents }
     }
 

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 
-use super::base::{Base, Run};
-use super::document::{Document, Field, FileDocument, FileKey, name_term, term_name};
+use super::base::{CommittedIndex, DocumentRun};
+use super::document::{Field, FileDocument, FileKey, TermDocument, name_term, term_name};
 use super::passage::VectorKey;
 
 /// Numbers a file's head or one of its chunks, within one [`TextIndex`].
@@ -25,7 +25,7 @@ pub struct ChunkAddress {
 
 #[derive(Clone, Default)]
 pub struct TextIndex {
-    pub(super) base: Arc<Base>,
+    pub(super) base: Arc<CommittedIndex>,
     /// Runs of the base whose file has changed or gone.
     pub(super) replaced: FxHashSet<u32>,
     /// Small enough to be searched by scanning. Its documents and slots are numbered after those of the base.
@@ -48,19 +48,19 @@ impl TextIndex {
         self.base.runs.len() + self.overlay.len()
     }
 
-    fn overlay_runs(&self) -> impl Iterator<Item = Run> {
+    fn overlay_runs(&self) -> impl Iterator<Item = DocumentRun> {
         self.overlay.iter().scan(self.base.run_of_doc.len() as Doc, |next, file| {
-            let run = Run { key: file.key, head: *next, documents: file.documents.len() as u32 };
+            let run = DocumentRun { key: file.key, head: *next, documents: file.documents.len() as u32 };
             *next += run.documents;
             Some(run)
         })
     }
 
-    fn overlay_documents(&self) -> impl Iterator<Item = (Doc, &Document)> {
+    fn overlay_documents(&self) -> impl Iterator<Item = (Doc, &TermDocument)> {
         (self.base.run_of_doc.len() as Doc..).zip(self.overlay.iter().flat_map(|file| &file.documents))
     }
 
-    fn run(&self, slot: u32) -> Run {
+    fn run(&self, slot: u32) -> DocumentRun {
         let committed = self.base.runs.get(slot as usize).copied();
         committed
             .or_else(|| self.overlay_runs().nth(slot as usize - self.base.runs.len()))
@@ -97,7 +97,7 @@ impl TextIndex {
 
     fn is_current(&self, committed: Doc) -> bool {
         let run = self.base.run_of_doc[committed as usize];
-        run != Base::DELETED && !self.replaced.contains(&run)
+        run != CommittedIndex::DELETED && !self.replaced.contains(&run)
     }
 
     /// Calls `visit` with each document that holds the term, in order, with its count there and the field's length.
@@ -143,7 +143,7 @@ impl TextIndex {
         defines.flat_map(|terms| terms.text.split_ascii_whitespace()).for_each(visit);
     }
 
-    fn in_overlay(&self, doc: Doc) -> Option<&Document> {
+    fn in_overlay(&self, doc: Doc) -> Option<&TermDocument> {
         let index = (doc as usize).checked_sub(self.base.run_of_doc.len())?;
         self.overlay.iter().flat_map(|file| &file.documents).nth(index)
     }

@@ -8,7 +8,7 @@ use std::{fs, io};
 use tantivy::indexer::{IndexWriterOptions, LogMergePolicy, UserOperation};
 use tantivy::{Index, IndexWriter, TantivyError};
 
-use super::base::{Base, SCHEMA};
+use super::base::{CommittedIndex, SCHEMA};
 use super::document::{FileDocument, FileKey};
 use super::integrity::SegmentFiles;
 use super::text::TextIndex;
@@ -99,11 +99,11 @@ impl TextWriter {
         self.view.base.files.mark_damaged();
         (self.writer, self.has_spilled, self.failure) = (None, false, None);
         _ = fs::remove_dir_all(&self.folder);
-        self.restart_from(Base::default());
+        self.restart_from(CommittedIndex::default());
         true
     }
 
-    fn restart_from(&mut self, base: Base) {
+    fn restart_from(&mut self, base: CommittedIndex) {
         let overlay = std::mem::take(&mut self.view.overlay);
         let replaced = overlay.iter().filter_map(|file| base.run_of_key.get(&file.key).copied()).collect();
         self.view = TextIndex { base: Arc::new(base), replaced, overlay };
@@ -120,7 +120,7 @@ impl TextWriter {
         let writer = self.writer()?;
         writer.commit()?;
         let index = writer.index().clone();
-        let base = Base::load(&index, &self.folder, &self.view.base.files)?;
+        let base = CommittedIndex::load(&index, &self.folder, &self.view.base.files)?;
         self.view = TextIndex { base: Arc::new(base), ..TextIndex::default() };
         Ok(())
     }
@@ -149,7 +149,7 @@ impl TextWriter {
     }
 }
 
-fn start_writer(folder: &Path, base: &Base) -> tantivy::Result<IndexWriter> {
+fn start_writer(folder: &Path, base: &CommittedIndex) -> tantivy::Result<IndexWriter> {
     let index = if base.runs.is_empty() {
         _ = fs::remove_dir_all(folder);
         fs::create_dir_all(folder)?;
@@ -166,20 +166,20 @@ fn start_writer(folder: &Path, base: &Base) -> tantivy::Result<IndexWriter> {
     Ok(writer)
 }
 
-fn load_or_discard(folder: &Path) -> Base {
+fn load_or_discard(folder: &Path) -> CommittedIndex {
     if !folder.exists() {
-        return Base::default();
+        return CommittedIndex::default();
     }
     let load = || {
         let index = Index::open_in_dir(folder)?;
         anyhow::ensure!(index.schema() == SCHEMA.tantivy, "it has another schema");
         // Opening a segment trusts the lengths in its files, so this cannot wait for the check that loading makes.
         anyhow::ensure!(index.validate_checksum()?.is_empty(), "a file fails its checksum");
-        Ok(Base::load(&index, folder, &SegmentFiles::default())?)
+        Ok(CommittedIndex::load(&index, folder, &SegmentFiles::default())?)
     };
     guarded(load).unwrap_or_else(|cause| {
         tracing::warn!("rebuilding the text index in {}: {cause}", folder.display());
-        Base::default()
+        CommittedIndex::default()
     })
 }
 

@@ -1,4 +1,5 @@
-//! The languages whose servers do not search a file that belongs to no project, unless it is open or imported.
+//! Says which servers overlook a file that belongs to no project. Without a `tsconfig.json` above it, for example, a
+//! script is searched for references only while it is open or imported.
 
 use super::FileKind;
 use super::catalog::LOOSE_FILES;

@@ -30,7 +30,7 @@ pub use loose::LooseFiles;
 pub use markup::{Hint, HintKind, Hover};
 pub use pool::{Patience, Pool, ServerStatus};
 pub use sandbox::Confinement;
-pub use session::{Goal, Session, Site, Source};
+pub use session::{Goal, Session, Site, SiteSource};
 
 use crate::config::LspConfig;
 use crate::environment;

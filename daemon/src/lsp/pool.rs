@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::discover::{self, ProgramSearch};
 use super::launch::{Launch, TEMPORARY_FOLDER};
 use super::rows::Row;
-use super::server::{End, Server};
+use super::server::{Server, ServerEnd};
 use super::{Checkout, FileKind, Project, Session, Unavailable, Versioned, keeper};
 
 const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
@@ -143,8 +143,8 @@ impl<V> Pool<V> {
         if let Some(slot) = slots.get_mut(row.name) {
             match slot.server.health.state().end {
                 None if slot.catch_up(checkout, row) => return Ok(slot.server.clone()),
-                None | Some((End::Stopped, _)) => slot.server.health.end(End::Stopped),
-                Some((End::Failed(reason), at)) => {
+                None | Some((ServerEnd::Stopped, _)) => slot.server.health.end(ServerEnd::Stopped),
+                Some((ServerEnd::Failed(reason), at)) => {
                     earlier_failures =
                         if at - slot.server.started > MAX_BACK_OFF { 1 } else { slot.earlier_failures + 1 };
                     if let Some(left) = back_off(earlier_failures).checked_sub(at.elapsed()) {
@@ -233,8 +233,8 @@ impl<V> Slot<V> {
         let state = self.server.health.state();
         let pid = || keeper::descendants(state.keeper_pid?).first().copied();
         match &state.end {
-            Some((End::Failed(reason), _)) => ("failed", Some(reason.clone()), None),
-            Some((End::Stopped, _)) => ("stopped", None, None),
+            Some((ServerEnd::Failed(reason), _)) => ("failed", Some(reason.clone()), None),
+            Some((ServerEnd::Stopped, _)) => ("stopped", None, None),
             None if state.is_ready() => ("ready", state.complaint.clone(), pid()),
             None => ("loading", None, pid()),
         }

@@ -17,7 +17,7 @@ use super::position::Encoding;
 use super::supervise::{self, ServerChannel};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum End {
+pub(super) enum ServerEnd {
     /// It was idle or no longer wanted, and may start again at once.
     Stopped,
     /// What it did, worded to follow its name.
@@ -25,20 +25,20 @@ pub(super) enum End {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct State {
+pub(super) struct ServerState {
     /// Known once the handshake is over.
     pub encoding: Option<Encoding>,
     pub is_loading: bool,
     /// What it says is wrong with the project, such as a dependency that it cannot find.
     pub complaint: Option<String>,
-    pub end: Option<(End, Instant)>,
+    pub end: Option<(ServerEnd, Instant)>,
     pub keeper_pid: Option<u32>,
     /// The requests that are using the server now.
     pub askers: u32,
     pub last_used: Instant,
 }
 
-impl State {
+impl ServerState {
     pub fn is_ready(&self) -> bool {
         self.encoding.is_some() && !self.is_loading && self.end.is_none()
     }
@@ -46,31 +46,31 @@ impl State {
 
 /// A server's state, shared by its own thread and those that ask it.
 pub(super) struct Health {
-    state: Mutex<State>,
+    state: Mutex<ServerState>,
     changed: Condvar,
     used: Notify,
     ended: Notify,
 }
 
 impl Health {
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> ServerState {
         self.state.lock().clone()
     }
 
-    pub fn update(&self, change: impl FnOnce(&mut State)) {
+    pub fn update(&self, change: impl FnOnce(&mut ServerState)) {
         change(&mut self.state.lock());
         self.changed.notify_all();
     }
 
     /// The state once the server is ready or has ended, or else at `until`.
-    pub fn settled(&self, until: Instant) -> State {
+    pub fn settled(&self, until: Instant) -> ServerState {
         let mut state = self.state.lock();
         self.changed.wait_while_until(&mut state, |state| !state.is_ready() && state.end.is_none(), until);
         state.clone()
     }
 
     /// The first reason given is the one that stays.
-    pub fn end(&self, end: End) {
+    pub fn end(&self, end: ServerEnd) {
         self.update(|state| _ = state.end.get_or_insert((end, Instant::now())));
         self.ended.notify_one();
     }
@@ -106,7 +106,7 @@ impl Server {
     pub fn start(launch: Launch) -> io::Result<Server> {
         let started = Instant::now();
         let is_loading = launch.readiness != Readiness::Progress;
-        let state = State {
+        let state = ServerState {
             encoding: None,
             is_loading,
             complaint: launch.setup.complaint.map(str::to_owned),
@@ -138,7 +138,7 @@ impl Server {
         if answer.as_mut().now_or_never().is_none() {
             self.link.runtime.spawn(async move {
                 if tokio::time::timeout(hang_limit, answer).await.is_err() {
-                    health.end(End::Failed(format!("hung for {} s and was stopped", hang_limit.as_secs())));
+                    health.end(ServerEnd::Failed(format!("hung for {} s and was stopped", hang_limit.as_secs())));
                 }
             });
         }
@@ -148,6 +148,6 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.health.end(End::Stopped);
+        self.health.end(ServerEnd::Stopped);
     }
 }

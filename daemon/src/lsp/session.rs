@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::client::file_uri;
 use super::documents::MAX_OPEN;
 use super::position::{Encoding, with_plain_breaks};
-use super::server::{End, Server};
+use super::server::{Server, ServerEnd};
 use super::{Checkout, Document, Hint, Hover, Patience, Unavailable};
 use crate::model::{Span, Text, escape_path};
 
@@ -59,17 +59,17 @@ pub enum Goal {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Source {
+pub enum SiteSource {
     File(PathBuf),
     /// A document that only the server can produce.
     Virtual(Url),
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for SiteSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Source::File(path) => f.write_str(&escape_path(path)),
-            Source::Virtual(uri) => f.write_str(uri.as_str()),
+            SiteSource::File(path) => f.write_str(&escape_path(path)),
+            SiteSource::Virtual(uri) => f.write_str(uri.as_str()),
         }
     }
 }
@@ -77,7 +77,7 @@ impl fmt::Display for Source {
 /// A place that a server pointed to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
-    pub source: Source,
+    pub source: SiteSource,
     range: Range,
     encoding: Encoding,
 }
@@ -205,7 +205,7 @@ impl<'a> Session<'a> {
         };
         let site = |(uri, range): (Url, Range)| {
             let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok()).flatten();
-            Site { source: path.map_or(Source::Virtual(uri), Source::File), range, encoding: self.encoding }
+            Site { source: path.map_or(SiteSource::Virtual(uri), SiteSource::File), range, encoding: self.encoding }
         };
         places.into_iter().map(site).collect()
     }
@@ -213,10 +213,10 @@ impl<'a> Session<'a> {
     /// Positions in a file that the server read by itself are off if it counted a byte order mark or an odd line
     /// break. Gives it our text of such files, and says whether there were any.
     fn open_misread(&self, sites: &[Site]) -> bool {
-        let sources: BTreeSet<&Source> = sites.iter().map(|site| &site.source).collect();
+        let sources: BTreeSet<&SiteSource> = sites.iter().map(|site| &site.source).collect();
         let mut documents = self.server.documents.lock();
         let closed = sources.into_iter().filter_map(|source| match source {
-            Source::File(path) if !documents.is_open(path) => self.checkout.document(path),
+            SiteSource::File(path) if !documents.is_open(path) => self.checkout.document(path),
             _ => None,
         });
         let is_misread =
@@ -272,7 +272,7 @@ impl<'a> Session<'a> {
             let state = self.server.health.settled(wake.unwrap_or_else(Instant::now));
             let server = self.server.name.clone();
             match (state.end, state.encoding) {
-                (Some((End::Failed(reason), _)), _) => return Err(Unavailable::Failed { server, reason }),
+                (Some((ServerEnd::Failed(reason), _)), _) => return Err(Unavailable::Failed { server, reason }),
                 (None, Some(encoding)) if !state.is_loading => return Ok(encoding),
                 (None, _) if wake.is_some() => {}
                 _ => return Err(Unavailable::Loading { server }),

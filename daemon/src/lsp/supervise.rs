@@ -17,7 +17,7 @@ use tokio_util::compat::TokioAsyncWriteCompatExt;
 use super::client::{Client, initialize_params};
 use super::launch::Launch;
 use super::position::Encoding;
-use super::server::{End, Health};
+use super::server::{Health, ServerEnd};
 use super::{frames, keeper};
 use crate::model::clip;
 
@@ -49,7 +49,7 @@ pub(super) fn start(mut launch: Launch, health: Arc<Health>) -> io::Result<Serve
         let spawned = launch.pin_toolchain().and_then(|()| launch.spawn().map_err(|it| format!("cannot start: {it}")));
         let (child, _temporary) = match spawned {
             Ok(spawned) => spawned,
-            Err(reason) => return health.end(End::Failed(reason)),
+            Err(reason) => return health.end(ServerEnd::Failed(reason)),
         };
         _ = settings.set(launch.setup.settings.clone());
         health.update(|state| state.keeper_pid = child.id());
@@ -90,7 +90,7 @@ impl Supervisor {
         };
         let is_denied = self.launch.is_confined && reason.to_lowercase().contains("permission denied");
         let remedy = if is_denied { "; it is confined until `ctx workspace trust`" } else { "" };
-        self.health.end(End::Failed(reason + remedy));
+        self.health.end(ServerEnd::Failed(reason + remedy));
         tracing::info!(server = self.launch.name, end = ?self.health.state().end, "language server ended");
     }
 
@@ -99,7 +99,7 @@ impl Supervisor {
         tokio::select! {
             () = self.health.ended() => {}
             end = self.watch_limits() => self.health.end(end),
-            Err(reason) = self.shake_hands() => self.health.end(End::Failed(reason)),
+            Err(reason) = self.shake_hands() => self.health.end(ServerEnd::Failed(reason)),
         }
         _ = timeout(EXIT_GRACE, async {
             _ = self.socket.request::<Shutdown>(()).await;
@@ -121,14 +121,14 @@ impl Supervisor {
         Ok(())
     }
 
-    async fn watch_limits(&self) -> End {
+    async fn watch_limits(&self) -> ServerEnd {
         let config = &self.launch.project.config;
         let idle_limit = Duration::from_secs(config.idle_seconds);
         loop {
             let state = self.health.state();
             let unused = if state.askers > 0 { Duration::ZERO } else { Instant::now() - state.last_used };
             if unused >= idle_limit {
-                return End::Stopped;
+                return ServerEnd::Stopped;
             }
             if state.is_ready() && unused > SETTLING_TIME {
                 _ = timeout(idle_limit - unused, self.health.used()).await;
@@ -138,7 +138,9 @@ impl Supervisor {
             let used_mb = state.keeper_pid.map_or(0, keeper::resident_bytes) >> 20;
             if used_mb > config.max_memory_mb {
                 let limit = config.max_memory_mb;
-                return End::Failed(format!("was stopped at {used_mb} MB, over the {limit} of `lsp.max_memory_mb`"));
+                return ServerEnd::Failed(format!(
+                    "was stopped at {used_mb} MB, over the {limit} of `lsp.max_memory_mb`"
+                ));
             }
         }
     }

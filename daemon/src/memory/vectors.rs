@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::Entry;
-use crate::embed::{ModelState, Unavailable, Vector, cosine};
+use crate::embed::{ModelState, ModelUnavailable, Vector, cosine};
 use crate::model::stable_hash;
 use crate::workspace::Snapshot;
 
@@ -27,7 +27,7 @@ pub(super) fn similarities(
     snapshot: &Snapshot,
     query: &str,
     entries: &[Entry],
-) -> Result<Vec<Option<f32>>, Unavailable> {
+) -> Result<Vec<Option<f32>>, ModelUnavailable> {
     let embedder = snapshot.embedder();
     // With nothing to compare, loading the model would only cost time.
     if entries.is_empty() && embedder.state() == ModelState::Ready {

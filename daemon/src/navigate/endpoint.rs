@@ -11,37 +11,37 @@ use crate::workspace::{Definition, File, Origin};
 
 /// What a question is about, and what an edge ends at.
 #[derive(Clone, Debug)]
-pub enum Endpoint {
+pub enum EdgeEnd {
     Symbol(Definition),
     File(File),
 }
 
-impl Endpoint {
+impl EdgeEnd {
     pub fn handle(&self) -> Handle {
         match self {
-            Endpoint::Symbol(definition) => definition.handle(),
-            Endpoint::File(file) => file.handle(),
+            EdgeEnd::Symbol(definition) => definition.handle(),
+            EdgeEnd::File(file) => file.handle(),
         }
     }
 
     pub fn file(&self) -> &File {
         match self {
-            Endpoint::Symbol(definition) => &definition.file,
-            Endpoint::File(file) => file,
+            EdgeEnd::Symbol(definition) => &definition.file,
+            EdgeEnd::File(file) => file,
         }
     }
 }
 
 /// A position at a use stands for what is used there.
-pub fn endpoint_named(servers: &Servers, symbol: &str) -> Result<Endpoint, LookupError> {
+pub fn endpoint_named(servers: &Servers, symbol: &str) -> Result<EdgeEnd, LookupError> {
     let snapshot = servers.snapshot();
     let occurrence = match lookup(snapshot, symbol).map_err(|error| with_unseen(snapshot, symbol, error))? {
-        Target::Group(group) => return Ok(Endpoint::Symbol(group.primary().clone())),
-        Target::File(file) => return Ok(Endpoint::File(file)),
+        Target::Group(group) => return Ok(EdgeEnd::Symbol(group.primary().clone())),
+        Target::File(file) => return Ok(EdgeEnd::File(file)),
         Target::Occurrence(occurrence) => occurrence,
     };
     if let Some(definition) = occurrence.definition {
-        return Ok(Endpoint::Symbol(group_of(snapshot, &definition).primary().clone()));
+        return Ok(EdgeEnd::Symbol(group_of(snapshot, &definition).primary().clone()));
     }
     let place = FileSpan { file: occurrence.file.clone(), span: occurrence.span };
     let found = jump(servers, &AskedName::Use(place), Goal::Definition).into_iter();
@@ -51,11 +51,11 @@ pub fn endpoint_named(servers: &Servers, symbol: &str) -> Result<Endpoint, Looku
         meanings.retain(|(definition, _)| definition.symbol().kind.is_type());
     }
     match &meanings[..] {
-        [(only, evidence)] if !evidence.is_lead() => Ok(Endpoint::Symbol(only.clone())),
+        [(only, evidence)] if !evidence.is_lead() => Ok(EdgeEnd::Symbol(only.clone())),
         [] => module_at(snapshot, &occurrence.file, occurrence.span.start)
             .into_iter()
             .next()
-            .map(Endpoint::File)
+            .map(EdgeEnd::File)
             .ok_or_else(|| {
                 LookupError::new("this name is a local variable or a library's, not a symbol of the workspace")
             }),

@@ -5,7 +5,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use crate::index::terms;
 use crate::model::{Name, SymbolKind};
 use crate::search::Filter;
-use crate::symbols::{Gathering, LookupError, definitions_named, definitions_where, is_qualified_by, segments};
+use crate::symbols::{
+    DefinitionCollector, LookupError, definitions_named, definitions_where, is_qualified_by, segments,
+};
 use crate::unseen::{Account, Inquiry, Sought};
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -16,7 +18,7 @@ const MAX_GLOB_NAMES: usize = 2_000;
 const MAX_FUZZY_NAMES: usize = 500;
 
 /// What a definition has to be, besides its name.
-pub struct Wanted {
+pub struct DefinitionFilter {
     pub files: Filter,
     pub kind: Option<SymbolKind>,
     pub limit: usize,
@@ -35,13 +37,13 @@ pub struct DefinitionMatches {
     pub unseen: Account,
 }
 
-pub fn find(snapshot: &Snapshot, query: &str, wanted: &Wanted) -> Result<DefinitionMatches, LookupError> {
+pub fn find(snapshot: &Snapshot, query: &str, wanted: &DefinitionFilter) -> Result<DefinitionMatches, LookupError> {
     let query = query.trim();
     let segments = segments(query);
     let Some((&name, qualifiers)) = segments.split_last().filter(|_| query.len() <= MAX_QUERY_BYTES) else {
         return Err(LookupError::new(format_args!("a query is a name or a glob of 1 to {MAX_QUERY_BYTES} bytes")));
     };
-    let mut search = Search { snapshot, wanted, found: Gathering::new(wanted.limit) };
+    let mut search = Search { snapshot, wanted, found: DefinitionCollector::new(wanted.limit) };
     search.add_named(query, &|_| true);
     if name != query {
         search.add_named(name, &|found| is_qualified_by(found, qualifiers, |qualifier, part| *qualifier == part));
@@ -72,8 +74,8 @@ fn is_glob(text: &str) -> bool {
 
 struct Search<'a> {
     snapshot: &'a Snapshot,
-    wanted: &'a Wanted,
-    found: Gathering,
+    wanted: &'a DefinitionFilter,
+    found: DefinitionCollector,
 }
 
 impl Search<'_> {

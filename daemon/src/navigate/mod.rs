@@ -16,10 +16,10 @@ mod view;
 
 pub use cite::{Citation, cite};
 pub use describe::{Description, describe, describe_file, signature};
-pub use endpoint::{Endpoint, endpoint_named};
-pub use find::{DefinitionMatches, Wanted, find};
+pub use endpoint::{EdgeEnd, endpoint_named};
+pub use find::{DefinitionFilter, DefinitionMatches, find};
 pub use jump::{AskedName, Destination, HoverAnswer, hover, jump};
-pub use outline::{Entry, Outline, outline};
+pub use outline::{OutlineEntry, SymbolOutline, outline};
 pub use quote::{QuotedLine, quote};
 pub use reader::{ExcerptText, Extract, LineContext, OutputMode, RangeReading, SourceReader};
 pub use usage::{UsageAnswer, UseSite, usage};

@@ -12,21 +12,21 @@ const OUTLINE_LINE_BYTES: usize = 44;
 /// A file without symbols is shown if it is no longer than the remark that it has none.
 const REMARK_BYTES: usize = 80;
 
-pub struct Outline {
+pub struct SymbolOutline {
     pub file: File,
     /// Whether this is all of the file, and not one symbol in it.
     pub is_whole: bool,
     /// Each is followed by those inside it.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<OutlineEntry>,
 }
 
-pub struct Entry {
+pub struct OutlineEntry {
     pub definition: Definition,
     pub signature: String,
     pub depth: u32,
 }
 
-impl Outline {
+impl SymbolOutline {
     /// The file's text, if that costs a reader less than its outline.
     pub fn text_if_shorter(&self, snapshot: &Snapshot) -> Result<Option<String>, Changed> {
         let text = snapshot.text(&self.file)?;
@@ -39,7 +39,7 @@ impl Outline {
 }
 
 /// `subject` is a path, or else any symbol. A group has one outline for each file that it stands in.
-pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<Outline>, LookupError> {
+pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<SymbolOutline>, LookupError> {
     let target = match snapshot.locate(subject) {
         Ok(file) => Target::File(file.clone()),
         Err(folder @ NoFile::Folder(_)) => return Err(folder.into()),
@@ -55,7 +55,7 @@ pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<Outline>, Looku
             let top = (0..).zip(&facts.symbols).filter(|(_, symbol)| symbol.parent.is_none());
             let top: Vec<_> =
                 top.map(|(index, _)| Definition { file: file.clone(), facts: Arc::clone(&facts), index }).collect();
-            return Ok(vec![Outline { file, is_whole: true, entries: entries(snapshot, &top) }]);
+            return Ok(vec![SymbolOutline { file, is_whole: true, entries: entries(snapshot, &top) }]);
         }
         Target::Group(group) => group.fragments,
         Target::Occurrence(occurrence) => {
@@ -68,12 +68,12 @@ pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<Outline>, Looku
     };
     let by_file = fragments.chunk_by(|a, b| a.file.path == b.file.path);
     Ok(by_file
-        .map(|top| Outline { file: top[0].file.clone(), is_whole: false, entries: entries(snapshot, top) })
+        .map(|top| SymbolOutline { file: top[0].file.clone(), is_whole: false, entries: entries(snapshot, top) })
         .collect())
 }
 
 /// `top`, which stand in one file, and all inside them. A class's hoisted fields come before its other members.
-fn entries(snapshot: &Snapshot, top: &[Definition]) -> Vec<Entry> {
+fn entries(snapshot: &Snapshot, top: &[Definition]) -> Vec<OutlineEntry> {
     let Some(first) = top.first() else { return Vec::new() };
     let symbols = &first.facts.symbols;
     let mut children: Vec<Vec<SymbolIndex>> = vec![Vec::new(); symbols.len()];
@@ -88,7 +88,7 @@ fn entries(snapshot: &Snapshot, top: &[Definition]) -> Vec<Entry> {
     let mut entries = Vec::new();
     while let Some((index, depth)) = pending.pop() {
         let definition = first.sibling(index);
-        entries.push(Entry { signature: brief_signature(snapshot, &definition), definition, depth });
+        entries.push(OutlineEntry { signature: brief_signature(snapshot, &definition), definition, depth });
         pending.extend(children[index as usize].iter().rev().map(|&child| (child, depth + 1)));
     }
     entries

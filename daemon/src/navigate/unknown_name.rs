@@ -1,4 +1,5 @@
-//! What to say of a name that no symbol has.
+//! Extends the error for a name that no symbol has with the files that spell it, since one that is not parsed may
+//! define it.
 
 use crate::lang::Language;
 use crate::model::{RelPath, Text};

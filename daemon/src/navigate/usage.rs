@@ -26,7 +26,7 @@ pub struct UseSite {
 pub struct UsageAnswer {
     /// What the subject was taken to mean.
     pub definition: Destination,
-    /// Facts before leads, production code before tests, then by place.
+    /// Known uses before leads, production code before tests, then by place.
     pub uses: Vec<UseSite>,
     pub unseen: Account,
 }

@@ -11,7 +11,7 @@ use super::services::Api;
 use super::wire::enclosing;
 use crate::assist::answer::gather;
 use crate::assist::context::{NoContext, context};
-use crate::assist::episode::{self, Report};
+use crate::assist::episode::{self, TurnReport};
 use crate::assist::{Conversation, Source, consult};
 use crate::config::HookConfig;
 use crate::workspace::Snapshot;
@@ -96,7 +96,7 @@ impl pb::assist_server::Assist for Api {
         if !self.registry.config().memory.capture_episodes {
             return Ok(Response::new(nothing("capture is off; set `capture_episodes = true` under [memory]")));
         }
-        let (api, report) = (self.clone(), Report { prompt, response, files });
+        let (api, report) = (self.clone(), TurnReport { prompt, response, files });
         // In a task of its own, so that the episode is kept even if the hook stops waiting.
         let keep = tokio::spawn(async move {
             let conversation = api.conversation(&workspace_root, conversation).await?;

@@ -9,8 +9,8 @@ use super::services::Api;
 use super::unseen;
 use super::wire::{batch, enclosing, file_symbol, symbol};
 use crate::model::Evidence;
-use crate::navigate::{Endpoint, QuotedLine, quote};
-use crate::relations::{Question, RelationEdge};
+use crate::navigate::{EdgeEnd, QuotedLine, quote};
+use crate::relations::{RelationEdge, RelationQuestion};
 use crate::servers::Servers;
 use crate::workspace::{Definition, Snapshot};
 
@@ -21,7 +21,7 @@ impl pb::graph_server::Graph for Api {
     async fn symbol_graph(&self, request: Request<pb::SymbolGraphRequest>) -> Reply<pb::SymbolGraphResponse> {
         let pb::SymbolGraphRequest { workspace_root, symbols, query_type, depth, limit, offset, syntax_only } =
             request.into_inner();
-        let question = Question::new(&query_type, depth, syntax_only).map_err(invalid)?;
+        let question = RelationQuestion::new(&query_type, depth, syntax_only).map_err(invalid)?;
         if limit > MAX_LIMIT {
             return Err(invalid(format!("limit is {limit}; the most is {MAX_LIMIT}")));
         }
@@ -38,8 +38,8 @@ impl pb::graph_server::Graph for Api {
                 let (total, leads, in_tests) =
                     (count(|_| true), count(|link| link.evidence.is_lead()), count(RelationEdge::is_test));
                 let symbol = Some(match &answer.subject {
-                    Endpoint::Symbol(definition) => symbol(snapshot, definition),
-                    Endpoint::File(file) => file_symbol(snapshot, file),
+                    EdgeEnd::Symbol(definition) => symbol(snapshot, definition),
+                    EdgeEnd::File(file) => file_symbol(snapshot, file),
                 });
                 let unseen = unseen::noted(&answer.unseen, &mut response.notes);
                 response.subjects.push(pb::GraphSubject { symbol, total, leads, in_tests, unseen });
@@ -69,11 +69,11 @@ fn edge(
     let QuotedLine { line, column, text } = quote(snapshot, &link.file, link.span.start).ok()?;
     let from = enclosing(snapshot, &link.file, link.from.as_ref());
     let (target, target_symbol) = match &link.target {
-        Endpoint::Symbol(definition) => {
+        EdgeEnd::Symbol(definition) => {
             let describe = || enclosing(snapshot, &definition.file, Some(definition));
             (definition.qualified_name(), targets.entry(definition.clone()).or_insert_with(describe).clone())
         }
-        Endpoint::File(file) => (file.path.to_string(), file_symbol(snapshot, file)),
+        EdgeEnd::File(file) => (file.path.to_string(), file_symbol(snapshot, file)),
     };
     Some(pb::GraphEdge {
         path: link.file.path.to_string(),

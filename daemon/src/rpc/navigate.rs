@@ -10,7 +10,7 @@ use super::unseen::unseen;
 use super::wire::{batch, file_symbol, signed, symbol};
 use crate::memory::Code;
 use crate::model::SymbolKind;
-use crate::navigate::{self, ExcerptText, Extract, Outline, OutputMode, SourceReader, View, Wanted};
+use crate::navigate::{self, DefinitionFilter, ExcerptText, Extract, OutputMode, SourceReader, SymbolOutline, View};
 use crate::search::Filter;
 use crate::symbols::{LookupError, Target};
 use crate::workspace::{Definition, Snapshot};
@@ -108,9 +108,9 @@ fn symbols(snapshot: &Snapshot, definitions: &[Definition]) -> Vec<pb::Symbol> {
     definitions.iter().map(|definition| symbol(snapshot, definition)).collect()
 }
 
-fn file_outline(snapshot: &Snapshot, outline: Outline) -> Result<pb::FileOutline, LookupError> {
+fn file_outline(snapshot: &Snapshot, outline: SymbolOutline) -> Result<pb::FileOutline, LookupError> {
     let text = outline.text_if_shorter(snapshot)?;
-    let Outline { file, entries, .. } = outline;
+    let SymbolOutline { file, entries, .. } = outline;
     let pb::Symbol { path, handle, views, .. } = file_symbol(snapshot, &file);
     Ok(pb::FileOutline {
         path,
@@ -165,7 +165,7 @@ fn definitions(
     };
     let kind = (!group.kind.is_empty()).then(|| SymbolKind::named(&group.kind.to_lowercase()).ok_or_else(unknown_kind));
     let files = Filter::new(snapshot, &group.language, &group.under).map_err(LookupError::new)?;
-    let found = navigate::find(snapshot, query, &Wanted { files, kind: kind.transpose()?, limit })?;
+    let found = navigate::find(snapshot, query, &DefinitionFilter { files, kind: kind.transpose()?, limit })?;
     found.unseen.sentences().for_each(|note| reader.note(note));
     let result = pb::QueryResult {
         query: query.into(),

@@ -6,7 +6,7 @@ use tonic::{Request, Response};
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::enclosing;
-use crate::search::grep::{Match, Page, Pattern, grep};
+use crate::search::grep::{GrepMatch, Page, Pattern, grep};
 use crate::search::{Filter, Hit, Query, search_within};
 use crate::workspace::Snapshot;
 
@@ -80,7 +80,7 @@ fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1e4).round() / 1e4
 }
 
-fn grep_match(snapshot: &Snapshot, found: Match) -> pb::GrepMatch {
+fn grep_match(snapshot: &Snapshot, found: GrepMatch) -> pb::GrepMatch {
     let symbol = enclosing(snapshot, &found.file, found.definition.as_ref());
     pb::GrepMatch {
         path: found.file.path.to_string(),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::lexical::Lexical;
 use super::noise::NOISE_COSINE;
-use super::query::{Query, Shape};
+use super::query::{Query, QueryShape};
 use super::rank::{Score, Signal, highest};
 use super::semantic::Semantic;
 use super::standing::Standing;
@@ -24,7 +24,7 @@ const MIN_PHRASE_WORDS: usize = 3;
 /// Cosines that lie closer together than this are not spread over the whole scale.
 const MIN_COSINE_RANGE: f32 = 0.1;
 
-pub(super) struct Candidate<'a> {
+pub(super) struct ChunkCandidate<'a> {
     pub file: &'a File,
     pub slot: u32,
     pub chunk: u32,
@@ -38,7 +38,7 @@ pub(super) struct Candidate<'a> {
     pub phrase_share: f32,
 }
 
-pub(super) struct Retrieved<'a> {
+pub(super) struct RetrieverResults<'a> {
     pub snapshot: &'a Snapshot,
     pub query: &'a Query,
     pub weights: &'a Weights,
@@ -50,9 +50,9 @@ fn sum<const N: usize>(signals: [(Signal, f32); N]) -> f32 {
     signals.iter().map(|(_, value)| value).sum()
 }
 
-impl<'a> Retrieved<'a> {
-    pub fn candidates(&self) -> Vec<Candidate<'a>> {
-        let Retrieved { snapshot, query, weights, lexical, semantic } = *self;
+impl<'a> RetrieverResults<'a> {
+    pub fn candidates(&self) -> Vec<ChunkCandidate<'a>> {
+        let RetrieverResults { snapshot, query, weights, lexical, semantic } = *self;
         let standing = Standing::new(snapshot, query, weights);
         let definitions = lexical.map(|lexical| definitions::find(snapshot, query, lexical)).unwrap_or_default();
         let mut docs = lexical.map(|lexical| self.best_by_text(lexical, &standing)).unwrap_or_default();
@@ -60,13 +60,13 @@ impl<'a> Retrieved<'a> {
         docs.extend(definitions.keys());
         docs.sort_unstable();
         docs.dedup();
-        let mut candidates: Vec<Candidate> = docs.into_iter().filter_map(|doc| self.candidate(doc)).collect();
+        let mut candidates: Vec<ChunkCandidate> = docs.into_iter().filter_map(|doc| self.candidate(doc)).collect();
         if let Some(semantic) = semantic {
             self.score_meaning(semantic, &mut candidates);
         }
         for of_file in candidates.chunk_by_mut(|a, b| a.slot == b.slot) {
             let legacy = standing.legacy(of_file[0].file);
-            for Candidate { file, doc, score, focus, .. } in of_file {
+            for ChunkCandidate { file, doc, score, focus, .. } in of_file {
                 if let Some(defined) = definitions.get(doc) {
                     score.add(Signal::Definition, weights.definition * defined.strength);
                     *focus = Some(defined.name_offset);
@@ -86,14 +86,14 @@ impl<'a> Retrieved<'a> {
     }
 
     /// With the signals of its words.
-    fn candidate(&self, doc: Doc) -> Option<Candidate<'a>> {
+    fn candidate(&self, doc: Doc) -> Option<ChunkCandidate<'a>> {
         let place = self.snapshot.text_index().place(doc);
         let mut score = Score::default();
         if let Some(lexical) = self.lexical {
             score.add(Signal::Text, lexical.chunk_signal(doc, self.weights));
             score.extend(lexical.file_signals(place.slot, self.weights));
         }
-        Some(Candidate {
+        Some(ChunkCandidate {
             file: self.file_of(place.slot)?,
             slot: place.slot,
             chunk: place.chunk?,
@@ -116,7 +116,7 @@ impl<'a> Retrieved<'a> {
             by_slot[slot as usize] = sum(lexical.file_signals(slot, weights)) + standing.at_best();
             named_alone.extend(index.chunks(slot).next().filter(|_| score.text == 0.0));
         }
-        let is_quoted = self.query.shape == Shape::Quoted;
+        let is_quoted = self.query.shape == QueryShape::Quoted;
         let estimate = |&doc: &Doc| {
             let slot = index.slot_of(doc);
             let phrase = if is_quoted { weights.phrase * lexical.coverage(doc, slot) } else { 0.0 };
@@ -140,7 +140,7 @@ impl<'a> Retrieved<'a> {
         estimates.into_iter().map(|(_, doc)| doc).collect()
     }
 
-    fn score_meaning(&self, semantic: &Semantic, candidates: &mut [Candidate]) {
+    fn score_meaning(&self, semantic: &Semantic, candidates: &mut [ChunkCandidate]) {
         let best = highest(semantic.nearest.values().copied());
         let floor = semantic.nearest.values().copied().fold(best - MIN_COSINE_RANGE, f32::min);
         let closeness = |cosine: f32| ((cosine - floor) / (best - floor)).clamp(0.0, 1.0);
@@ -162,10 +162,10 @@ impl<'a> Retrieved<'a> {
         }
     }
 
-    fn score_phrase(&self, candidates: &mut [Candidate]) {
+    fn score_phrase(&self, candidates: &mut [ChunkCandidate]) {
         let count = match self.query.shape {
-            Shape::Quoted => QUOTED_CANDIDATES,
-            Shape::Prose if self.query.phrase.len() >= MIN_PHRASE_WORDS => PHRASE_CANDIDATES,
+            QueryShape::Quoted => QUOTED_CANDIDATES,
+            QueryShape::Prose if self.query.phrase.len() >= MIN_PHRASE_WORDS => PHRASE_CANDIDATES,
             _ => return,
         };
         candidates.sort_by(|a, b| b.coverage.total_cmp(&a.coverage).then(b.score.total.total_cmp(&a.score.total)));
@@ -183,7 +183,7 @@ impl<'a> Retrieved<'a> {
             }
             // From here on each lacks a word, so it can hold only a part of the phrase.
             partial_holders += usize::from(candidate.coverage < 0.999);
-            let is_found = self.query.shape == Shape::Quoted && whole_phrases > 0 && partial_holders > 0;
+            let is_found = self.query.shape == QueryShape::Quoted && whole_phrases > 0 && partial_holders > 0;
             if is_found || partial_holders >= PARTIAL_QUOTE_CANDIDATES || whole_phrases >= 4 * self.query.limit {
                 break;
             }
@@ -191,7 +191,7 @@ impl<'a> Retrieved<'a> {
     }
 
     /// None if the file has changed on disk.
-    pub fn hit(&self, candidate: Candidate) -> Option<Hit> {
+    pub fn hit(&self, candidate: ChunkCandidate) -> Option<Hit> {
         let (file, text) = (candidate.file.clone(), self.snapshot.text(candidate.file).ok()?);
         let facts = self.snapshot.facts(&file).ok()?;
         let chunk = *facts.chunks.get(candidate.chunk as usize)?;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lexical::Lexical;
-use super::query::{Named, Query};
+use super::query::{Query, QueryName};
 use crate::index::{Doc, terms};
 use crate::model::{FileFacts, SymbolIndex, SymbolKind};
 use crate::workspace::{File, Snapshot};
@@ -14,14 +14,14 @@ const MAX_DEFINING_FILES: usize = 32;
 const PREFIXES: [(&str, f32); 3] = [("", 1.0), ("$", 0.95), ("_", 0.7)];
 
 #[derive(Clone, Copy)]
-pub(super) struct Defined {
+pub(super) struct DefiningChunk {
     /// How much this is what one looks for by that name, from 0 to 1.
     pub strength: f32,
     pub name_offset: u32,
 }
 
-pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxHashMap<Doc, Defined> {
-    let mut found: FxHashMap<Doc, Defined> = FxHashMap::default();
+pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxHashMap<Doc, DefiningChunk> {
+    let mut found: FxHashMap<Doc, DefiningChunk> = FxHashMap::default();
     let index = snapshot.text_index();
     for (named, (prefix, fit)) in query.names.iter().flat_map(|named| PREFIXES.map(|prefix| (named, prefix))) {
         let name = format!("{prefix}{}", named.name);
@@ -36,7 +36,7 @@ pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxH
                 let Some(doc) = index.chunks(slot).nth(chunk) else { continue };
                 let strength = fit * strength(named, &file, &facts, at);
                 if found.get(&doc).is_none_or(|other| other.strength < strength) {
-                    found.insert(doc, Defined { strength, name_offset: symbol.name_span.start });
+                    found.insert(doc, DefiningChunk { strength, name_offset: symbol.name_span.start });
                 }
             }
         }
@@ -44,7 +44,7 @@ pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxH
     found
 }
 
-fn strength(named: &Named, file: &File, facts: &FileFacts, index: SymbolIndex) -> f32 {
+fn strength(named: &QueryName, file: &File, facts: &FileFacts, index: SymbolIndex) -> f32 {
     let symbol = facts.symbol(index);
     let by_kind = match symbol.kind {
         SymbolKind::Heading | SymbolKind::Module => 0.3,

@@ -75,13 +75,13 @@ impl Page {
 }
 
 #[derive(Default)]
-pub struct Matches {
+pub struct GrepMatches {
     pub total: usize,
     pub total_files: usize,
-    pub page: Vec<Match>,
+    pub page: Vec<GrepMatch>,
 }
 
-pub struct Match {
+pub struct GrepMatch {
     pub file: File,
     pub line: u32,
     pub column: u32,
@@ -92,12 +92,12 @@ pub struct Match {
     pub definition: Option<Definition>,
 }
 
-pub fn grep(snapshot: &Snapshot, pattern: &Pattern, filter: &Filter, page: Page) -> Result<Matches, BadPattern> {
+pub fn grep(snapshot: &Snapshot, pattern: &Pattern, filter: &Filter, page: Page) -> Result<GrepMatches, BadPattern> {
     let deadline = Instant::now() + MAX_TIME;
     let is_over = || snapshot.is_cancelled() || Instant::now() > deadline;
     let files: Vec<&File> = filter.files(snapshot).collect();
     let counts = count_matches(snapshot, pattern, &files, &is_over);
-    let (mut matches, mut scanner) = (Matches::default(), Scanner::new(pattern, &is_over));
+    let (mut matches, mut scanner) = (GrepMatches::default(), Scanner::new(pattern, &is_over));
     for (file, count) in files.into_iter().zip(counts).filter(|(_, count)| *count > 0) {
         let (skipped, room) = (page.offset.saturating_sub(matches.total), page.limit - matches.page.len());
         if skipped < count && room > 0 && !is_over() {
@@ -189,7 +189,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// None if the file has changed since it was counted.
-    fn matches(&mut self, snapshot: &Snapshot, file: &File, skipped: usize, room: usize) -> Option<Vec<Match>> {
+    fn matches(&mut self, snapshot: &Snapshot, file: &File, skipped: usize, room: usize) -> Option<Vec<GrepMatch>> {
         let text = snapshot.text(file).ok()?;
         let mut lines = Vec::new();
         self.lines(text.as_str().as_bytes(), |line| {
@@ -203,7 +203,7 @@ impl<'a> Scanner<'a> {
             let (start, end) = (whole.floor_char_boundary(start), whole.ceil_char_boundary(end));
             let (clipped, shown_start) = clip_around(whole, start, MAX_LINE_BYTES);
             let indent = whole.len() - whole.trim_start().len();
-            Match {
+            GrepMatch {
                 file: file.clone(),
                 line,
                 column: start as u32 + 1,

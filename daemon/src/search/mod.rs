@@ -25,7 +25,7 @@ use self::weights::Weights;
 use crate::model::Chunk;
 use crate::workspace::{Definition, File, Snapshot};
 
-pub struct Ranked {
+pub struct RankedHits {
     /// What ran, which is less than was asked for if the model is unavailable.
     pub mode: Mode,
     pub hits: Vec<Hit>,
@@ -51,7 +51,7 @@ pub struct Hit {
     pub found_by_vector: bool,
 }
 
-pub fn search(snapshot: &Snapshot, query: &Query) -> Ranked {
+pub fn search(snapshot: &Snapshot, query: &Query) -> RankedHits {
     let weights = &Weights::for_shape(query.shape);
     let mut notes = Vec::new();
     let semantic = (query.mode != Mode::Lexical)
@@ -64,18 +64,23 @@ pub fn search(snapshot: &Snapshot, query: &Query) -> Ranked {
         notes.push(format!("{uncovered} chunks are beyond `embedding.max_chunks`, so only their words can match"));
     }
 
-    let retrieved =
-        candidates::Retrieved { snapshot, query, weights, lexical: lexical.as_ref(), semantic: semantic.as_ref() };
+    let retrieved = candidates::RetrieverResults {
+        snapshot,
+        query,
+        weights,
+        lexical: lexical.as_ref(),
+        semantic: semantic.as_ref(),
+    };
     let mut candidates = retrieved.candidates();
     let total = lexical.as_ref().map_or(0, |lexical| lexical.matched.len()).max(candidates.len());
     notes.extend(noise::remove(&mut candidates, &retrieved));
     let total = if candidates.is_empty() { 0 } else { total };
     let hits = rank::in_order(candidates, weights).filter_map(|candidate| retrieved.hit(candidate));
-    Ranked { mode, hits: hits.take(query.limit).collect(), total, notes }
+    RankedHits { mode, hits: hits.take(query.limit).collect(), total, notes }
 }
 
 /// Searches the files that `filter` admits. If nothing matches, the notes say which of them could not be searched.
-pub fn search_within(snapshot: &Snapshot, query: &Query, filter: &Filter) -> Ranked {
+pub fn search_within(snapshot: &Snapshot, query: &Query, filter: &Filter) -> RankedHits {
     let mut ranked = search(snapshot, &query.clone().within(filter.clone()));
     if ranked.hits.is_empty() {
         ranked.notes.extend(filter.unseen(snapshot));

@@ -1,7 +1,8 @@
-//! Tells real matches from what is only the nearest noise.
+//! Drops the candidates that are the best of a search and yet no match, as when a query is about something that the
+//! checkout does not have.
 
-use super::candidates::{Candidate, Retrieved};
-use super::query::{Shape, TermKind};
+use super::candidates::{ChunkCandidate, RetrieverResults};
+use super::query::{QueryShape, TermKind};
 
 /// Below this cosine the default model finds unrelated text.
 pub(super) const NOISE_COSINE: f32 = 0.2;
@@ -10,10 +11,10 @@ const CONVINCING_COVERAGE: f32 = 0.3;
 const CONVINCING_COSINE: f32 = 0.3;
 
 /// Removes the noise, and says what the reader should know of the rest.
-pub(super) fn remove(candidates: &mut Vec<Candidate>, retrieved: &Retrieved) -> Option<String> {
-    let Retrieved { snapshot, query, lexical, .. } = *retrieved;
+pub(super) fn remove(candidates: &mut Vec<ChunkCandidate>, retrieved: &RetrieverResults) -> Option<String> {
+    let RetrieverResults { snapshot, query, lexical, .. } = *retrieved;
     candidates.retain(|it| it.coverage > 0.0 || it.is_text_match || it.cosine >= Some(NOISE_COSINE));
-    let is_convincing = |it: &Candidate| {
+    let is_convincing = |it: &ChunkCandidate| {
         it.coverage >= CONVINCING_COVERAGE || it.cosine >= Some(CONVINCING_COSINE) || it.focus.is_some()
     };
     if !candidates.iter().any(is_convincing) {
@@ -23,11 +24,11 @@ pub(super) fn remove(candidates: &mut Vec<Candidate>, retrieved: &Retrieved) -> 
     }
     let mut terms = query.terms.iter().zip(&lexical?.rarity);
     match query.shape {
-        Shape::Identifier if terms.any(|(term, (_, is_held))| term.kind != TermKind::Joined && !is_held) => {
+        QueryShape::Identifier if terms.any(|(term, (_, is_held))| term.kind != TermKind::Joined && !is_held) => {
             let so_far = if snapshot.pending_files() > 0 { "indexed so far " } else { "" };
             Some(format!("nothing {so_far}is spelled `{}`; these only resemble it", query.text))
         }
-        Shape::Quoted if candidates.iter().all(|candidate| candidate.phrase_share < 1.0) => {
+        QueryShape::Quoted if candidates.iter().all(|candidate| candidate.phrase_share < 1.0) => {
             Some("the quoted phrase was not found; these only resemble it, and grep is exhaustive".into())
         }
         _ => None,

@@ -6,7 +6,7 @@ use crate::model::Name;
 /// A shorter run of a longer query is chance, not quotation.
 const MIN_PARTIAL_RUN: usize = 4;
 
-pub(super) struct Run {
+pub(super) struct PhraseRun {
     /// The share of the phrase's words in the run.
     pub share: f32,
     /// Where in the text it begins.
@@ -14,7 +14,7 @@ pub(super) struct Run {
 }
 
 /// The longest run of consecutive words of `phrase` in `text`, whatever their case and whatever stands between words.
-pub(super) fn longest_run(phrase: &[Name], text: &str) -> Option<Run> {
+pub(super) fn longest_run(phrase: &[Name], text: &str) -> Option<PhraseRun> {
     // For each word of the phrase: the length and start of the run that ends with it at the current word of the text.
     let mut runs = vec![(0, 0); phrase.len()];
     let mut best = (0, 0);
@@ -36,7 +36,7 @@ pub(super) fn longest_run(phrase: &[Name], text: &str) -> Option<Run> {
     }
     let (length, offset) = best;
     (length >= MIN_PARTIAL_RUN.min(phrase.len()).max(1))
-        .then(|| Run { share: length as f32 / phrase.len() as f32, offset })
+        .then(|| PhraseRun { share: length as f32 / phrase.len() as f32, offset })
 }
 
 #[cfg(test)]

@@ -59,7 +59,7 @@ pub enum BadQuery {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum QueryShape {
     /// One name, perhaps qualified.
     Identifier,
     /// It has a part in double quotes.
@@ -84,7 +84,7 @@ pub(super) struct Term {
 
 /// A name in the query, with the names that qualify it.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Named {
+pub(super) struct QueryName {
     pub name: Name,
     pub qualifiers: Vec<Name>,
 }
@@ -95,9 +95,9 @@ pub struct Query {
     pub(super) mode: Mode,
     pub(super) limit: usize,
     pub(super) filter: Filter,
-    pub(super) shape: Shape,
+    pub(super) shape: QueryShape,
     pub(super) terms: Vec<Term>,
-    pub(super) names: Vec<Named>,
+    pub(super) names: Vec<QueryName>,
     /// The words to look for in a row: those in quotes, or else all.
     pub(super) phrase: Vec<Name>,
 }
@@ -116,9 +116,9 @@ impl Query {
         }
         let quoted = quoted(text);
         let shape = match quoted {
-            Some(_) => Shape::Quoted,
-            None if text.contains(char::is_whitespace) => Shape::Prose,
-            None => Shape::Identifier,
+            Some(_) => QueryShape::Quoted,
+            None if text.contains(char::is_whitespace) => QueryShape::Prose,
+            None => QueryShape::Identifier,
         };
         let tokens = text.split_whitespace().take(MAX_WORDS);
         Ok(Query {
@@ -129,7 +129,7 @@ impl Query {
             shape,
             terms: terms_of(&words),
             names: tokens
-                .filter(|token| shape == Shape::Identifier || looks_like_code(token))
+                .filter(|token| shape == QueryShape::Identifier || looks_like_code(token))
                 .filter_map(named)
                 .collect(),
             phrase: terms::words(quoted.unwrap_or(text)).take(MAX_WORDS).map(Name::from_str_to_lowercase).collect(),
@@ -195,17 +195,17 @@ fn looks_like_code(token: &str) -> bool {
     token.contains('`') || token.contains("()") || is_qualified || inner.contains('_') || terms::parts(inner).len() > 1
 }
 
-fn named(token: &str) -> Option<Named> {
+fn named(token: &str) -> Option<QueryName> {
     let before_arguments = token.trim_start_matches('(').split(['(', '<']).next()?;
     let mut qualifiers: Vec<Name> = terms::words(before_arguments).map(Name::from).collect();
-    Some(Named { name: qualifiers.pop()?, qualifiers })
+    Some(QueryName { name: qualifiers.pop()?, qualifiers })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn check(text: &str, shape: Shape, terms: &str, names: &[&str]) {
+    fn check(text: &str, shape: QueryShape, terms: &str, names: &[&str]) {
         let query = Query::new(text, Mode::Hybrid, 0).unwrap();
         assert_eq!(query.shape, shape);
         assert_eq!(query.terms.iter().map(|term| term.text.as_str()).collect::<Vec<_>>().join(" "), terms);
@@ -214,14 +214,14 @@ mod tests {
 
     #[test]
     fn a_query_has_a_shape() {
-        check("Cart::total()", Shape::Identifier, "cart total carttot", &["total"]);
-        check("how is a lease renewed?", Shape::Prose, "leas renew leaserenew", &[]);
+        check("Cart::total()", QueryShape::Identifier, "cart total carttot", &["total"]);
+        check("how is a lease renewed?", QueryShape::Prose, "leas renew leaserenew", &[]);
         check(
             "who calls `flush` or is_dirty",
-            Shape::Prose,
+            QueryShape::Prose,
             "call flush is dirti isdirti callsflush",
             &["flush", "is_dirty"],
         );
-        check("\"to be\"", Shape::Quoted, "to be tobe", &[]);
+        check("\"to be\"", QueryShape::Quoted, "to be tobe", &[]);
     }
 }

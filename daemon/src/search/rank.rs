@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::candidates::Candidate;
+use super::candidates::ChunkCandidate;
 use super::weights::Weights;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,10 +64,10 @@ pub(super) fn highest(values: impl Iterator<Item = f32>) -> f32 {
 
 /// Best first. Each further hit in a file counts for less, so that one file fills the list only if it is far ahead.
 pub(super) fn in_order<'a>(
-    mut candidates: Vec<Candidate<'a>>,
+    mut candidates: Vec<ChunkCandidate<'a>>,
     weights: &Weights,
-) -> impl Iterator<Item = Candidate<'a>> {
-    let best_first = |a: &Candidate, b: &Candidate| {
+) -> impl Iterator<Item = ChunkCandidate<'a>> {
+    let best_first = |a: &ChunkCandidate, b: &ChunkCandidate| {
         b.score.total.total_cmp(&a.score.total).then_with(|| (&a.file.path, a.chunk).cmp(&(&b.file.path, b.chunk)))
     };
     candidates.sort_by(best_first);

@@ -1,4 +1,5 @@
-//! What a file counts for before any of its words is matched: its role, and where it lies.
+//! The part of a file's score that does not depend on its text: its role, such as source or test, and its folder, such
+//! as `vendor` or `legacy`.
 
 use globset::{Glob, GlobSet};
 

@@ -1,7 +1,7 @@
 //! Every weight of the ranking. A hit's score is the sum of its signals, each a weight here times a measure that
 //! lies between 0 and 1. docs/ranking.md says what each signal is worth.
 
-use super::query::Shape;
+use super::query::QueryShape;
 use crate::index::Field;
 use crate::model::Role;
 
@@ -71,11 +71,11 @@ const PROSE: Weights = Weights {
 };
 
 impl Weights {
-    pub fn for_shape(shape: Shape) -> Weights {
+    pub fn for_shape(shape: QueryShape) -> Weights {
         match shape {
-            Shape::Prose => PROSE,
-            Shape::Identifier => Weights { definition: 5.0, ..PROSE },
-            Shape::Quoted => Weights { phrase: 8.0, ..PROSE },
+            QueryShape::Prose => PROSE,
+            QueryShape::Identifier => Weights { definition: 5.0, ..PROSE },
+            QueryShape::Quoted => Weights { phrase: 8.0, ..PROSE },
         }
     }
 

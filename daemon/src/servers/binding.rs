@@ -1,4 +1,5 @@
-//! What a language server binds one name to, and whether that speaks for or against a symbol.
+//! Finds the definitions that a language server gives for the name at one place, and tells whether they confirm or rule
+//! out that the name means a given symbol.
 
 use super::build_output::{may_be_built_here, source_of, stem_of};
 use super::{FileSpan, Servers, SiteLocation};
@@ -99,7 +100,7 @@ impl ServerBinding {
         definition.is_some_and(|method| method.symbol().is_declaration || is_in_trait(&method))
     }
 
-    /// Whether a name with this binding cannot mean `target`. It takes more to rule out a fact of syntax than a lead,
+    /// Whether a name with this binding cannot mean `target`. It takes more to rule out a known use than a lead,
     /// since syntax follows the value of a variable and a server's definition does not.
     pub fn rules_out(&self, target: &Definition, is_lead: bool) -> bool {
         match self {

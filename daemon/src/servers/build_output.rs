@@ -1,7 +1,7 @@
-//! Leads from a package's build output back to its source.
+//! Finds the source of a symbol that a language server found in build output.
 //!
-//! Code that imports its own package by name, or a neighbour in a monorepo, is bound by a server to the declarations
-//! that were built from it.
+//! In a monorepo, a server takes `import { Cart } from "shop"` to `shop/dist/cart.d.ts`. The user wants
+//! `shop/src/cart.ts`, from which that was built.
 
 use std::cmp::Reverse;
 use std::path::Path;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::spelling;
-use crate::lsp::{Document, FileKind, Goal, Hint, Hover, LooseFiles, Patience, Session, Site, Source, Unavailable};
+use crate::lsp::{Document, FileKind, Goal, Hint, Hover, LooseFiles, Patience, Session, Site, SiteSource, Unavailable};
 use crate::model::{RelPath, Role, Span};
 use crate::workspace::{File, Origin, Snapshot, kind_of};
 
@@ -179,7 +179,7 @@ impl<'a> Servers<'a> {
     }
 
     pub fn locate(&self, site: &Site) -> SiteLocation {
-        let Source::File(path) = &site.source else { return SiteLocation::Virtual };
+        let SiteSource::File(path) = &site.source else { return SiteLocation::Virtual };
         let file = match self.snapshot.file_at(path) {
             Some(file) => file,
             // The packages of a monorepo reach each other through links.
@@ -197,7 +197,7 @@ impl<'a> Servers<'a> {
         let admitted = match (self.locate(site), &site.source) {
             (SiteLocation::Indexed(place), _) => return Some(place),
             (SiteLocation::Unindexed(path), _) => self.snapshot.admit_dependency(&path, asked),
-            (_, Source::Virtual(uri)) => {
+            (_, SiteSource::Virtual(uri)) => {
                 let text = self.noting(self.ask(asked, |session, _| session.virtual_text(uri)))?;
                 self.snapshot.admit_virtual(uri.as_str(), &text, asked)
             }

@@ -21,7 +21,7 @@ impl Weighter<StoreKey, (Arc<FileFacts>, usize)> for EncodedSize {
     }
 }
 
-pub(super) struct Decoded {
+pub(super) struct DecodedFacts {
     /// Without shards: a sharded cache refuses what exceeds one shard, and shards shrink as cores are added.
     recent: Cache<StoreKey, (Arc<FileFacts>, usize), EncodedSize>,
     /// Also those that the cache has refused or dropped. Each match or edge would otherwise decode a copy of its own.
@@ -30,14 +30,14 @@ pub(super) struct Decoded {
     sweep_at: usize,
 }
 
-impl Default for Decoded {
-    fn default() -> Decoded {
+impl Default for DecodedFacts {
+    fn default() -> DecodedFacts {
         let recent = Cache::with_weighter(USUAL_FILES, CACHE_BYTES, EncodedSize);
-        Decoded { recent, in_use: FxHashMap::default(), sweep_at: USUAL_FILES }
+        DecodedFacts { recent, in_use: FxHashMap::default(), sweep_at: USUAL_FILES }
     }
 }
 
-impl Decoded {
+impl DecodedFacts {
     pub fn get(&self, key: StoreKey) -> Option<Arc<FileFacts>> {
         self.recent.get(&key).map(|(facts, _)| facts.clone()).or_else(|| self.in_use.get(&key)?.upgrade())
     }
@@ -64,14 +64,14 @@ mod tests {
 
     #[test]
     fn facts_that_fit_the_whole_cache_are_kept() {
-        let mut decoded = Decoded::default();
+        let mut decoded = DecodedFacts::default();
         decoded.share(StoreKey(1), FileFacts::default(), CACHE_BYTES as usize * 9 / 10);
         assert!(decoded.get(StoreKey(1)).is_some());
     }
 
     #[test]
     fn larger_facts_are_shared_for_as_long_as_they_are_held() {
-        let (mut decoded, bytes) = (Decoded::default(), 2 * CACHE_BYTES as usize);
+        let (mut decoded, bytes) = (DecodedFacts::default(), 2 * CACHE_BYTES as usize);
         let held = decoded.share(StoreKey(1), FileFacts::default(), bytes);
         (2..20_000).for_each(|key| _ = decoded.share(StoreKey(key), FileFacts::default(), 1 << 20));
         assert!(Arc::ptr_eq(&held, &decoded.get(StoreKey(1)).unwrap()));

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
-use self::decoded::Decoded;
+use self::decoded::DecodedFacts;
 use self::entries::Entries;
 use crate::embed::Vector;
 use crate::lang::Language;
@@ -39,7 +39,7 @@ impl StoreKey {
 
 pub struct Store {
     entries: Entries,
-    decoded: Mutex<Decoded>,
+    decoded: Mutex<DecodedFacts>,
     bytes_since_collection: AtomicU64,
 }
 

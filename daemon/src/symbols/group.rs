@@ -1,7 +1,9 @@
-//! Canonical groups: the fragments that make up one thing, found when asked.
+//! Finds a symbol's group: all the definitions, called fragments, that make up one thing, such as a C function's
+//! prototype and its body.
 //!
-//! [Namesakes](super::namesakes) are narrowed to [kin](super::kin), which are then [joined](super::joining). That is
-//! done for all the namesakes of a file at once and remembered, so listing them all costs no more than their number.
+//! There are three steps: [find](super::namesakes) the definitions of the same name, [keep](super::kin) those of the
+//! same scope, and [join](super::joining) them. That is done for all the namesakes of a file at once and remembered, so
+//! listing them all costs no more than their number.
 
 use std::sync::Arc;
 

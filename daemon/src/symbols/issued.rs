@@ -1,5 +1,5 @@
-//! Remembers what recent handles stood for, so that the refusal of an outdated one can name its likely successor.
-//! A current handle needs nothing from here.
+//! Remembers which symbol each recent handle named. When a handle is outdated, as after a rename, the error can then
+//! name the likely successor. Looking up a current handle does not use this.
 
 use std::sync::Arc;
 
@@ -17,10 +17,10 @@ const MAX_SUCCESSORS: usize = 3;
 /// A moved symbol is sought in this many files, the latest to change.
 const MAX_FILES_SEARCHED: usize = 32;
 
-struct Table(Cache<Handle, Issued>);
+struct Table(Cache<Handle, IssuedHandle>);
 
 #[derive(Clone)]
-pub(super) struct Issued {
+pub(super) struct IssuedHandle {
     /// The version that was described.
     file: File,
     /// None for the file's own handle.
@@ -43,20 +43,20 @@ pub fn issue(snapshot: &Snapshot, definition: &Definition) -> Handle {
     let (symbol, handle) = (definition.symbol(), definition.handle());
     let symbol =
         Remembered { name: symbol.name.clone(), kind: symbol.kind, identity: symbol.identity, index: definition.index };
-    table(snapshot).0.insert(handle, Issued { file: definition.file.clone(), symbol: Some(symbol) });
+    table(snapshot).0.insert(handle, IssuedHandle { file: definition.file.clone(), symbol: Some(symbol) });
     handle
 }
 
 pub fn issue_for_file(snapshot: &Snapshot, file: &File) -> Handle {
-    table(snapshot).0.insert(file.handle(), Issued { file: file.clone(), symbol: None });
+    table(snapshot).0.insert(file.handle(), IssuedHandle { file: file.clone(), symbol: None });
     file.handle()
 }
 
-pub(super) fn recall(snapshot: &Snapshot, handle: Handle) -> Option<Issued> {
+pub(super) fn recall(snapshot: &Snapshot, handle: Handle) -> Option<IssuedHandle> {
     table(snapshot).0.get(&handle)
 }
 
-impl Issued {
+impl IssuedHandle {
     pub fn is_file(&self, file: &File) -> bool {
         self.symbol.is_none() && self.file.path == file.path
     }

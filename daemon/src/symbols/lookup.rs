@@ -8,7 +8,7 @@ use super::Resolver;
 use super::error::LookupError;
 use super::group::{Group, group_of};
 use super::issued;
-use super::names::{Gathering, definitions_named, is_qualified_by, segments};
+use super::names::{DefinitionCollector, definitions_named, is_qualified_by, segments};
 use super::position::{self, Occurrence};
 use crate::model::uses::BindingKind;
 use crate::model::{Handle, SymbolKind};
@@ -63,7 +63,7 @@ pub fn lookup_anywhere(snapshot: &Snapshot, symbol: &str) -> Result<Target, Look
     if let Some(file) = snapshot.locate_anywhere(symbol).ok().filter(|_| looks_like_path) {
         return Ok(Target::File(file));
     }
-    if let Some(position) = position::Written::parse(symbol) {
+    if let Some(position) = position::WrittenPosition::parse(symbol) {
         return position.find(snapshot).map(Target::Occurrence);
     }
     let in_file = symbol.split_once(':').filter(|(path, _)| path.contains(['/', '.']));
@@ -103,7 +103,7 @@ fn by_handle(snapshot: &Snapshot, handle: Handle) -> Result<Option<Target>, Look
 }
 
 fn by_name(snapshot: &Snapshot, only_in: Option<&File>, name: &str) -> Result<Option<Group>, LookupError> {
-    let mut found = Gathering::new(MAX_CANDIDATES);
+    let mut found = DefinitionCollector::new(MAX_CANDIDATES);
     let files = |name| only_in.map_or_else(|| snapshot.files_defining(name), |file| vec![file.clone()]);
     found.add(snapshot, files(name), |file| definitions_named(snapshot, file, name));
     let segments = segments(name);
@@ -149,7 +149,7 @@ fn unknown(snapshot: &Snapshot, symbol: &str, name: &str, handle: Option<Handle>
         return absent.into();
     }
     let bare = segments(name).last().copied().unwrap_or(name);
-    let mut namesakes = Gathering::new(MAX_CANDIDATES);
+    let mut namesakes = DefinitionCollector::new(MAX_CANDIDATES);
     namesakes.add(snapshot, snapshot.files_defining(bare), |file| definitions_named(snapshot, file, bare));
     namesakes.prefer_types();
     match namesakes.best(snapshot).0 {

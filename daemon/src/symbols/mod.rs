@@ -15,6 +15,6 @@ pub use error::LookupError;
 pub use group::{Group, fragments_of, group_of, primary_of};
 pub use issued::{issue, issue_for_file};
 pub use lookup::{Target, lookup, lookup_anywhere};
-pub use names::{Gathering, definitions_named, definitions_where, is_qualified_by, segments};
+pub use names::{DefinitionCollector, definitions_named, definitions_where, is_qualified_by, segments};
 pub use position::{Occurrence, check_line, enclosing_lines, end_of_range};
 pub use resolver::Resolver;

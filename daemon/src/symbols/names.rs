@@ -1,4 +1,5 @@
-//! Names as users write them, and which of several namesakes comes first.
+//! Looks up names as users write them, such as `Cart.total` or `Cart::total`, and orders the definitions that share
+//! one.
 
 use rustc_hash::FxHashSet;
 
@@ -52,7 +53,7 @@ pub fn definitions_where(snapshot: &Snapshot, file: &File, is_wanted: impl Fn(&s
 }
 
 /// Collects definitions, without reading thousands of files for a name such as `main`.
-pub struct Gathering {
+pub struct DefinitionCollector {
     pub definitions: Vec<Definition>,
     /// Whether files were left unread, so that there may be more.
     pub is_cut_short: bool,
@@ -60,9 +61,9 @@ pub struct Gathering {
     files_read: usize,
 }
 
-impl Gathering {
-    pub fn new(enough: usize) -> Gathering {
-        Gathering { definitions: Vec::new(), is_cut_short: false, enough, files_read: 0 }
+impl DefinitionCollector {
+    pub fn new(enough: usize) -> DefinitionCollector {
+        DefinitionCollector { definitions: Vec::new(), is_cut_short: false, enough, files_read: 0 }
     }
 
     /// Adds what `pick` finds in each file, production code first. What one call adds is ranked.

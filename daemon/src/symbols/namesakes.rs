@@ -1,4 +1,5 @@
-//! Finds the definitions among which the fragments of one thing must be, without reading more than it has to.
+//! The first step in finding a group: collects the definitions that have a symbol's name, from as few files as can hold
+//! its fragments.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;

@@ -24,7 +24,7 @@ impl From<Definition> for Occurrence {
 }
 
 /// `FILE:LINE`, `FILE:LINE:NAME` or, as compilers print it, `FILE:LINE:COLUMN`.
-pub(super) struct Written<'a> {
+pub(super) struct WrittenPosition<'a> {
     path: &'a str,
     line: u32,
     last_line: Option<u32>,
@@ -33,16 +33,21 @@ pub(super) struct Written<'a> {
 
 /// The last line of `FILE:FROM-TO`.
 pub fn end_of_range(text: &str) -> Option<u32> {
-    Written::parse(text)?.last_line
+    WrittenPosition::parse(text)?.last_line
 }
 
-impl<'a> Written<'a> {
+impl<'a> WrittenPosition<'a> {
     /// A range of lines, as answers print it, counts as its first.
-    pub fn parse(text: &'a str) -> Option<Written<'a>> {
+    pub fn parse(text: &'a str) -> Option<WrittenPosition<'a>> {
         text.match_indices(':').find_map(|(colon, _)| {
             let (lines, detail) = text[colon + 1..].split_once(':').unwrap_or((&text[colon + 1..], ""));
             let (first, last) = lines.split_once('-').unwrap_or((lines, ""));
-            Some(Written { path: &text[..colon], line: first.parse().ok()?, last_line: last.parse().ok(), detail })
+            Some(WrittenPosition {
+                path: &text[..colon],
+                line: first.parse().ok()?,
+                last_line: last.parse().ok(),
+                detail,
+            })
         })
     }
 

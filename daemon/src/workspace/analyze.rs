@@ -18,7 +18,7 @@ use crate::{role, syntax};
 const FINE_CLOCK_STEP: Duration = Duration::from_millis(30);
 const COARSE_CLOCK_STEP: Duration = Duration::from_secs(2);
 
-pub(super) struct Task {
+pub(super) struct AnalysisTask {
     pub path: RelPath,
     /// As the listing gave it.
     pub stamp: Option<Stamp>,
@@ -28,7 +28,7 @@ pub(super) struct Task {
     pub counts_as_test: Option<bool>,
 }
 
-pub(super) enum Outcome {
+pub(super) enum AnalysisOutcome {
     Gone,
     Skipped(Skipped),
     /// The same content under a new stamp.
@@ -40,23 +40,29 @@ pub(super) enum Outcome {
     },
 }
 
-pub(super) fn analyze(root: &Root, store: &Store, max_bytes: u64, task: &Task, known: Option<&File>) -> Outcome {
+pub(super) fn analyze(
+    root: &Root,
+    store: &Store,
+    max_bytes: u64,
+    task: &AnalysisTask,
+    known: Option<&File>,
+) -> AnalysisOutcome {
     let began = jiff::Timestamp::now();
     let path = &task.path;
     let loaded = match source::read(root, path, max_bytes) {
         Ok(loaded) => loaded,
-        Err(ReadFailure::Gone) => return Outcome::Gone,
+        Err(ReadFailure::Gone) => return AnalysisOutcome::Gone,
         Err(ReadFailure::Skipped(reason)) => {
             let is_lasting =
                 |stamp: &Stamp| !is_racy(*stamp, began) && !matches!(reason, SkipReason::Unreadable { .. });
-            return Outcome::Skipped(Skipped { stamp: task.stamp.filter(is_lasting), reason });
+            return AnalysisOutcome::Skipped(Skipped { stamp: task.stamp.filter(is_lasting), reason });
         }
     };
     let (content, stamp, text) = (loaded.content, loaded.stamp, &loaded.text);
     let is_racy = is_racy(stamp, began);
     let known = known.filter(|known| known.counts_as_test == task.counts_as_test);
     if let Some(known) = known.filter(|known| known.content == content && !task.is_forced) {
-        return Outcome::Restamped(Arc::new(FileEntry { stamp, is_racy, ..FileEntry::clone(known) }));
+        return AnalysisOutcome::Restamped(Arc::new(FileEntry { stamp, is_racy, ..FileEntry::clone(known) }));
     }
     let language = Language::detect(path, text);
     let role = role::role_with_setting(path, language, text, task.counts_as_test);
@@ -85,7 +91,7 @@ pub(super) fn analyze(root: &Root, store: &Store, max_bytes: u64, task: &Task, k
         is_racy,
         handle_bucket: Handle::bucket_of(path),
     };
-    Outcome::Indexed {
+    AnalysisOutcome::Indexed {
         file: Arc::new(file),
         document: FileDocument::new(path, content, role, &facts, text),
         was_parsed,

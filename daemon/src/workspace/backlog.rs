@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use super::embedding::{Embedded, Job};
+use super::embedding::{EmbeddedJob, EmbeddingJob};
 use super::files::{File, Files};
 use super::folder::CacheFolder;
 use super::resources::SharedResources;
@@ -140,7 +140,7 @@ impl Backlog {
     }
 
     /// The next job, if one may start while `limit` may run.
-    pub fn next_job(&mut self, root: &Root, text: &TextIndex, limit: usize) -> Option<Job> {
+    pub fn next_job(&mut self, root: &Root, text: &TextIndex, limit: usize) -> Option<EmbeddingJob> {
         self.failure.take_if(|(_, since)| since.elapsed() > MODEL_RETRY);
         if self.running.len() >= limit || self.failure.is_some() || self.budget_chunks.is_none() {
             return None;
@@ -156,11 +156,11 @@ impl Backlog {
         keys.truncate(allowed);
         waiting.is_taken = true;
         self.running.push(waiting.file.key());
-        Some(Job { root: root.clone(), file: waiting.file.clone(), keys, embedder: self.embedder.clone() })
+        Some(EmbeddingJob { root: root.clone(), file: waiting.file.clone(), keys, embedder: self.embedder.clone() })
     }
 
     /// Takes a job's vectors, unless its file or model has been replaced meanwhile.
-    pub fn finish(&mut self, done: Embedded, text: &TextIndex) {
+    pub fn finish(&mut self, done: EmbeddedJob, text: &TextIndex) {
         if let Some(at) = self.running.iter().position(|&key| key == done.job.file.key()) {
             self.running.swap_remove(at);
         }

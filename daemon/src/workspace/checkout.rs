@@ -1,4 +1,5 @@
-//! Gives the pool of language servers its place in a workspace, and shows it a snapshot as a checkout.
+//! Connects a workspace to its language servers: starts their pool, and implements [`Checkout`] for a snapshot so that
+//! they can be sent its files.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

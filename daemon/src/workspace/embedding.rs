@@ -11,7 +11,7 @@ use crossbeam_channel::{Receiver, Sender};
 use super::analyze::parse;
 use super::files::File;
 use super::system;
-use crate::embed::{Embedder, Unavailable, Vector, Worker};
+use crate::embed::{Embedder, ModelUnavailable, Vector, Worker};
 use crate::index::{Passages, VectorKey};
 use crate::source::Root;
 use crate::store::{Store, StoreKey};
@@ -20,22 +20,22 @@ use crate::store::{Store, StoreKey};
 const SESSION_IDLE: Duration = Duration::from_secs(3);
 
 /// Some chunks of one file version.
-pub(super) struct Job {
+pub(super) struct EmbeddingJob {
     pub root: Root,
     pub file: File,
     pub keys: Vec<VectorKey>,
     pub embedder: Arc<Embedder>,
 }
 
-pub(super) struct Embedded {
-    pub job: Job,
+pub(super) struct EmbeddedJob {
+    pub job: EmbeddingJob,
     pub vectors: Vec<(VectorKey, Vector)>,
     /// How many of them were not in the store.
     pub computed: u32,
     pub failure: Option<String>,
 }
 
-type Order = (Job, Sender<Embedded>);
+type Order = (EmbeddingJob, Sender<EmbeddedJob>);
 type Session = Option<(Arc<Embedder>, Worker)>;
 
 pub(super) struct EmbeddingPool {
@@ -55,7 +55,7 @@ impl EmbeddingPool {
         Ok(EmbeddingPool { orders, threads })
     }
 
-    pub fn submit(&self, job: Job, reply: Sender<Embedded>) {
+    pub fn submit(&self, job: EmbeddingJob, reply: Sender<EmbeddedJob>) {
         _ = self.orders.send((job, reply));
     }
 }
@@ -69,7 +69,7 @@ fn serve(queue: &Receiver<Order>, store: &Store) {
             crate::allocator::release_memory();
         }
         let Some((job, reply)) = soon.or_else(|| queue.recv().ok()) else { return };
-        let mut done = Embedded { job, vectors: Vec::new(), computed: 0, failure: None };
+        let mut done = EmbeddedJob { job, vectors: Vec::new(), computed: 0, failure: None };
         done.failure = match catch_unwind(AssertUnwindSafe(|| embed(&mut done, store, &mut session))) {
             Ok(outcome) => outcome.err().map(|unavailable| unavailable.to_string()),
             Err(_) => Some(format!("embedding {} failed; see the daemon's log", done.job.file.path)),
@@ -78,8 +78,8 @@ fn serve(queue: &Receiver<Order>, store: &Store) {
     }
 }
 
-fn embed(done: &mut Embedded, store: &Store, session: &mut Session) -> Result<(), Unavailable> {
-    let Job { root, file, keys, embedder } = &done.job;
+fn embed(done: &mut EmbeddedJob, store: &Store, session: &mut Session) -> Result<(), ModelUnavailable> {
+    let EmbeddingJob { root, file, keys, embedder } = &done.job;
     let store_key = |key| StoreKey::vector(embedder.id(), key);
     let mut wanted = Vec::new();
     for &key in keys {

@@ -1,4 +1,4 @@
-//! What the daemon tells those who listen.
+//! The events that clients can subscribe to, such as a workspace that opened, or files that changed.
 
 use crate::model::RelPath;
 use crate::source::Root;

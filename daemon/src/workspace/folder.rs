@@ -49,7 +49,7 @@ impl Label {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Manifest {
+pub(super) struct FileManifest {
     pub files: Vec<File>,
     pub skipped: Vec<(RelPath, Skipped)>,
     /// The size limit that `skipped` was judged by.
@@ -135,14 +135,14 @@ impl CacheFolder {
         _ = fs::remove_dir_all(&self.0);
     }
 
-    pub fn manifest(&self) -> Manifest {
+    pub fn manifest(&self) -> FileManifest {
         sealed::read(&self.manifest_file()).and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default()
     }
 
     pub fn save_manifest(&self, files: &Files, max_file_bytes: u64, indexed_at: jiff::Timestamp) -> io::Result<()> {
         let skipped = files.skipped.iter().map(|(path, skipped)| (path.clone(), skipped.clone())).collect();
         let manifest =
-            Manifest { files: files.by_path.values().cloned().collect(), skipped, max_file_bytes, indexed_at };
+            FileManifest { files: files.by_path.values().cloned().collect(), skipped, max_file_bytes, indexed_at };
         sealed::write(&self.manifest_file(), &postcard::to_stdvec(&manifest).map_err(io::Error::other)?)
     }
 }

@@ -1,4 +1,5 @@
-//! What a workspace lacks as a whole, so that no search of its files could show what an answer misses.
+//! Describes what is missing from a whole workspace, such as a submodule that is not checked out. Answers repeat these
+//! sentences, since no search of the files that are there would reveal the gap.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;

@@ -7,7 +7,7 @@ use imbl::OrdMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::analyze::{Outcome, Task, analyze};
+use super::analyze::{AnalysisOutcome, AnalysisTask, analyze};
 use super::backlog::Backlog;
 use super::files::{Files, Skipped, under};
 use super::folder::CacheFolder;
@@ -145,12 +145,17 @@ impl Indexer {
             let next = self.saved.pop().or_else(|| Some(self.queue.get_min().filter(|_| !is_save)?.0.clone()));
             let Some(path) = next else { break };
             if let Some(Queued { stamp, is_forced }) = self.queue.remove(&path) {
-                tasks.push(Task { counts_as_test: self.test_paths.counts_as_test(&path), path, stamp, is_forced });
+                tasks.push(AnalysisTask {
+                    counts_as_test: self.test_paths.counts_as_test(&path),
+                    path,
+                    stamp,
+                    is_forced,
+                });
             }
         }
         self.has_passed_over = is_save && !self.queue.is_empty();
         let (root, store, known) = (&self.root, &self.resources.store, &self.files.by_path);
-        let run = |task: &Task| {
+        let run = |task: &AnalysisTask| {
             let analyzed = catch_unwind(AssertUnwindSafe(|| {
                 crate::failpoint::pass(format_args!("analyze-{}", task.path.file_name()));
                 analyze(root, store, self.max_file_bytes, task, known.get(&task.path))
@@ -158,10 +163,10 @@ impl Indexer {
             // The writer that took over from a dead one would only meet the same file again.
             analyzed.unwrap_or_else(|_| {
                 let reason = SkipReason::Unreadable("ctxd failed on it, which is a bug; see the daemon's log".into());
-                Outcome::Skipped(Skipped { reason, stamp: None })
+                AnalysisOutcome::Skipped(Skipped { reason, stamp: None })
             })
         };
-        let outcomes: Vec<Outcome> = match tasks.len() {
+        let outcomes: Vec<AnalysisOutcome> = match tasks.len() {
             ..=SAVE_FILES => tasks.iter().map(run).collect(),
             _ => self.resources.parsers.install(|| tasks.par_iter().with_max_len(1).map(run).collect()),
         };
@@ -170,16 +175,16 @@ impl Indexer {
         count
     }
 
-    fn apply(&mut self, path: RelPath, outcome: Outcome, is_save: bool) {
+    fn apply(&mut self, path: RelPath, outcome: AnalysisOutcome, is_save: bool) {
         match outcome {
-            Outcome::Gone => self.remove(&path),
-            Outcome::Skipped(skipped) => self.skip(path, skipped),
-            Outcome::Restamped(file) if self.files.by_path.get(&path) == Some(&file) => {}
-            Outcome::Restamped(file) => {
+            AnalysisOutcome::Gone => self.remove(&path),
+            AnalysisOutcome::Skipped(skipped) => self.skip(path, skipped),
+            AnalysisOutcome::Restamped(file) if self.files.by_path.get(&path) == Some(&file) => {}
+            AnalysisOutcome::Restamped(file) => {
                 self.files.insert(file);
                 self.is_unsaved = true;
             }
-            Outcome::Indexed { file, document, was_parsed } => {
+            AnalysisOutcome::Indexed { file, document, was_parsed } => {
                 let keys = document.vector_keys();
                 if let Some(old) = self.files.remove(&path) {
                     self.backlog.remove(&old, self.text.view(), &keys);

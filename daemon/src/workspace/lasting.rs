@@ -1,4 +1,5 @@
-//! What a request may use that outlasts its snapshot. None of it shows the files at another moment.
+//! The few things that a request may use of the live workspace, such as the embedder and the cache folder. None of them
+//! gives access to files as they are after the snapshot was taken.
 
 use std::any::Any;
 use std::path::{Path, PathBuf};

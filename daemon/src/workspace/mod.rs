@@ -36,6 +36,6 @@ pub use outside::Origin;
 pub use panics::KeepsFailing;
 pub use registry::{OpenError, Registry};
 pub use snapshot::{Cancel, Changed, NoFile, Snapshot};
-pub use state::{Coverage, Work};
+pub use state::{Coverage, WorkCounts};
 pub use status::Condition;
 pub use system::{PARSE_STACK_BYTES, cores};

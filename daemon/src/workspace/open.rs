@@ -1,4 +1,5 @@
-//! An open workspace: the side that requests see of its writer, and the barrier between them.
+//! An open workspace as requests use it. Taking a snapshot first waits at the barrier, until the writer has published
+//! every earlier write.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};

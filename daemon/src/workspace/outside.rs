@@ -51,9 +51,9 @@ struct Pointer {
 
 /// The outside files that one request has read, each in one version.
 #[derive(Default)]
-pub(super) struct Pinned(Mutex<HashMap<RelPath, (File, Arc<Text>)>>);
+pub(super) struct PinnedFiles(Mutex<HashMap<RelPath, (File, Arc<Text>)>>);
 
-impl Pinned {
+impl PinnedFiles {
     pub fn text(&self, file: &File) -> Option<Arc<Text>> {
         self.0.lock().get(&file.path).map(|(_, text)| text.clone())
     }

@@ -1,4 +1,4 @@
-//! What one request has read of the files: what it keeps at hand, and what it failed to read.
+//! Tracks the reads of one request: the facts and texts that it holds on to, and the files that changed under it.
 
 use std::collections::BTreeSet;
 use std::hash::Hash;

@@ -10,9 +10,9 @@ use super::definition::Definition;
 use super::files::{File, FileChangeKind, Version, under};
 use super::memo::Memos;
 use super::open::Workspace;
-use super::outside::{Origin, Pinned};
+use super::outside::{Origin, PinnedFiles};
 use super::reads::Reads;
-use super::state::{Coverage, State, Work};
+use super::state::{Coverage, State, WorkCounts};
 use crate::config::{Config, ProjectConfig};
 use crate::index::{Field, FileKey, TextIndex, VectorIndex, terms};
 use crate::lsp::Project;
@@ -65,7 +65,7 @@ pub struct Snapshot {
     deadline: Option<Instant>,
     reads: Arc<Reads>,
     pub(super) memos: Memos,
-    pub(super) outside: Arc<Pinned>,
+    pub(super) outside: Arc<PinnedFiles>,
     pub(super) server_project: OnceLock<Project>,
 }
 
@@ -128,7 +128,7 @@ impl Snapshot {
         &self.state.coverage
     }
 
-    pub fn work(&self) -> Work {
+    pub fn work(&self) -> WorkCounts {
         self.state.work
     }
 

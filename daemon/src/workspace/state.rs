@@ -27,7 +27,7 @@ pub(super) struct State {
     /// Files read so far in the round of work that is under way, and those still to read.
     pub round: (u32, u32),
     pub coverage: Coverage,
-    pub work: Work,
+    pub work: WorkCounts,
     pub problems: Vec<String>,
     pub absences: Arc<[Absence]>,
     /// Replaced whenever a file changes.
@@ -49,7 +49,7 @@ pub struct Coverage {
 
 /// What could not be reused since the workspace opened.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Work {
+pub struct WorkCounts {
     pub files_parsed: u32,
     pub vectors_computed: u32,
 }

@@ -1,4 +1,4 @@
-//! What the workspace floor asks of the operating system beyond files.
+//! The calls to the operating system that workspaces need for their threads, such as the number of cores.
 
 /// Parsing yields to requests and shares the processor with a build.
 pub const PARSE_NICENESS: i32 = 10;

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, select_biased};
 
-use super::embedding::Embedded;
+use super::embedding::EmbeddedJob;
 use super::events::EventKind;
 use super::folder::Label;
 use super::indexer::Indexer;
 use super::open::{Workspace, load_project_config};
-use super::state::Work;
+use super::state::WorkCounts;
 use crate::allocator::release_memory;
 use crate::config::{ProjectConfig, TestPaths};
 use crate::model::RelPath;
@@ -68,7 +68,7 @@ pub(super) struct Writer {
     /// The generation of the last listing.
     listed: Option<u64>,
     files_this_round: u32,
-    embedded: (Sender<Embedded>, Receiver<Embedded>),
+    embedded: (Sender<EmbeddedJob>, Receiver<EmbeddedJob>),
     published_at: Instant,
     list_at: Option<Instant>,
     checkpoint_at: Option<Instant>,
@@ -287,7 +287,8 @@ impl Writer {
         state.pending_files = (indexer.queued() + indexer.changed.len() + indexer.deferred.len()) as u32;
         state.round = (self.files_this_round, indexer.queued() as u32);
         state.coverage = indexer.backlog.coverage();
-        state.work = Work { files_parsed: indexer.files_parsed, vectors_computed: indexer.backlog.vectors_computed };
+        state.work =
+            WorkCounts { files_parsed: indexer.files_parsed, vectors_computed: indexer.backlog.vectors_computed };
         state.problems = self.project_problem.iter().chain(&self.write_failure).cloned().collect();
     }
 
@@ -302,7 +303,7 @@ impl Writer {
     }
 
     /// Runs only between rounds, since a round under way is always chosen first.
-    fn take_vectors(&mut self, done: Embedded) {
+    fn take_vectors(&mut self, done: EmbeddedJob) {
         self.mend_if_touched();
         self.indexer.backlog.finish(done, self.indexer.text.view());
         self.start_embedding();

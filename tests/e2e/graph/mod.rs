@@ -1,4 +1,4 @@
-//! The symbol graph. A fixture marks the lines that use a symbol: `<tag>` for a fact, `<tag?>` for a lead by name and
+//! The symbol graph. A fixture marks the lines that use a symbol: `<tag>` for a known use, `<tag?>` for a lead by name and
 //! `<tag">` for a name in a string. Every other line must have no edge to it.
 
 mod c;

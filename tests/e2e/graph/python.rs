@@ -110,7 +110,7 @@ fn the_sources_of_an_answer_hold_the_callers_before_and_after_an_edit() {
             shown.extend((first..=last).map(|line| format!("{path}:{line} ")));
         }
         let known = marked(&project, tag);
-        let missing: Vec<_> = known.iter().filter(|fact| !shown.iter().any(|place| fact.starts_with(place))).collect();
+        let missing: Vec<_> = known.iter().filter(|it| !shown.iter().any(|place| it.starts_with(place))).collect();
         assert!(!known.is_empty() && missing.is_empty(), "{missing:?} in {answer:#}");
     };
     let check_all = || {

@@ -48,7 +48,7 @@ callees of total [# full 2L] at shop/cart.py:4: 2 edges, 1 lead to check
 }
 
 #[test]
-fn depth_follows_facts_and_never_leads() {
+fn depth_follows_known_uses_and_never_leads() {
     let project = shop();
     let callers = project.json(&["graph", "callers", "tax", "--depth", "3"]);
     assert_eq!(callers.column("edges", "symbol"), ["total", "handler", "test_tax", "pay"]);

@@ -400,7 +400,7 @@ fn rust_behind_a_feature_is_seen_without_its_dependencies() {
 }
 
 #[test]
-fn a_server_that_cannot_choose_an_impl_removes_no_fact() {
+fn a_server_that_cannot_choose_an_impl_removes_no_known_use() {
     let late = "use crate::Cart;\nimpl TryFrom<absent::Id> for Cart {\n    type Error = ();\n    \
                 fn try_from(_: absent::Id) -> Result<Cart, ()> { Ok(Cart) }\n}\n\
                 fn late() { Cart::try_from(absent::id()); }\n";

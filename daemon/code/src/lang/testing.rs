@@ -14,7 +14,7 @@ pub struct Testing {
     pub folders: Words,
     pub cases: Cases,
     /// How to run a file's tests, or one of them.
-    pub runner: Option<fn(&Checkout, &RelPath, Option<&Case>) -> Option<Invocation>>,
+    pub runner: Option<fn(&RunnerFiles, &RelPath, Option<&Case>) -> Option<Invocation>>,
 }
 
 /// How a runner finds the tests in test code.
@@ -54,9 +54,9 @@ impl Invocation {
 }
 
 /// The files from which a runner's set-up is read.
-pub struct Checkout<'a>(pub &'a dyn Files);
+pub struct RunnerFiles<'a>(pub &'a dyn Files);
 
-impl Checkout<'_> {
+impl RunnerFiles<'_> {
     /// The folders above `path` that hold a file of one of these names, the nearest first.
     pub(super) fn folders_with(&self, path: &RelPath, names: &[&str]) -> std::vec::IntoIter<RelPath> {
         let folders = std::iter::successors(path.parent(), RelPath::parent);

@@ -25,7 +25,7 @@ impl Evidence {
         }
     }
 
-    /// Whether this is only a place to look, which is never followed as a fact.
+    /// Whether this is only a place to look, which is never followed as a known use is.
     pub fn is_lead(self) -> bool {
         self > Evidence::Scoped
     }

@@ -200,7 +200,7 @@ pub enum ScopeKind {
     Namespace {
         path: NameId,
     },
-    Function(Signature),
+    Function(CallSignature),
     Type {
         name: NameId,
         generics: List,
@@ -215,7 +215,7 @@ pub enum ScopeKind {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Signature {
+pub struct CallSignature {
     pub generics: List,
     /// Their values, without the receiver.
     pub parameters: List,

@@ -5,16 +5,16 @@ use std::rc::Rc;
 use super::library::Shape;
 use super::value::{Substitution, Values};
 use super::{Constructor, Lookup, Meaning, Operator, Resolver, ScopeRef, Unit, Value, Want};
-use crate::model::uses::{Binding, CALL_OPERATOR, Expr, ExprId, List, ScopeKind, Signature, UNKNOWN};
+use crate::model::uses::{Binding, CALL_OPERATOR, CallSignature, Expr, ExprId, List, ScopeKind, UNKNOWN};
 
 /// Evaluates the arguments of a call. Most calls do not need them.
 pub(crate) type Arguments<'a, 's> = &'a mut dyn FnMut(&mut Resolver<'s>) -> Values;
 
 impl<'s> Resolver<'s> {
-    pub fn signature(&self, function: ScopeRef) -> Signature {
+    pub fn signature(&self, function: ScopeRef) -> CallSignature {
         match self.kind_of(function) {
             ScopeKind::Function(signature) => signature,
-            _ => Signature::default(),
+            _ => CallSignature::default(),
         }
     }
 

@@ -35,19 +35,24 @@ pub enum Reader {
 }
 
 /// Parses, after hiding whatever is known to mislead the grammar.
-pub type Parse = fn(&mut BoundedParser, &str) -> Option<Tree>;
+pub type ParseFn = fn(&mut BoundedParser, &str) -> Option<Tree>;
 
 /// A tree-sitter grammar, with the query that finds symbols in its trees and the function that finds their uses.
 pub struct Grammar {
     pub(super) load: fn() -> tree_sitter::Language,
-    pub(super) parse: Parse,
+    pub(super) parse: ParseFn,
     pub(super) lower: Lower,
     query_text: &'static str,
     query: OnceLock<SymbolQuery>,
 }
 
 impl Grammar {
-    pub const fn new(load: fn() -> tree_sitter::Language, parse: Parse, query: &'static str, lower: Lower) -> Grammar {
+    pub const fn new(
+        load: fn() -> tree_sitter::Language,
+        parse: ParseFn,
+        query: &'static str,
+        lower: Lower,
+    ) -> Grammar {
         Grammar { load, parse, lower, query_text: query, query: OnceLock::new() }
     }
 

@@ -1,11 +1,11 @@
 //! Maven and Gradle, which select tests by class.
 
-use crate::lang::testing::{Case, Checkout, Invocation, path_from};
+use crate::lang::testing::{Case, Invocation, RunnerFiles, path_from};
 use crate::model::RelPath;
 
 const POM: &str = "pom.xml";
 
-pub fn invocation(checkout: &Checkout, path: &RelPath, case: Option<&Case>) -> Option<Invocation> {
+pub fn invocation(checkout: &RunnerFiles, path: &RelPath, case: Option<&Case>) -> Option<Invocation> {
     let module = checkout.folders_with(path, &[POM, "build.gradle", "build.gradle.kts"]).next()?;
     // A method of a nested class is run with all of its file.
     let method = case.filter(|case| case.parent == Some(path.stem()));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::lang::testing::{Case, Checkout, Invocation, path_argument};
+use crate::lang::testing::{Case, Invocation, RunnerFiles, path_argument};
 use crate::model::RelPath;
 
 const MANIFEST: &str = "package.json";
@@ -14,7 +14,7 @@ const RUNNERS: &[(&str, &[&str])] = &[
     ("--test", &["node", "--test"]),
 ];
 
-pub(super) fn invocation(checkout: &Checkout, path: &RelPath, _: Option<&Case>) -> Option<Invocation> {
+pub(super) fn invocation(checkout: &RunnerFiles, path: &RelPath, _: Option<&Case>) -> Option<Invocation> {
     // In a monorepo, the runner may be set up only at the top.
     checkout.folders_with(path, &[MANIFEST]).find_map(|package| {
         let manifest: Value = serde_json::from_str(checkout.text(&package, MANIFEST)?.as_str()).ok()?;

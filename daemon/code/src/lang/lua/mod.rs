@@ -5,7 +5,7 @@ mod modules;
 #[cfg(test)]
 mod tests;
 
-use super::testing::{Case, Checkout, Invocation, path_argument};
+use super::testing::{Case, Invocation, RunnerFiles, path_argument};
 use super::{Cases, Changes, FileKinds, Fragments, Language, Testing};
 use crate::model::SymbolKind::{Constant, Field, Variable};
 use crate::model::{RelPath, Words};
@@ -101,7 +101,7 @@ impl SpecialRules for Rules {
 }
 
 /// Its tests are callbacks without a name, so whole files are run.
-fn busted(checkout: &Checkout, path: &RelPath, _: Option<&Case>) -> Option<Invocation> {
+fn busted(checkout: &RunnerFiles, path: &RelPath, _: Option<&Case>) -> Option<Invocation> {
     let project = checkout.folders_with(path, &[".busted"]).next()?;
     let file = path_argument(&project, path.as_str());
     Some(Invocation::new(project, &["busted"], Some(file)))

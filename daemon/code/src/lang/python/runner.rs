@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::lang::testing::{Case, Checkout, Invocation, path_argument, path_from};
+use crate::lang::testing::{Case, Invocation, RunnerFiles, path_argument, path_from};
 use crate::model::RelPath;
 
 const SETTINGS: &[&str] = &["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "setup.py"];
 const DJANGO_RUNNERS: &[(&str, &[&str])] =
     &[("manage.py", &["python3", "manage.py", "test"]), ("runtests.py", &["python3", "runtests.py"])];
 
-pub(super) fn invocation(checkout: &Checkout, path: &RelPath, case: Option<&Case>) -> Option<Invocation> {
+pub(super) fn invocation(checkout: &RunnerFiles, path: &RelPath, case: Option<&Case>) -> Option<Invocation> {
     // The tests of a mixin run under the names of the classes that use it.
     let is_collected = |class: &str| class.contains("Test") && !class.contains("Mixin");
     let name = case.filter(|case| case.parent.is_none_or(is_collected)).map(|case| case.qualified_name);
@@ -30,7 +30,7 @@ fn outermost(paths: Vec<String>) -> Vec<String> {
     paths.iter().filter(|path| !is_inside(path)).cloned().collect()
 }
 
-fn django(checkout: &Checkout, path: &RelPath, name: Option<&str>) -> Option<Invocation> {
+fn django(checkout: &RunnerFiles, path: &RelPath, name: Option<&str>) -> Option<Invocation> {
     let (folder, program) = DJANGO_RUNNERS.iter().find_map(|&(script, program)| {
         let folder = checkout.folders_with(path, &[script]).next()?;
         checkout.mentions(&folder, script, "django").then_some((folder, program))

@@ -1,11 +1,11 @@
 //! `cargo test`. Its filters match parts of a test's path, so they may select a few tests more and never fewer.
 
-use crate::lang::testing::{Case, Checkout, Invocation, path_from};
+use crate::lang::testing::{Case, Invocation, RunnerFiles, path_from};
 use crate::model::RelPath;
 
 const MANIFEST: &str = "Cargo.toml";
 
-pub(super) fn invocation(checkout: &Checkout, path: &RelPath, case: Option<&Case>) -> Option<Invocation> {
+pub(super) fn invocation(checkout: &RunnerFiles, path: &RelPath, case: Option<&Case>) -> Option<Invocation> {
     let package = checkout.folders_with(path, &[MANIFEST]).next()?;
     let inside = path_from(&package, path.as_str());
     let declared = declared_test(checkout, &package, inside);
@@ -43,12 +43,12 @@ pub(super) fn invocation(checkout: &Checkout, path: &RelPath, case: Option<&Case
     Some(Invocation { join, ..Invocation::new(package, &program, selector) })
 }
 
-fn manifest(checkout: &Checkout, package: &RelPath) -> Option<toml::Table> {
+fn manifest(checkout: &RunnerFiles, package: &RelPath) -> Option<toml::Table> {
     checkout.text(package, MANIFEST)?.as_str().parse().ok()
 }
 
 /// The name of the `[[test]]` that begins at this file.
-fn declared_test(checkout: &Checkout, package: &RelPath, inside: &str) -> Option<String> {
+fn declared_test(checkout: &RunnerFiles, package: &RelPath, inside: &str) -> Option<String> {
     let manifest = manifest(checkout, package).filter(|_| !inside.starts_with("src/"))?;
     let mut tests = manifest.get("test")?.as_array()?.iter();
     let test = tests.find(|test| test.get("path").and_then(toml::Value::as_str) == Some(inside))?;
@@ -56,6 +56,6 @@ fn declared_test(checkout: &Checkout, package: &RelPath, inside: &str) -> Option
 }
 
 /// With `autotests = false`, a file in `tests/` may be a module of another.
-fn has_declared_tests_only(checkout: &Checkout, package: &RelPath) -> bool {
+fn has_declared_tests_only(checkout: &RunnerFiles, package: &RelPath) -> bool {
     manifest(checkout, package).and_then(|manifest| manifest.get("package")?.get("autotests")?.as_bool()) == Some(false)
 }

@@ -67,10 +67,10 @@ impl Walker<'_> {
     pub fn function(&mut self, read: impl FnOnce(&mut Self, &mut Header)) -> ExprId {
         let mut header = Header::default();
         let outer_returns = std::mem::take(&mut self.returns);
-        let scope = self.open(Some(self.scope), ScopeKind::Function(Signature::default()));
+        let scope = self.open(Some(self.scope), ScopeKind::Function(CallSignature::default()));
         self.enter(scope, |walker| read(walker, &mut header));
         let returned = std::mem::replace(&mut self.returns, outer_returns);
-        let signature = Signature {
+        let signature = CallSignature {
             generics: self.list(&header.generics),
             parameters: self.list(&header.parameters),
             optional: header.optional,
