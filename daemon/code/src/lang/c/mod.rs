@@ -65,7 +65,7 @@ const C: Language = Language {
     changes: Changes {
         is_implicit_method: |_| false,
         inert_bases: &[],
-        is_required: is_required,
+        is_required,
         has_unnamed_self: false,
         folder_shares_names: false,
         has_global_names: true,

@@ -12,7 +12,7 @@ pub static LIBRARY: Library = Library {
     iteration: Iteration::Positions,
     forwarding: Forwarding::Closed,
     making: Making::ByPrefix("New"),
-    is_open_to_all: is_open_to_all,
+    is_open_to_all,
 };
 
 #[rustfmt::skip]

@@ -50,7 +50,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     changes: Changes {
         is_implicit_method: |name| matches!(name, "toString" | "equals" | "hashCode"),
         inert_bases: &["Serializable"],
-        is_required: is_required,
+        is_required,
         has_unnamed_self: false,
         folder_shares_names: true,
         has_global_names: false,

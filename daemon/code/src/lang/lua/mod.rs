@@ -27,6 +27,8 @@ pub const LANGUAGES: &[Language] = &[Language {
         generated_endings: &[],
         stub_endings: &[],
         can_be_minified: false,
+        stub_build_manifest: None,
+        lsp_id: |_| "lua",
     },
     syntax: Syntax {
         reader: Reader::Grammar(&GRAMMAR),

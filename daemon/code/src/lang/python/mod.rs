@@ -57,7 +57,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     changes: Changes {
         is_implicit_method: |name| name.starts_with("__"),
         inert_bases: &["Generic", "Protocol", "ABC", "object", "dict", "list", "set", "tuple", "str", "int"],
-        is_required: is_required,
+        is_required,
         has_unnamed_self: false,
         folder_shares_names: false,
         has_global_names: false,
