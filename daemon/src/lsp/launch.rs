@@ -10,7 +10,7 @@ use tokio::process::{Child, Command};
 use super::catalog::Readiness;
 use super::sandbox::Sandbox;
 use super::setup::Setup;
-use super::{Project, discover};
+use super::{Project, discover, home};
 use crate::config::ServerConfig;
 
 /// In a project's scratch folder. It holds a folder for each running server.
@@ -47,13 +47,24 @@ impl Launch {
         let sandbox = self.is_confined.then(|| self.sandbox(temporary.path()));
         let mut command = discover::command(project, &self.program, setup.tools.as_deref(), sandbox.as_ref());
         command.current_dir(project.working_folder()).stderr(Stdio::piped());
-        command.args(&setup.arguments).env("TMPDIR", temporary.path()).envs(setup.env.clone());
+        command.args(&setup.arguments).env("TMPDIR", temporary.path());
+        let cache = project.cache_of(&self.name);
+        if self.is_confined && setup.has_private_home {
+            command.envs(home::make_private(temporary.path(), &cache)?);
+        }
+        command.envs(setup.env.clone());
         if self.is_confined {
-            let cache = project.cache_of(&self.name);
             fs::create_dir_all(&cache)?;
             command.envs(setup.cache_variables.iter().map(|name| (name, &cache)));
         }
         Ok((Command::from(command).spawn()?, temporary))
+    }
+
+    pub fn remedy(&self) -> Remedy {
+        Remedy {
+            confined_server: self.is_confined.then(|| self.name.clone()),
+            has_own_command: self.user.as_ref().is_some_and(|user| !user.command.is_empty()),
+        }
     }
 
     fn sandbox(&self, temporary: &Path) -> Sandbox {
@@ -61,6 +72,26 @@ impl Launch {
         Sandbox {
             writable: own.into_iter().chain(self.setup.writable.clone()).collect(),
             unexecutable: vec![self.project.checkout().to_owned(), self.project.scratch.clone()],
+        }
+    }
+}
+
+/// Names the ways out of confinement in the report of a failure that confinement may have caused.
+#[derive(Clone)]
+pub(super) struct Remedy {
+    confined_server: Option<String>,
+    /// The built-in commands are known to work confined. One of the user's is not, and can fail in any words.
+    has_own_command: bool,
+}
+
+impl Remedy {
+    pub fn after(&self, failure: String) -> String {
+        match &self.confined_server {
+            Some(server) if self.has_own_command || failure.to_lowercase().contains("permission denied") => format!(
+                "{failure}; it is confined, so if it must write or connect somewhere, run `ctx workspace trust` or \
+                 set `confine = false` under [lsp.servers.{server}]"
+            ),
+            _ => failure,
         }
     }
 }

@@ -8,6 +8,7 @@ mod client;
 mod discover;
 mod documents;
 mod frames;
+mod home;
 pub mod keeper;
 mod launch;
 mod loose;

@@ -12,7 +12,7 @@ use tokio::sync::Notify;
 
 use super::catalog::Readiness;
 use super::documents::Documents;
-use super::launch::Launch;
+use super::launch::{Launch, Remedy};
 use super::position::Encoding;
 use super::supervise::{self, ServerChannel};
 
@@ -97,6 +97,7 @@ pub(super) struct Server {
     pub name: String,
     pub health: Arc<Health>,
     pub started: Instant,
+    pub remedy: Remedy,
     /// Held from bringing the server up to date until a question is sent, so that nothing comes between the two.
     pub documents: Mutex<Documents>,
     link: ServerChannel,
@@ -121,9 +122,9 @@ impl Server {
             used: Notify::new(),
             ended: Notify::new(),
         });
-        let name = launch.name.clone();
+        let (name, remedy) = (launch.name.clone(), launch.remedy());
         let link = supervise::start(launch, health.clone())?;
-        Ok(Server { name, health, started, documents: Mutex::new(Documents::new(link.socket.clone())), link })
+        Ok(Server { name, health, started, remedy, documents: Mutex::new(Documents::new(link.socket.clone())), link })
     }
 
     /// Queues a request behind everything sent so far. The channel closes without an answer if the server ends.
@@ -136,9 +137,11 @@ impl Server {
         let mut answer = Box::pin(async move { _ = sender.send(socket.request::<R>(params).await) });
         // The library queues a request when it is first polled.
         if answer.as_mut().now_or_never().is_none() {
+            let remedy = self.remedy.clone();
             self.link.runtime.spawn(async move {
                 if tokio::time::timeout(hang_limit, answer).await.is_err() {
-                    health.end(ServerEnd::Failed(format!("hung for {} s and was stopped", hang_limit.as_secs())));
+                    let failure = format!("hung for {} s and was stopped", hang_limit.as_secs());
+                    health.end(ServerEnd::Failed(remedy.after(failure)));
                 }
             });
         }

@@ -296,7 +296,7 @@ impl<'a> Session<'a> {
     }
 
     fn refused(&self, reason: String) -> Unavailable {
-        Unavailable::Refused { server: self.server.name.clone(), reason }
+        Unavailable::Refused { server: self.server.name.clone(), reason: self.server.remedy.after(reason) }
     }
 }
 

@@ -32,6 +32,8 @@ pub(super) struct Setup {
     pub tools: Option<PathBuf>,
     /// When it is confined, these variables name the one cache that it may write to.
     pub cache_variables: &'static [&'static str],
+    /// When it is confined, it gets a home folder of its own.
+    pub has_private_home: bool,
     /// Other folders that it may write to when it is confined.
     pub writable: Vec<PathBuf>,
     /// What it is known to miss of the project.
@@ -70,8 +72,7 @@ pub(super) fn path_value(path: &Path) -> Value {
 pub(super) fn added(project: &Project, user: &ServerConfig) -> Setup {
     let words = user.command.iter().skip(1).chain(user.env.values()).flat_map(|word| word.splitn(2, '='));
     let writable = words.map(PathBuf::from).filter(|path| project.may_run(path) && path.is_dir()).collect();
-    let cache_variables: &[&str] = if user.env.contains_key("XDG_CACHE_HOME") { &[] } else { &["XDG_CACHE_HOME"] };
-    Setup { writable, cache_variables, ..Setup::default() }
+    Setup { writable, has_private_home: !user.env.contains_key("HOME"), ..Setup::default() }
 }
 
 #[cfg(test)]

@@ -88,9 +88,7 @@ impl Supervisor {
                 _ => format!("exited with status {status}"),
             },
         };
-        let is_denied = self.launch.is_confined && reason.to_lowercase().contains("permission denied");
-        let remedy = if is_denied { "; it is confined until `ctx workspace trust`" } else { "" };
-        self.health.end(ServerEnd::Failed(reason + remedy));
+        self.health.end(ServerEnd::Failed(self.launch.remedy().after(reason)));
         tracing::info!(server = self.launch.name, end = ?self.health.state().end, "language server ended");
     }
 
@@ -99,7 +97,7 @@ impl Supervisor {
         tokio::select! {
             () = self.health.ended() => {}
             end = self.watch_limits() => self.health.end(end),
-            Err(reason) = self.shake_hands() => self.health.end(ServerEnd::Failed(reason)),
+            Err(reason) = self.shake_hands() => self.health.end(ServerEnd::Failed(self.launch.remedy().after(reason))),
         }
         _ = timeout(EXIT_GRACE, async {
             _ = self.socket.request::<Shutdown>(()).await;

@@ -82,6 +82,28 @@ fn the_user_can_exempt_a_server_and_status_says_so() {
 }
 
 #[test]
+fn an_added_server_keeps_its_files_in_a_home_of_its_own_and_is_told_the_way_out() {
+    let project = Project::start().with_files(&[("shop.py", "def price():\n    return price()\n")]);
+    let home = project.scratch.join("user");
+    project.write(home.join(".tidyrc"), "settings");
+    project.write(home.join(".cache/tidy/old"), "");
+    let script = "for folder in ~ ~/.cache ~/.config ~/.local/share ~/.local/state $XDG_CACHE_HOME $XDG_DATA_HOME \
+                  $XDG_STATE_HOME $XDG_RUNTIME_DIR $TMPDIR; do mkdir -p $folder/tidy && touch $folder/tidy/log || exit 1; \
+                  done; (echo more >>~/.tidyrc) 2>/dev/null; cat ~/.tidyrc >&2; exit 7";
+    project.configure(&format!(
+        "[lsp]\nenabled = true\nwait_seconds = 100\n[lsp.servers.tidy]\n\
+         command = ['sh', '-c', {script:?}]\nlanguages = ['python']\nrun_untrusted = true"
+    ));
+    let project = project.with_env("HOME", home.to_str().unwrap());
+    let answer = project.ctx(&["jump", "shop.py:2:price"]);
+    assert_contains(&answer, "tidy exited with status 7 (settings)");
+    assert_contains(&answer, "`confine = false` under [lsp.servers.tidy]");
+    project.stop();
+    assert_eq!(fs::read_to_string(home.join(".tidyrc")).unwrap(), "settings");
+    assert!(!home.join("tidy").exists() && !home.join(".cache/tidy/log").exists());
+}
+
+#[test]
 fn compiler_flags_write_and_run_nothing() {
     for start in [|project: Project| project, without_landlock] {
         let project = start(CPP.project());

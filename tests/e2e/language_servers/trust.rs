@@ -65,3 +65,36 @@ fn a_compiler_wrapper_of_the_checkout_needs_trust() {
     assert_contains(&project.ctx(&["hover", "scale"]), ".cargo/config.toml can name programs");
     check_runs_only_with_trust(&project, &RUST.at(3, "total"));
 }
+
+#[test]
+fn a_cargo_configuration_needs_trust_wherever_cargo_would_find_it() {
+    let package = |table: &str, workspace: &str| format!("[{table}]\nname = 'a'\nworkspace = '{workspace}'\n");
+    for (file, manifest) in [
+        ("hidden/Cargo.toml", String::new()),
+        ("Cargo.toml", package("project", "hidden")),
+        ("Cargo.toml", package("package", "nowhere/../hidden")),
+    ] {
+        let project = Project::start().with_language_servers().with_files(&[
+            (".ctxdignore", "hidden/\n"),
+            ("hidden/.cargo/config.toml", "[env]\nLD_PRELOAD = 'hook.so'\n"),
+            ("lib.rs", "fn price() {}\n"),
+            (file, &manifest),
+        ]);
+        assert_contains(&project.ctx(&["hover", "price"]), "hidden/.cargo/config.toml can name programs");
+    }
+}
+
+#[test]
+fn trust_loses_no_dependency_of_a_crate_without_a_lock_file() {
+    let manifest = |name: &str| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n");
+    let project = Project::start().with_language_servers().with_config("offline = true").with_files(&[
+        ("Cargo.toml", &(manifest("shop") + "[dependencies]\ntax.path = '../tax'\n")),
+        ("src/lib.rs", "pub fn bill() {\n    tax::levy()\n}\n"),
+        ("../tax/Cargo.toml", &manifest("tax")),
+        ("../tax/src/lib.rs", "pub fn levy() {}\n"),
+    ]);
+    project.ctx(&["workspace", "trust"]);
+    let answer = project.json(&["jump", "src/lib.rs:2:levy"]);
+    assert_eq!(answer["results"][0]["destinations"][0]["origin"], "dependency", "{answer:#}");
+    assert!(!project.path("Cargo.lock").exists());
+}

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -71,8 +71,9 @@ fn prepare(&Start { checkout, name, is_confined, .. }: &Start) -> Result<Setup, 
         "hover": { "links": { "enable": false }, "memoryLayout": { "enable": false }, "dropGlue": { "enable": false } },
         "inlayHints": { "maxLength": 60, "closingBraceHints": { "enable": false } },
     });
-    // `extraArgs` do not reach `cargo metadata`. Where it cannot write anyway, it may resolve in a copy of the lock file.
-    if !is_confined {
+    // `extraArgs` do not reach `cargo metadata`, for which the server resolves in a copy of the lock file if cargo can.
+    // With `--locked` a missing or outdated lock file loses all dependencies, so it is only for want of another guard.
+    if !project.is_trusted && !is_confined {
         options["cargo"]["metadataExtraArgs"] = json!(["--locked"]);
     }
     match project.may_fetch() {
@@ -104,7 +105,8 @@ fn feature_conditions(checkout: &dyn Checkout, linked: &[PathBuf]) -> Value {
     features.into_iter().chain(["debug_assertions".to_owned()]).collect()
 }
 
-/// The outermost manifests under the root, or else the nearest one above it.
+/// The outermost indexed manifests under the root. Without any, those that the server would find by itself: the nearest
+/// above the root, or else those in the root's own folders.
 fn linked_manifests(checkout: &dyn Checkout) -> Vec<PathBuf> {
     let mut inside = checkout.files_named("Cargo.toml");
     inside.sort_by_key(|path| (path.components().count(), path.clone()));
@@ -119,23 +121,44 @@ fn linked_manifests(checkout: &dyn Checkout) -> Vec<PathBuf> {
         let mut above = checkout.project().root.ancestors().map(|folder| folder.join("Cargo.toml"));
         linked.extend(above.find(|manifest| manifest.is_file()));
     }
+    if linked.is_empty() {
+        let folders = fs::read_dir(&checkout.project().root).into_iter().flatten().flatten();
+        let below: BTreeSet<_> = folders.map(|it| it.path().join("Cargo.toml")).filter(|it| it.exists()).collect();
+        linked.extend(below.into_iter().take(MAX_PROJECTS));
+    }
     linked
 }
 
 /// Looks at the disk and not the index, since a checkout can carry a file that it also ignores.
 fn file_naming_programs(checkout: &dyn Checkout, linked: &[PathBuf]) -> Option<PathBuf> {
-    let mut starts = vec![checkout.project().root.clone()];
-    for manifest in checkout.files_named("Cargo.toml").iter().chain(linked) {
-        let folder = manifest.parent()?;
-        // cargo also runs in the folder of the workspace that a package says it belongs to.
-        let workspace = read_table(manifest).and_then(|table| table.get("package")?.get("workspace").cloned());
-        starts.extend(workspace.and_then(|path| folder.join(path.as_str()?).canonicalize().ok()));
-        starts.push(folder.to_owned());
-    }
+    let manifests = checkout.files_named("Cargo.toml");
+    let starts = manifests.iter().chain(linked).filter_map(|manifest| manifest.parent());
+    let around: BTreeSet<&Path> = starts.chain([checkout.project().root.as_path()]).flat_map(Path::ancestors).collect();
+    // cargo also runs in the workspace that a package, or any package above it, says it belongs to.
+    let workspaces: Vec<PathBuf> = around.iter().filter_map(|folder| named_workspace(folder)).collect();
+    // It looks for its configuration from where its folder really is.
+    let real =
+        around.into_iter().chain(workspaces.iter().map(PathBuf::as_path)).filter_map(|it| it.canonicalize().ok());
+    let real: Vec<PathBuf> = real.collect();
+    let folders: BTreeSet<&Path> = real.iter().flat_map(|folder| folder.ancestors()).collect();
     // What lies in the home folder or above it is the user's own.
-    let home = std::env::home_dir().unwrap_or_default();
-    let folders = starts.iter().flat_map(|start| start.ancestors()).filter(|folder| !home.starts_with(folder));
-    folders.filter_map(file_naming_programs_in).next()
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
+    folders.into_iter().filter(|folder| !home.starts_with(folder)).find_map(file_naming_programs_in)
+}
+
+/// The folder that the manifest in `folder` gives as its workspace. cargo resolves `..` without looking at the disk.
+fn named_workspace(folder: &Path) -> Option<PathBuf> {
+    let manifest = read_table(&folder.join("Cargo.toml"))?;
+    // `project` is an old name of `package`.
+    let named = ["package", "project"].into_iter().find_map(|table| manifest.get(table)?.get("workspace")?.as_str())?;
+    let mut workspace = folder.to_owned();
+    for part in Path::new(named).components() {
+        match part {
+            Component::ParentDir => _ = workspace.pop(),
+            part => workspace.push(part),
+        }
+    }
+    Some(workspace)
 }
 
 fn file_naming_programs_in(folder: &Path) -> Option<PathBuf> {
@@ -170,7 +193,8 @@ fn is_harmless(name: &str, text: &str) -> bool {
 }
 
 fn read_table(path: &Path) -> Option<toml::Table> {
-    fs::read_to_string(path).ok()?.parse().ok()
+    // It may be a link to a device, which would be read without end.
+    path.is_file().then(|| fs::read_to_string(path).ok()?.parse().ok())?
 }
 
 #[cfg(test)]
