@@ -135,7 +135,50 @@ fn memories_that_nothing_ties_to_a_repository_are_named_with_a_remedy_that_works
     assert_eq!(project.run(&["memory", "export"]).code, 1);
 
     let note = listed["notes"][0].as_str().unwrap();
+    for command in [&["status"][..], &["doctor"], &["memory", "store", "New."]] {
+        assert_contains(&project.run(command).stdout, note);
+    }
     assert_contains(note, &format!("{} is missing", file.display()));
     fs::write(&file, note.split('`').nth(1).unwrap()).unwrap();
     assert_eq!(list(&project), ["New.", "Old."]);
+}
+
+#[test]
+fn memories_of_a_folder_follow_it_into_the_repository_around_it() {
+    let project = Project::without_git().with_files(&[("all/shop/cart.py", CART), ("all/other/a.py", "")]);
+    let project = project.with_env("VISUAL", "sed -i s/Kept/Saved/");
+    let stored = memory_in(&project, "all/shop", &["store", "Kept.", "--symbol", "total"]);
+    let id = stored["memory"]["id"].as_str().unwrap();
+    memory_in(&project, "all/other", &["store", "Of a repository of its own."]);
+    project.stop();
+    project.git(&["init", "--quiet", "--object-format=sha256", "all"]);
+    project.git(&["init", "--quiet", "all/other"]);
+    let check = |root: &str, text: &str| {
+        assert_eq!(texts_in(&project, root), [text]);
+        let memory = &memory_in(&project, root, &["find", id])["memories"][0];
+        assert_eq!([memory.column("ties", "path"), memory.column("ties", "state")], [["shop/cart.py"], ["current"]]);
+    };
+    check("all/shop", "Kept.");
+    check("all", "Kept.");
+    project.stop();
+    fs::rename(project.path("all"), project.path("moved")).unwrap();
+    check("moved", "Kept.");
+    memory_in(&project, "moved", &["edit", id]);
+    check("moved/shop", "Saved.");
+    memory_in(&project, "moved", &["forget", id]);
+    assert!(texts_in(&project, "moved/shop").is_empty());
+}
+
+#[test]
+fn a_repository_that_was_begun_by_mistake_mixes_no_memories_for_good() {
+    let project = Project::without_git().with_files(&[("one/a.py", ""), ("two/b.py", "")]);
+    memory_in(&project, "one", &["store", "One."]);
+    memory_in(&project, "two", &["store", "Two."]);
+    project.git(&["init", "--quiet"]);
+    project.stop();
+    store(&project, &["All."]);
+    assert_eq!(texts_in(&project, "."), ["All.", "One.", "Two."]);
+    project.stop();
+    fs::remove_dir_all(project.path(".git")).unwrap();
+    assert_eq!([".", "one", "two"].map(|root| texts_in(&project, root)), [["All."], ["One."], ["Two."]]);
 }

@@ -106,3 +106,20 @@ fn an_export_larger_than_one_request_arrives_whole() {
         (0..20).map(|n| json!({"content": format!("Lesson {n}"), "file": "a".repeat(1 << 20)})).collect();
     assert_eq!(import(&project, &export_of(memories)).success(), "20 added, 0 updated, 0 unchanged\n");
 }
+
+#[test]
+fn a_large_import_merges_within_itself_and_leaves_only_memories() {
+    let project = machine();
+    let id = store(&project, &["Rule 0", "--tag", "old"]);
+    let rule = |number: u32| {
+        let scope = if number % 100 < 90 { "repository" } else { "user" };
+        json!({"content": format!("Rule {}", number % 100), "tags": [format!("t{}", number / 100)], "scope": scope})
+    };
+    let export = export_of((0..200).map(rule).collect());
+    assert_eq!(import(&project, &export).success(), "99 added, 101 updated, 0 unchanged\n");
+    assert_eq!(import(&project, &export).success(), "0 added, 0 updated, 200 unchanged\n");
+    let memory = get(&project, &id);
+    assert_eq!((list(&project).len(), &memory["tags"]), (100, &json!(["old", "t0", "t1"])));
+    let folder = std::path::Path::new(memory["file"].as_str().unwrap()).parent().unwrap();
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 90 + ["repository.toml"].len());
+}

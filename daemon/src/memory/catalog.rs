@@ -1,7 +1,7 @@
 //! The memories of several folders as one set, by id and by text. Pure: reads and writes no file.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::MemoryError;
 use super::merge;
 use super::record::Memory;
-use crate::model::{clip, escape_path, stable_hash};
+use crate::model::{clip, escape_path, stable_hash, unescape_path};
 
 pub(super) const MAX_ID_BYTES: usize = 64;
 
@@ -45,11 +45,34 @@ pub struct Entry {
     pub(super) text_key: u64,
     /// Files in the repository's other folders that hold this memory too. `memory` has what they add.
     pub(super) copies: Vec<PathBuf>,
+    /// Whether `file` lies in the folder of a part of the checkout, and counts its ties from there.
+    pub(super) is_of_part: bool,
 }
 
 impl Entry {
     pub(super) fn new(id: String, scope: Scope, file: PathBuf, memory: Memory) -> Entry {
-        Entry { id, scope, file, text_key: memory.text_key(), memory: Arc::new(memory), copies: Vec::new() }
+        Entry {
+            id,
+            scope,
+            file,
+            text_key: memory.text_key(),
+            memory: Arc::new(memory),
+            copies: Vec::new(),
+            is_of_part: false,
+        }
+    }
+
+    /// With its ties counted from the top of the work tree, where its file counts them from `part`.
+    pub(super) fn of_part(mut self, part: &Path) -> Entry {
+        for tie in &mut Arc::make_mut(&mut self.memory).header.ties {
+            tie.path = escape_path(&part.join(unescape_path(&tie.path)));
+        }
+        Entry { is_of_part: true, ..self }
+    }
+
+    /// Whether its file says just what `memory` does, and no other file holds it.
+    pub(super) fn is_as_its_file(&self) -> bool {
+        self.copies.is_empty() && !self.is_of_part
     }
 
     /// Both as one, under the id of the version that stands. None if together they exceed a memory's limits.
@@ -58,7 +81,11 @@ impl Entry {
         let mut memory = merge::merged(&copy.memory, &main.memory).ok()?;
         memory.header.created = main.memory.header.created;
         let copies = main.copies.iter().chain(&copy.copies).chain([&copy.file]).cloned().collect();
-        Some(Entry { copies, ..Entry::new(main.id.clone(), main.scope, main.file.clone(), memory) })
+        Some(Entry {
+            copies,
+            is_of_part: main.is_of_part,
+            ..Entry::new(main.id.clone(), main.scope, main.file.clone(), memory)
+        })
     }
 }
 

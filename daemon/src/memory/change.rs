@@ -102,7 +102,7 @@ pub fn edit(snapshot: &Snapshot, id: &str, draft: &Draft, is_touched: bool) -> R
         new.content = redacted(&new.content, new.header.kind, &mut notes);
     } else if new == *old.memory {
         // The file may be about to be opened in an editor, and an untouched copy would then come back.
-        let old = if old.copies.is_empty() { old } else { locked.replace(&old, new)? };
+        let old = if old.is_as_its_file() { old } else { locked.replace(&old, new)? };
         return Ok(ChangeReport {
             outcome: Outcome::Unchanged,
             recalled: recall(snapshot, old),
@@ -155,13 +155,14 @@ fn save(
     scope: Scope,
     old: Option<Entry>,
     new: Memory,
-    notes: Vec<String>,
+    mut notes: Vec<String>,
 ) -> Result<ChangeReport, MemoryError> {
     let mut new = new.tidied().map_err(MemoryError::Invalid)?;
     if let Some(old) = &old {
         new.header.updated = old.memory.header.updated;
         new.mark_updated(Timestamp::now());
     }
+    notes.extend_from_slice(&locked.catalog.problems);
     let entries = locked.catalog.newest_first();
     let others = entries.iter().filter(|entry| old.as_ref().is_none_or(|old| old.file != entry.file));
     let similar = find::similar(others, &new).into_iter().map(|entry| recall(snapshot, entry)).collect();

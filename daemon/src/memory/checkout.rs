@@ -28,6 +28,7 @@ pub(super) struct Checkout {
     /// The top of this work tree, from which ties count their paths.
     pub top: PathBuf,
     anchor: PathBuf,
+    root: PathBuf,
     /// As they were when the repository was opened.
     marks: Marks,
 }
@@ -54,8 +55,8 @@ impl Marks {
 impl Checkout {
     pub fn of(root: &Root) -> Checkout {
         // A repository of dotfiles in the home folder encloses every project, and is none of them.
-        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).filter(|home| home != root.path());
-        let repository = Repository::discover(root).filter(|found| Some(found.work_tree()) != home.as_deref());
+        let repository =
+            Repository::discover(root).filter(|it| it.work_tree() == root.path() || !is_home(it.work_tree()));
         let top = repository.as_ref().map_or(root.path(), Repository::work_tree).to_owned();
         let anchor = match repository.as_ref().map(Repository::common_dir) {
             // Not `.git` itself, so that a folder keeps its memories through `git init`.
@@ -63,7 +64,7 @@ impl Checkout {
             Some(common) => common.to_owned(),
             None => top.clone(),
         };
-        Checkout { marks: Marks::of(&top, repository.as_ref()), repository, top, anchor }
+        Checkout { marks: Marks::of(&top, repository.as_ref()), repository, top, anchor, root: root.path().to_owned() }
     }
 
     pub fn is_outdated(&self) -> bool {
@@ -103,6 +104,25 @@ impl Checkout {
         }
     }
 
+    /// For a location that was seen as a folder without git and is now a part of this repository, its path from the top
+    /// of its work tree. That happens at a `git init` above it, or when ctxd learns to read the repository's format.
+    pub fn path_of_part(&self, known: &RepositoryLocation) -> Option<PathBuf> {
+        // Every project would be a part of a repository of dotfiles.
+        if self.repository.is_none() || known.commit.is_some() || known.origin.is_some() || is_home(&self.top) {
+            return None;
+        }
+        let path = unescape_path(&known.path);
+        // It may have been renamed, or have moved with the whole repository.
+        let moved = path.ancestors().filter_map(|above| Some(self.top.join(path.strip_prefix(above).ok()?)));
+        let is_it = |folder: &PathBuf| match known.folder {
+            Some(_) => folder_identity(folder) == known.folder,
+            None => *folder == path,
+        };
+        let root = Root::new(&[path.clone(), self.root.clone()].into_iter().chain(moved).find(is_it)?).ok()?;
+        let around = Checkout::of(&root);
+        root.path().strip_prefix(&around.top).ok().filter(|_| around.anchor == self.anchor).map(Path::to_owned)
+    }
+
     pub fn has_commit(&self, commit: &str) -> bool {
         self.repository.as_ref().is_some_and(|repository| repository.has_commit(commit))
     }
@@ -128,6 +148,10 @@ impl Checkout {
     fn origin(&self) -> Option<String> {
         self.repository.as_ref().and_then(Repository::origin)
     }
+}
+
+fn is_home(folder: &Path) -> bool {
+    std::env::home_dir().and_then(|home| home.canonicalize().ok()).as_deref() == Some(folder)
 }
 
 fn present_origin(known: &RepositoryLocation) -> Option<String> {

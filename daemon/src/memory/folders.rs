@@ -19,12 +19,23 @@ pub(super) struct RepositoryFolders {
     last: Mutex<FolderSearch>,
 }
 
+/// A folder of memories that a checkout reads.
+#[derive(Clone)]
+pub(super) struct MemoryFolder {
+    pub path: PathBuf,
+    /// Set if it was begun for a part of the checkout, from which its ties count: see [`Checkout::path_of_part`].
+    /// The checkout is not listed in such a folder and writes no memory there, so that a `git init` in the wrong place
+    /// can be taken back.
+    pub part: Option<PathBuf>,
+}
+
 #[derive(Clone, Default)]
 struct FolderSearch {
     /// The result holds while these are the same.
     candidates: Vec<(PathBuf, Option<FileStamp>)>,
     /// In order of name.
     own: Vec<PathBuf>,
+    of_parts: Vec<MemoryFolder>,
     /// What may hide memories of this repository.
     problems: Vec<String>,
 }
@@ -40,7 +51,7 @@ impl RepositoryFolders {
         checkout: &Checkout,
         try_lock: impl FnOnce() -> Option<Writer>,
         problems: &mut Vec<String>,
-    ) -> Vec<PathBuf> {
+    ) -> Vec<MemoryFolder> {
         let folders = list(&self.parent, problems).into_iter().filter(|folder| folder.is_dir());
         // Without its list of locations, a folder is judged by its memories.
         let stamp =
@@ -65,12 +76,14 @@ impl RepositoryFolders {
             }
         }
         problems.extend_from_slice(&last.problems);
-        last.own.clone()
+        let own = last.own.iter().map(|path| MemoryFolder { path: path.clone(), part: None });
+        own.chain(last.of_parts.iter().cloned()).collect()
     }
 
     /// Where new memories of `checkout` go. Lists it in all its folders, so that it is known after its next move.
     pub fn for_writing(&self, checkout: &Checkout, writer: &Writer) -> Result<PathBuf, MemoryError> {
-        let mut own = self.find(checkout, || None, &mut Vec::new());
+        let found = self.find(checkout, || None, &mut Vec::new());
+        let mut own: Vec<_> = found.into_iter().filter(|it| it.part.is_none()).map(|it| it.path).collect();
         own.sort_by_cached_key(|folder| Locations::read(folder).damage.is_some());
         let mut own = own.into_iter();
         let first = own.next().unwrap_or_else(|| self.parent.join(checkout.new_folder_name()));
@@ -101,16 +114,22 @@ fn search(checkout: &Checkout, candidates: Vec<(PathBuf, Option<FileStamp>)>, ea
     if let Some(&(_, succeeded)) = predecessors.first().filter(|_| own.is_empty()) {
         own.extend(predecessors.iter().filter(|(_, path)| *path == succeeded).map(|&(folder, _)| folder.clone()));
     }
+    let of_part = |&(folder, ref locations): &(&PathBuf, Locations)| {
+        let part = locations.known.iter().find_map(|known| checkout.path_of_part(known))?;
+        Some(MemoryFolder { path: folder.clone(), part: Some(part) })
+    };
+    let of_parts: Vec<_> = read.iter().filter(|(folder, _)| !own.contains(folder)).filter_map(of_part).collect();
     let mut problems = Vec::new();
     for &(folder, ref locations) in read.iter().filter(|(_, locations)| is_unclear(locations)) {
         let is_own = own.contains(folder)
             || locations.known.is_empty() && (earlier.contains(folder) || looks_like_own(checkout, folder));
         own.extend(is_own.then(|| folder.clone()));
-        problems.extend(describe(folder, locations, is_own, &here));
+        let is_shown = is_own || of_parts.iter().any(|it| it.path == *folder);
+        problems.extend(describe(folder, locations, is_shown, &here));
     }
     own.sort();
     own.dedup();
-    FolderSearch { candidates, own, problems }
+    FolderSearch { candidates, own, of_parts, problems }
 }
 
 /// Whether a folder has the checkout's name, and its newest memory was stored at one of the checkout's commits.
@@ -125,11 +144,11 @@ fn looks_like_own(checkout: &Checkout, folder: &Path) -> bool {
 }
 
 /// The note on a folder whose list of locations is damaged or missing. None if nothing is lost or left to do.
-fn describe(folder: &Path, locations: &Locations, is_own: bool, here: &RepositoryLocation) -> Option<String> {
+fn describe(folder: &Path, locations: &Locations, is_shown: bool, here: &RepositoryLocation) -> Option<String> {
     let file = escape_path(&folder.join(LOCATIONS_FILE));
     let line = format!("places = [{{ path = {} }}]", toml::Value::from(here.path.as_str()));
     let fault = locations.damage.as_ref().map(|cause| format!("is damaged ({cause})"));
-    if is_own {
+    if is_shown {
         return fault.map(|fault| format!("{file} {fault}; mend it, or replace its text with `{line}`"));
     }
     let fault = fault.unwrap_or_else(|| "is missing or lists no place".into());

@@ -37,11 +37,13 @@ pub struct ImportReport {
 
 /// Adds each memory under its old id if that is free, or merges it into the one here that is the same.
 pub fn import(snapshot: &Snapshot, memories: &[ExportedMemory]) -> Result<ImportReport, MemoryError> {
-    let library = Library::of(snapshot);
-    let mut locked = library.lock()?;
+    Library::of(snapshot).lock()?.in_one_batch(|locked| import_all(locked, memories))
+}
+
+fn import_all(locked: &mut LockedLibrary, memories: &[ExportedMemory]) -> Result<ImportReport, MemoryError> {
     let mut report = ImportReport::default();
     for exported in memories {
-        match import_one(&mut locked, exported) {
+        match import_one(locked, exported) {
             Ok((Outcome::Unchanged, _)) => report.unchanged += 1,
             Ok((outcome, is_redacted)) => {
                 *if outcome == Outcome::Stored { &mut report.added } else { &mut report.updated } += 1;

@@ -3,7 +3,7 @@
 //! Every request lists the folders again, so an edit by hand needs no watcher. Only parsing is remembered.
 
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 use super::MemoryError;
 use super::catalog::{Catalog, Entry, MAX_ID_BYTES, Scope};
 use super::checkout::Checkout;
-use super::durable::Writer;
+use super::durable::{Batch, Writer};
 use super::files::{FileStamp, memory_files, read_memory};
-use super::folders::RepositoryFolders;
+use super::folders::{MemoryFolder, RepositoryFolders};
 use super::record::Memory;
 use crate::model::{escape_path, stable_hash};
 use crate::workspace::Snapshot;
@@ -55,15 +55,18 @@ impl Library {
         let mut parsed = self.parsed.lock();
         let mut earlier = std::mem::take(&mut *parsed);
         let settled = Timestamp::now().as_second() - SETTLING_SECONDS;
-        for (scope, folder) in folders.chain([(Scope::User, self.user_folder())]) {
-            for file in memory_files(&folder, &mut catalog.problems) {
+        for (scope, folder) in folders.chain([(Scope::User, MemoryFolder { path: self.user_folder(), part: None })]) {
+            for file in memory_files(&folder.path, &mut catalog.problems) {
                 let stamp = FileStamp::of(&file.metadata);
                 let known = earlier.remove(&file.path).filter(|(known, _)| *known == stamp);
                 let read = || read_memory(&file).map(|it| Entry::new(file.name.clone(), scope, file.path.clone(), it));
                 match known.map_or_else(read, |(_, entry)| Ok(entry)) {
                     Ok(entry) => {
                         parsed.extend((file.metadata.ctime() < settled).then(|| (file.path, (stamp, entry.clone()))));
-                        catalog.add_file(entry);
+                        catalog.add_file(match &folder.part {
+                            Some(part) => entry.of_part(part),
+                            None => entry,
+                        });
                     }
                     Err(cause) => {
                         let problem = format!("{} is damaged: {cause}; mend or delete it", escape_path(&file.path));
@@ -78,12 +81,17 @@ impl Library {
     /// Waits for other writers, and reads what they left.
     pub fn lock(&self) -> Result<LockedLibrary<'_>, MemoryError> {
         let writer = Writer::lock(&self.folder)?;
-        Ok(LockedLibrary { library: self, catalog: self.read(), writer, repository_folder: None })
+        Ok(LockedLibrary { library: self, catalog: self.read(), writer, repository_folder: None, batch: None })
     }
 
     fn user_folder(&self) -> PathBuf {
         self.folder.join("user")
     }
+}
+
+/// Why memories may be missing from the answers in this workspace.
+pub fn problems(snapshot: &Snapshot) -> Vec<String> {
+    Library::of(snapshot).read().problems
 }
 
 /// The library, held for changing. `catalog` follows the changes.
@@ -92,10 +100,20 @@ pub(super) struct LockedLibrary<'a> {
     writer: Writer,
     /// Where the repository's new memories go, once there has been one.
     repository_folder: Option<PathBuf>,
+    /// While there is one, changes wait in it.
+    batch: Option<Batch>,
     pub catalog: Catalog,
 }
 
 impl LockedLibrary<'_> {
+    /// Writes all that `work` adds and replaces at its end, since waiting for the disk takes milliseconds each time.
+    pub fn in_one_batch<T>(mut self, work: impl FnOnce(&mut Self) -> Result<T, MemoryError>) -> Result<T, MemoryError> {
+        self.batch = Some(Batch::default());
+        let outcome = work(&mut self)?;
+        self.writer.apply(&self.batch.unwrap_or_default())?;
+        Ok(outcome)
+    }
+
     /// Writes a new memory, under `wanted_id` if that is free and makes a plain file name.
     pub fn add(&mut self, scope: Scope, wanted_id: &str, memory: Memory) -> Result<Entry, MemoryError> {
         let folder = self.folder(scope)?;
@@ -116,22 +134,40 @@ impl LockedLibrary<'_> {
 
     /// Leaves the memory in one file. Its copies go last, so that a kill loses nothing that they added.
     pub fn replace(&mut self, old: &Entry, memory: Memory) -> Result<Entry, MemoryError> {
-        let entry = self.put(Entry::new(old.id.clone(), old.scope, old.file.clone(), memory))?;
-        old.copies.iter().try_for_each(|copy| self.writer.remove(copy))?;
+        let entry = if old.is_of_part {
+            // Its ties now count from the top, so it moves to the repository's own folder.
+            self.catalog.remove(&old.id);
+            self.add(old.scope, &old.id, memory)?
+        } else {
+            self.put(Entry::new(old.id.clone(), old.scope, old.file.clone(), memory))?
+        };
+        let mut left_behind = old.copies.iter().chain([&old.file]).filter(|file| **file != entry.file);
+        left_behind.try_for_each(|file| self.remove_file(file))?;
         Ok(entry)
     }
 
     /// The copies go first, so that a kill cannot leave an earlier version in its place.
     pub fn remove(&mut self, entry: &Entry) -> Result<(), MemoryError> {
-        entry.copies.iter().chain([&entry.file]).try_for_each(|file| self.writer.remove(file))?;
+        entry.copies.iter().chain([&entry.file]).try_for_each(|file| self.remove_file(file))?;
         self.catalog.remove(&entry.id);
         Ok(())
     }
 
     fn put(&mut self, entry: Entry) -> Result<Entry, MemoryError> {
-        self.writer.write(&entry.file, &entry.memory.to_file())?;
+        match &mut self.batch {
+            Some(batch) => _ = batch.writes.insert(entry.file.clone(), entry.memory.to_file()),
+            None => self.writer.write(&entry.file, &entry.memory.to_file())?,
+        }
         self.catalog.put(entry.clone());
         Ok(entry)
+    }
+
+    fn remove_file(&mut self, file: &Path) -> Result<(), MemoryError> {
+        match &mut self.batch {
+            Some(batch) => batch.removals.push(file.to_owned()),
+            None => self.writer.remove(file)?,
+        }
+        Ok(())
     }
 
     fn folder(&mut self, scope: Scope) -> Result<PathBuf, MemoryError> {

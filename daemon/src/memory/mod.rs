@@ -32,6 +32,7 @@ pub use catalog::{Entry, Scope};
 pub use change::{ChangeReport, Draft, Outcome, capture, edit, forget, store};
 pub use find::{Filter, Match, MemoryMatches, Mode, find};
 pub use import::{ExportedMemory, ImportReport, given, import};
+pub use library::problems;
 pub use mentions::{Code, mentions, tied_to};
 pub use record::{Header, Kind, Memory, Tie};
 pub use ties::{Recalled, TieState, recall};

@@ -6,6 +6,7 @@ use tonic::Status;
 use super::request::{freshness, open, root_path};
 use crate::embed::ModelState;
 use crate::lsp::{Confinement, ServerStatus};
+use crate::memory;
 use crate::model::escape_path;
 use crate::source::WatchMode;
 use crate::workspace::{Cancel, Condition, Registry, Snapshot};
@@ -40,7 +41,8 @@ pub(super) fn status(
 }
 
 fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
-    let Condition { is_dirty, notes } = snapshot.condition();
+    let Condition { is_dirty, mut notes } = snapshot.condition();
+    notes.extend(memory::problems(snapshot));
     let watch = match snapshot.watch_mode() {
         WatchMode::Events => "events",
         WatchMode::Scan { .. } => "scan",

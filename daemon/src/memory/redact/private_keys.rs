@@ -8,7 +8,7 @@ use regex::{Captures, Regex};
 
 use super::{MARK, compile, looks_random};
 
-/// No word is this long.
+/// Only a name or a path is this long, and no word.
 const MIN_LINE_BYTES: usize = 20;
 /// A whole line of a key has 64 characters or more.
 const MIN_WHOLE_LINE_BYTES: usize = 60;
@@ -54,15 +54,19 @@ fn key_length(text: &str) -> Option<usize> {
         let after = text[piece_end..].trim_start_matches([' ', '\t', '"', '\'']);
         let ends_line = after.is_empty() || after.starts_with(['\n', '\r', '\\']);
         // Nearly every key's encoding begins with `MI`.
-        let is_start = piece.starts_with("MII") || piece.starts_with("MIG");
+        let is_capitals = piece.bytes().all(|byte| byte.is_ascii_uppercase());
+        let is_start = piece.starts_with("MII") || piece.starts_with("MIG") && !is_capitals;
+        let is_whole_line = ends_line && text[..found.get_match().start()].trim_end_matches(' ').ends_with('\n');
+        let is_long = piece.len() >= MIN_LINE_BYTES;
+        let is_line = is_long && (is_whole_line && !piece.contains('/') || !reads_as_name(piece));
         let is_no_word = piece.bytes().skip(1).any(|byte| !byte.is_ascii_lowercase());
-        if piece.len() >= MIN_LINE_BYTES || is_start || end.is_some() && short_pieces == 0 && ends_line && is_no_word {
+        if is_line || is_start || end.is_some() && short_pieces == 0 && ends_line && is_no_word {
             if end.is_some() && short_pieces > 0 {
                 // Prose has resumed. If this is more of the key, it goes as a stray line.
                 break;
             }
             (end, short_pieces) = (Some(piece_end), 0);
-        } else if piece.is_ascii() && (end.is_some() || ends_line) && short_pieces < MAX_SHORT_PIECES {
+        } else if piece.is_ascii() && (end.is_some() || ends_line || is_long) && short_pieces < MAX_SHORT_PIECES {
             // Only a footer can show that this was no word.
             short_pieces += 1;
         } else {
@@ -70,6 +74,12 @@ fn key_length(text: &str) -> Option<usize> {
         }
     }
     end
+}
+
+/// Whether a run of base64's characters is more likely an identifier or a path, which are mostly in lower case.
+fn reads_as_name(piece: &str) -> bool {
+    let plain = piece.bytes().filter(|&byte| byte.is_ascii_lowercase() || byte == b'/').count();
+    piece.len() < MIN_WHOLE_LINE_BYTES && plain * 3 >= piece.len() * 2 && !looks_random(piece)
 }
 
 /// For the lines of a key that words part from its header, as the prefixes of a log do.
@@ -104,6 +114,7 @@ mod tests {
         check(r#"{"key": "{B}\n{L}\nab==\n{E}\n", "id": 1}"#, r#"{"key": "{R}\n", "id": 1}"#);
         check("k = \"{B}\" +\n  \"{L}\" +\n  \"{E}\";", "k = \"{R}\";");
         check("{B} {L} {L} ab {E} b", "{R} b");
+        check("{B} abcdefghijklmnopqrstuvwxyz {E} b", "{R} b");
         check("// {B}\n// {L}\n// {E}", "// {R}");
         check("log: {B}\nlog: {L}\nlog: {L}\nlog: {E}", "log: {B}\nlog: {R}\nlog: {R}\nlog: {E}");
     }
@@ -122,6 +133,10 @@ mod tests {
             "It runs from `{B}` to `{E}`, as 751bff37182d3f1213fa05d7196b954e230abad9 says.",
             "{B}\n...\n{E}",
             "{B}\nThanks",
+            "For {B} src/security/keys/loader.rs has a parser.",
+            "`{B}`: PemPrivateKeyLoaderFactory rejects it",
+            "We match {B}\n- internationalization is unrelated",
+            "{B} MIGRATION is due in May",
             "{B}で始まるファイルは{E}で終わる",
         ] {
             check(text, text);
