@@ -81,7 +81,7 @@ fn is_of_a_checkout(path: &Path) -> bool {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     // Version managers are clones too, in folders such as `~/.pyenv`.
     let is_hidden = |folder: &Path| folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let is_a_projects = |name: &str| real.ends_with(name) && !env::home_dir().is_some_and(|it| it.join(name) == real);
+    let is_a_projects = |name: &str| real.ends_with(name) && env::home_dir().is_none_or(|it| it.join(name) != real);
     environment::work_tree_around(&real).is_some_and(|tree| !is_hidden(tree))
         || [".venv/bin", "node_modules/.bin"].into_iter().any(is_a_projects)
 }

@@ -50,10 +50,12 @@ pub struct Fragments {
     /// How the name of the file ends that marks a package, which fragments never leave.
     pub manifest: Option<&'static str>,
     /// The lists of type arguments that make a symbol another than its namesake, if fragments can differ in those.
-    pub type_arguments: Option<fn(&Syntax, &Text, &Symbol) -> Vec<String>>,
+    pub type_arguments: Option<TypeArguments>,
     /// Whether definitions of one name in one scope are versions of one thing, among which a condition chooses.
     pub has_conditional_twins: bool,
 }
+
+pub type TypeArguments = fn(&Syntax, &Text, &Symbol) -> Vec<String>;
 
 impl Fragments {
     /// For a language that never spreads a thing over several files.
