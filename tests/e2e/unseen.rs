@@ -183,3 +183,21 @@ fn a_change_that_cannot_be_followed_is_a_change() {
         assert_contains(&project.ctx(&["impact"]), expected);
     }
 }
+
+#[test]
+fn production_code_may_call_a_method_of_a_test_helper() {
+    let project = Project::start().with_files(&[
+        ("tests/helpers.py", "class Seeder:\n    def plant(self): pass\n"),
+        ("tools/demo.py", "def fill(seeder):\n    seeder.plant()\n"),
+    ]);
+    assert_contains(&project.ctx(&["usage", "Seeder.plant"]), "tools/demo.py:2 (undeclared): seeder.plant()");
+}
+
+#[test]
+fn a_grep_names_a_missing_submodule_in_its_scope() {
+    let modules = "[submodule \"money\"]\n\tpath = lib/money\n\turl = ../money\n";
+    let project = Project::start().with_files(&[HELPER, (".gitmodules", modules)]);
+    project.commit("Start");
+    assert_contains(&project.ctx(&["grep", "badge"]), "not checked out were not searched: lib/money");
+    assert!(!project.ctx(&["grep", "badge", "--under", "app"]).contains("lib/money"));
+}

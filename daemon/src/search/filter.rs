@@ -76,7 +76,8 @@ impl Filter {
 
     /// Names the text in scope that is not indexed.
     pub fn unseen(&self, snapshot: &Snapshot) -> Vec<String> {
-        not_searched(&self.skipped(snapshot)).into_iter().chain(self.lacks_files(snapshot)).collect()
+        let (absent, skipped) = (snapshot.absent_from(&self.under), not_searched(&self.skipped(snapshot)));
+        absent.into_iter().chain(skipped).chain(self.lacks_files(snapshot)).collect()
     }
 
     /// Says so if there is no file to look at.

@@ -6,7 +6,7 @@ use super::spellings::{Spelling, as_written, is_word_letter};
 use super::{Cause, Leftover, Resolve};
 use crate::lang::Language;
 use crate::model::uses::{Binding, BindingKind, Expr};
-use crate::model::{EdgeKind, FileFacts, Name, Parse, Span, Surrounding, Text};
+use crate::model::{EdgeKind, FileFacts, Name, Parse, Role, Span, Surrounding, Text};
 use crate::resolve::Family;
 use crate::workspace::{File, Snapshot};
 
@@ -76,6 +76,7 @@ impl<'s> Sieve<'s> {
         for (&spelling, record) in spellings.iter().zip(records(&facts, text, spellings)) {
             let Spelling { at, sought } = spelling;
             let is_followed = sought.family.is_none_or(|family| family == language.family());
+            let may_mean_test = sought.is_member_in_test && file.role != Role::Test;
             match record {
                 Record::Nothing => leftovers.push(spelling.left_as(match facts.surroundings.at(at) {
                     Surrounding::Comment => continue,
@@ -88,6 +89,9 @@ impl<'s> Sieve<'s> {
                 _ if is_followed && at >= sound_until => leftovers.push(spelling.left_as(Cause::ParsedInPart)),
                 Record::SomethingElse => {}
                 Record::Bare if is_followed && sought.is_free && is_undeclared(&sought.name, at) => {
+                    leftovers.push(spelling.left_as(Cause::Undeclared));
+                }
+                Record::Bare | Record::Reference if is_followed && may_mean_test && is_undeclared(&sought.name, at) => {
                     leftovers.push(spelling.left_as(Cause::Undeclared));
                 }
                 Record::Bare | Record::Reference if is_followed || self.is_defined_in(language, &sought.name) => {}

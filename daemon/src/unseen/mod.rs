@@ -36,6 +36,8 @@ pub struct Sought {
     family: Option<Family>,
     /// Whether it is known to belong to no type or function, so that the bare name can mean it.
     is_free: bool,
+    /// Whether it is a member in a test file, to which the graph gives no leads from production code.
+    is_member_in_test: bool,
     /// Another name for what was asked about. The answer has followed it through all parsed code.
     is_alias: bool,
 }
@@ -43,17 +45,12 @@ pub struct Sought {
 impl Sought {
     /// The name of something that is written in `language`.
     pub fn new(name: &str, language: Option<&'static Language>) -> Sought {
-        Sought {
-            name: name.into(),
-            family: Some(language.map_or(Semantics::NONE.family, Language::family)),
-            is_free: false,
-            is_alias: false,
-        }
+        Sought { family: Some(language.map_or(Semantics::NONE.family, Language::family)), ..Sought::anywhere(name) }
     }
 
     /// A name of which no language is known.
     pub fn anywhere(name: &str) -> Sought {
-        Sought { name: name.into(), family: None, is_free: false, is_alias: false }
+        Sought { name: name.into(), family: None, is_free: false, is_member_in_test: false, is_alias: false }
     }
 
     /// What the users of a symbol write: its name, and for a constructor that of the class.
@@ -63,7 +60,9 @@ impl Sought {
         let sought = |it: &Definition| {
             let is_outermost = it.parent().is_none_or(|parent| parent.symbol().kind == SymbolKind::Module);
             let is_free = is_outermost && it.symbol().owner.is_none();
-            Sought { is_free, ..Sought::new(&it.symbol().name, it.file.language) }
+            let is_member_in_test =
+                it.file.role == Role::Test && it.parent().is_some_and(|it| it.symbol().kind.is_type());
+            Sought { is_free, is_member_in_test, ..Sought::new(&it.symbol().name, it.file.language) }
         };
         let named = (kind != SymbolKind::Heading).then_some(definition).into_iter().chain(&class);
         named.flat_map(|it| [Some(sought(it)), aliases::as_default_export(it)]).flatten().collect()

@@ -11,11 +11,13 @@ use crate::source::{Absence, SkipReason};
 
 const MAX_NAMED: usize = 5;
 
-/// One sentence for each cause. While files are pending, a submodule without files may only be waiting its turn.
-pub(super) fn describe(files: &Files, absences: &[Absence], is_complete: bool) -> Vec<String> {
+/// What is missing in or around `scope`, in one sentence for each cause. While files are pending, a submodule
+/// without files may only be waiting its turn.
+pub(super) fn absent(files: &Files, absences: &[Absence], is_complete: bool, scope: &RelPath) -> Vec<String> {
     let (mut submodules, mut sparse, mut unread) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for absence in absences {
         match absence {
+            Absence::Submodule(path) | Absence::Sparse(path) if !path.is_under(scope) && !scope.is_under(path) => false,
             Absence::Submodule(path) => submodules.insert(path),
             Absence::Sparse(path) => sparse.insert(path),
             Absence::TrackedFiles { cause } => unread.insert(cause),
@@ -28,10 +30,6 @@ pub(super) fn describe(files: &Files, absences: &[Absence], is_complete: bool) -
             && under(&files.by_path, path).next().is_none()
             && under(&files.skipped, path).next().is_none()
     });
-    let invalid = files.invalid_manifests.iter().map(|(path, line)| format!("{path}:{line}"));
-    let is_unwanted = |reason: &SkipReason| matches!(reason, SkipReason::Excluded | SkipReason::IgnoreFile);
-    let skipped = files.skipped.iter().filter(|(path, it)| lang::is_manifest(path) && !is_unwanted(&it.reason));
-    let skipped = skipped.map(|(path, skipped)| format!("{path} ({})", skipped.reason));
     let lists = [
         sentence(
             "submodules that are not checked out were not searched",
@@ -43,12 +41,23 @@ pub(super) fn describe(files: &Files, absences: &[Absence], is_complete: bool) -
             sparse,
             "; `git sparse-checkout add` brings it in",
         ),
-        sentence("uses through the aliases or packages of an invalid manifest may be missing", invalid, "; correct it"),
-        sentence("uses through the aliases or packages of a skipped manifest may be missing", skipped, ""),
     ];
     let unread =
         unread.into_iter().map(|cause| format!("git's list of tracked and ignored files is not fully known: {cause}"));
     lists.into_iter().flatten().chain(unread).collect()
+}
+
+/// The manifests that cannot be used, in one sentence for each cause.
+pub(super) fn unusable_manifests(files: &Files) -> Vec<String> {
+    let invalid = files.invalid_manifests.iter().map(|(path, line)| format!("{path}:{line}"));
+    let is_unwanted = |reason: &SkipReason| matches!(reason, SkipReason::Excluded | SkipReason::IgnoreFile);
+    let skipped = files.skipped.iter().filter(|(path, it)| lang::is_manifest(path) && !is_unwanted(&it.reason));
+    let skipped = skipped.map(|(path, skipped)| format!("{path} ({})", skipped.reason));
+    let lists = [
+        sentence("uses through the aliases or packages of an invalid manifest may be missing", invalid, "; correct it"),
+        sentence("uses through the aliases or packages of a skipped manifest may be missing", skipped, ""),
+    ];
+    lists.into_iter().flatten().collect()
 }
 
 fn sentence(what: &str, items: impl IntoIterator<Item = impl Display>, remedy: &str) -> Option<String> {

@@ -139,7 +139,12 @@ impl Snapshot {
 
     /// What the workspace lacks, so that uses may be missing from any answer. One sentence for each cause.
     pub fn gaps(&self) -> Vec<String> {
-        super::gaps::describe(&self.state.files, &self.state.absences, self.pending_files() == 0)
+        [self.absent_from(&RelPath::root()), super::gaps::unusable_manifests(&self.state.files)].concat()
+    }
+
+    /// Those of the [gaps](Snapshot::gaps) that leave files out of a folder.
+    pub fn absent_from(&self, scope: &RelPath) -> Vec<String> {
+        super::gaps::absent(&self.state.files, &self.state.absences, self.pending_files() == 0, scope)
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {

@@ -2,7 +2,7 @@
 //! in Python, the headers of C. Each answers `None` or changes nothing, unless the language says otherwise.
 
 use super::search::leads::{Candidate, Form};
-use super::{Candidates, Meaning, Resolver, ScopeRef, Unit, Value, Want};
+use super::{Candidates, Meaning, Resolver, ScopeRef, SymbolId, Unit, Value, Want};
 use crate::model::RelPath;
 use crate::model::uses::{Binding, ExprId, List};
 
@@ -78,6 +78,11 @@ pub trait SpecialRules: Sync {
     /// Whether the bodies in `body` belong to the prototypes in `declaration`, for all that the source shows.
     fn implements(&self, _: &mut Resolver, _body: &Unit, _declaration: &Unit) -> bool {
         false
+    }
+
+    /// The prototypes whose uses are those of a body, although no look-up finds the body itself.
+    fn prototypes_of(&self, _: &mut Resolver, _body: SymbolId) -> Vec<SymbolId> {
+        Vec::new()
     }
 
     fn operate(&self, _: &mut Resolver, _from: &Unit, _: Operator, _of: &Value) -> Option<Value> {

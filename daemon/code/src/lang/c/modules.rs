@@ -2,21 +2,30 @@
 
 use std::cmp::Reverse;
 
+use crate::model::RelPath;
 use crate::resolve::layout::files_named;
 use crate::resolve::paths::{last_part, shared_folders};
 use crate::resolve::{Files, Module, SourceFile};
 
 pub fn locate(files: &dyn Files, importer: &SourceFile, specifier: &str, _: u32) -> Module {
-    let beside = importer.path.parent().and_then(|folder| files.file(folder.join(specifier).ok()?.as_str()));
+    let beside = beside(&importer.path, specifier).and_then(|path| files.file(path.as_str()));
     if let Some(beside) = beside.filter(|beside| beside != importer) {
         return Module::File(beside);
     }
     let mut named = files_named(files, last_part(specifier));
     named.retain(|file| file != importer && importer.may_see(file) && files.absolute(&file.path).ends_with(specifier));
-    let likelihood = |file: &SourceFile| {
-        let searched = file.path.as_str().strip_suffix(specifier).unwrap_or_default();
-        let is_usual = importer.path.as_str().starts_with(searched) || searched.ends_with("include/");
-        (is_usual, shared_folders(&file.path, &importer.path), Reverse(searched.matches('/').count()))
-    };
-    named.into_iter().rev().max_by_key(likelihood).map_or(Module::Library, Module::File)
+    let likeliest = named.into_iter().rev().max_by_key(|file| likelihood(&importer.path, specifier, &file.path));
+    likeliest.map_or(Module::Library, Module::File)
+}
+
+/// Where a header is found without any search path.
+pub fn beside(importer: &RelPath, specifier: &str) -> Option<RelPath> {
+    importer.parent()?.join(specifier).ok()
+}
+
+/// Ranks the headers whose paths end in a specifier.
+pub fn likelihood(importer: &RelPath, specifier: &str, header: &RelPath) -> (bool, usize, Reverse<usize>) {
+    let searched = header.as_str().strip_suffix(specifier).unwrap_or_default();
+    let is_usual = importer.as_str().starts_with(searched) || searched.ends_with("include/");
+    (is_usual, shared_folders(header, importer), Reverse(searched.matches('/').count()))
 }

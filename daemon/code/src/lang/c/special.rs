@@ -5,7 +5,8 @@ use crate::model::uses::{Binding, BindingKind, ScopeKind, UNKNOWN};
 use crate::model::{Parse, SymbolKind};
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
-    Candidates, Lookup, Meaning, Operator, Overloading, Resolver, SpecialRules, UnboundName, Unit, Value, Want,
+    Candidates, Lookup, Meaning, Operator, Overloading, Resolver, SpecialRules, SymbolId, UnboundName, Unit, Value,
+    Want,
 };
 
 pub struct Rules;
@@ -50,6 +51,10 @@ impl SpecialRules for Rules {
 
     fn implements(&self, resolver: &mut Resolver, body: &Unit, declaration: &Unit) -> bool {
         linking::includes(resolver, body.id, declaration.id)
+    }
+
+    fn prototypes_of(&self, resolver: &mut Resolver, body: SymbolId) -> Vec<SymbolId> {
+        linking::prototypes_of(resolver, body)
     }
 
     /// A pointer and an array are taken for what they hold.

@@ -87,3 +87,40 @@ fn each_body_that_includes_a_prototype_has_its_callers() {
     fixture.check("mm/tiny.c:2", "linked");
     fixture.check("tools/pool.c:1", "tool");
 }
+
+#[test]
+fn each_body_of_a_member_has_its_callers() {
+    let bodies = "#include \"file.h\"\nFile::File(int mode) {}\nvoid File::open() {}\nvoid disk::sync() {}\n";
+    let user = "#include \"file.h\"\nvoid save() {\nFile file(1); // <made>\nfile.open(); // <open>\n\
+                file.open(2);\ndisk::sync(); // <sync>\n}\n";
+    let fixture = Fixture::new(&[
+        (
+            "file.h",
+            "struct File {\nFile(int mode);\nvoid open();\nvoid open(int mode);\n};\nnamespace disk { void sync(); }\n",
+        ),
+        ("posix.cc", bodies),
+        ("windows.cc", bodies),
+        ("save.cc", user),
+    ]);
+    for path in ["posix.cc", "windows.cc"] {
+        for (line, tag) in [(2, "made"), (3, "open"), (4, "sync")] {
+            fixture.check(&format!("{path}:{line}"), tag);
+        }
+    }
+}
+
+#[test]
+fn each_header_that_an_include_may_mean_has_its_callers() {
+    let body = "static inline void poke(void) {}\n";
+    let fixture = Fixture::new(&[
+        ("arch/arm/include/asm/io.h", body),
+        ("arch/x86/include/asm/io.h", body),
+        ("arch/x86/boot/io.h", body),
+        ("arch/x86/boot/main.c", "#include \"io.h\"\nvoid boot(void) { poke(); } // <boot>\n"),
+        ("arch/x86/irq.c", "#include <asm/io.h>\nvoid irq(void) { poke(); } // <x86> <arm?>\n"),
+        ("drivers/disk.c", "#include <asm/io.h>\nvoid disk(void) { poke(); } // <x86> <arm>\n"),
+    ]);
+    fixture.check("arch/arm/include/asm/io.h:1", "arm");
+    fixture.check("arch/x86/include/asm/io.h:1", "x86");
+    fixture.check("arch/x86/boot/io.h:1", "boot");
+}

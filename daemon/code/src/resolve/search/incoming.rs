@@ -21,8 +21,12 @@ impl Resolver<'_> {
     /// constructor too.
     pub fn uses_of(&mut self, fragments: &[SymbolId], kind: Option<EdgeKind>) -> Vec<Use> {
         let (pending, queued, searched_everywhere, uses) = Default::default();
-        let (primary, targets, owner) =
-            (fragments[0], fragments.iter().copied().collect(), self.owner_of(fragments[0]));
+        let (primary, owner) = (fragments[0], self.owner_of(fragments[0]));
+        let mut targets: FxHashSet<SymbolId> = fragments.iter().copied().collect();
+        // A prototype with several bodies is a fragment of at most one.
+        if !fragments.iter().any(|&fragment| self.symbol(fragment).is_declaration) {
+            targets.extend(self.unit(primary.0).rules.special.prototypes_of(self, primary));
+        }
         Search { resolver: self, primary, targets, owner, kind, pending, queued, searched_everywhere, uses }.run()
     }
 }
