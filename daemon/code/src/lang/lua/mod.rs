@@ -26,8 +26,6 @@ pub const LANGUAGES: &[Language] = &[Language {
         claims: None,
         generated_endings: &[],
         stub_endings: &[],
-        stub_build_manifest: None,
-        lsp_id: |_| "lua",
         can_be_minified: false,
         stub_build_manifest: None,
         lsp_id: |_| "lua",
