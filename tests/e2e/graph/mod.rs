@@ -1,15 +1,16 @@
 //! The symbol graph. A fixture marks the lines that use a symbol: `<tag>` for a known use, `<tag?>` for a lead by name and
 //! `<tag">` for a name in a string. Every other line must have no edge to it.
+//!
+//! These cases need the daemon: edits, groups, calls through a base, and the form of answers. What a name means is
+//! tested in memory, in each language's folder of the code crate.
 
 mod c;
-mod constructors;
 mod go;
 mod java;
 mod javascript;
 mod python;
 mod queries;
 mod rust;
-mod subtypes;
 
 use std::collections::BTreeSet;
 

@@ -6,63 +6,31 @@ class Cart:
     def total(self):
         return 0
 
-    def copy(self):
-        return self
-
-    def show(self):
-        return self.total()  # <cart>
-
-class Gift(Cart):  # <heir>
-    def wrap(self):
-        return super().total()  # <cart>
+class Gift(Cart): ...  # <heir>
 
 class Order:
-    def __init__(self, cart: "Cart"):
-        self.cart = cart
-
     def total(self):
-        return self.cart.total()  # <cart>
+        return Cart().total()  # <cart>
 
 def tax(amount):
     return amount
 "#;
 
 const CHECKOUT: &str = r#"
-import requests
-from typing import Optional
-from shop import Basket, cart as carts
+from shop import Basket
 from .cart import Gift, Order, tax as _tax
 
-def pay(order: Optional[Order], baskets: list[Basket], anything):
+def pay(order: Order, basket: Basket, anything):
     order.total()  # <order>
-    Gift().copy().total()  # <cart>
-    for basket in baskets:
-        basket.total()  # <cart>
+    basket.total()  # <cart>
     anything.total()  # <cart?> <order?>
     getattr(order, "total")()  # <cart"> <order">
-    requests.Session().total()
-    Order(None)  # <init>
     _tax(1)  # <tax>
-    return map(carts.tax, [])  # <tax>
-
-def shadowed(_tax):
-    thing = Order(None)  # <init>
-    thing = Gift()
-    thing.total()  # <cart>
-    return _tax(1)
+    return map(_tax, [])  # <tax>
 "#;
 
-const TEST: &str = r#"
-from shop.cart import Cart
-
-class Fake:
-    def total(self):
-        return 1
-
-def test_total():
-    assert Cart().total() == 0  # <cart> <tested>
-    assert Fake().total() == 1  # <fake>
-"#;
+const TEST: &str =
+    "from shop.cart import Cart\n\ndef test_total():\n    assert Cart().total() == 0  # <cart> <tested>\n";
 
 fn shop() -> Project {
     Project::start().with_files(&[
@@ -79,8 +47,6 @@ fn callers_before_and_after_an_edit() {
     let check_all = || {
         check(&project, "Cart.total", "cart");
         check(&project, "Order.total", "order");
-        check(&project, "Fake.total", "fake");
-        check(&project, "Order.__init__", "init");
         check(&project, "src/shop/cart.py:tax", "tax");
     };
     check_all();
@@ -90,7 +56,7 @@ fn callers_before_and_after_an_edit() {
     // The re-export now names another class, which moves a call in a file that did not change.
     project.write("src/shop/__init__.py", "from .cart import Order as Basket\n");
     let callers = project.text(&["graph", "callers", "Order.total"]);
-    assert!(callers.contains("11: basket.total()  # <cart>  [scoped]"), "{callers}");
+    assert!(callers.contains("7: basket.total()  # <cart>  [scoped]"), "{callers}");
     edit(&project, "src/shop/checkout.py", "basket.total()  # <cart>", "basket.total()  # <order>");
     check_all();
 }
@@ -130,18 +96,23 @@ fn the_sources_of_an_answer_hold_the_callers_before_and_after_an_edit() {
 }
 
 #[test]
-fn an_override_is_reached_through_its_base_and_in_the_order_of_the_mro() {
+fn a_call_of_a_base_is_a_lead_to_its_override_unless_it_is_on_super() {
     let source = r#"
 class Base:
     def run(self): ...
     def start(self):
         self.run()  # <base> <right?>
-class Left(Base): ...
 class Right(Base):
     def run(self):  # <overrides>
         super().run()  # <base>
-class Both(Left, Right): ...
-Both().run()  # <right>
+
+def launch(job: Base, thing):
+    if isinstance(job, Right):
+        job.run()  # <right>
+        [job.run() for job in [Base()]]  # <base> <right?>
+    job.run()  # <base> <right?>
+    thing = Base()
+    thing.run()  # <base> <right?>
 "#;
     let project = Project::start().with_files(&[("jobs.py", source)]);
     check(&project, "Base.run", "base");

@@ -1,7 +1,8 @@
 //! The harness with which each language tests its resolver in memory, and the tests that concern all languages.
 //!
 //! A fixture marks the lines that use a symbol: `<tag>` for a known use, `<tag?>` for a lead by name and `<tag">` for a
-//! name in a string. Every other line must have no use of it.
+//! name in a string. Every other line must have no use of it. The leads that the daemon adds for calls of an overridden
+//! method do not show here.
 
 use std::any::TypeId;
 use std::cell::RefCell;
@@ -10,7 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Language, source_file};
-use crate::model::{EdgeKind, FileFacts, RelPath, SymbolIndex, Text};
+use crate::model::{EdgeKind, Evidence, FileFacts, RelPath, SymbolIndex, Text};
 use crate::resolve::{Files, Memo, Resolver, SourceFile, SymbolId};
 use crate::role::role_of;
 use crate::syntax;
@@ -48,9 +49,13 @@ impl Fixture {
         fixture
     }
 
-    /// The symbols that `Cart.total`, `cart.py:total`, `cart.py:3` or `cart.py:3:total` means.
+    /// The symbols that `Cart.total`, `cart.py:total`, `cart.py:3` or `cart.py:3:total` means. A body and its prototype
+    /// are `cart.c:3 + cart.h:1`.
     #[track_caller]
     fn symbols(&self, resolver: &mut Resolver, spelled: &str) -> Vec<SymbolId> {
+        if let Some((first, rest)) = spelled.split_once(" + ") {
+            return [self.symbols(resolver, first), self.symbols(resolver, rest)].concat();
+        }
         let (path, rest) = spelled.split_once(':').map_or((None, spelled), |(path, rest)| (Some(path), rest));
         let (line, name) = match rest.split_once(':') {
             Some((line, name)) => (line.parse().ok(), Some(name)),
@@ -82,16 +87,44 @@ impl Fixture {
         let mut resolver = Resolver::new(self);
         let fragments = self.symbols(&mut resolver, symbol);
         let uses = resolver.uses_of(&fragments, None).into_iter().filter(|it| it.reference.kind != EdgeKind::Import);
-        let lines = uses.map(|it| {
-            let path = &it.unit.file.path;
-            format!("{path}:{} {}", self.entries[path].text.line_of(it.reference.at), it.evidence.as_str())
-        });
+        let lines = uses.map(|it| self.line(&it.unit.file.path, it.reference.at, it.evidence));
         (lines.collect(), resolver.steps())
+    }
+
+    /// The kind of each use of a symbol.
+    #[track_caller]
+    pub fn kinds(&self, symbol: &str) -> Vec<EdgeKind> {
+        let mut resolver = Resolver::new(self);
+        let fragments = self.symbols(&mut resolver, symbol);
+        resolver.uses_of(&fragments, None).iter().map(|it| it.reference.kind).collect()
     }
 
     /// The uses of `symbol` are exactly the lines that carry `tag`.
     #[track_caller]
     pub fn check(&self, symbol: &str, tag: &str) {
+        assert_eq!(self.uses(symbol).0, self.marked(tag), "uses of {symbol}");
+    }
+
+    /// The subtypes of a type, or the overrides of a method, are named on exactly the lines that carry `tag`.
+    #[track_caller]
+    pub fn check_implementations(&self, symbol: &str, tag: &str) {
+        let mut resolver = Resolver::new(self);
+        let fragments = self.symbols(&mut resolver, symbol);
+        let found = match resolver.symbol(fragments[0]).kind.is_type() {
+            true => resolver.subtypes(&fragments),
+            false => resolver.overrides(&fragments).into_iter().map(|it| (it, Evidence::Scoped)).collect(),
+        };
+        let lines = found.into_iter().map(|(it, evidence)| {
+            self.line(&resolver.unit(it.0).file.path, resolver.symbol(it).name_span.start, evidence)
+        });
+        assert_eq!(lines.collect::<BTreeSet<_>>(), self.marked(tag), "implementations of {symbol}");
+    }
+
+    fn line(&self, path: &RelPath, offset: u32, evidence: Evidence) -> String {
+        format!("{path}:{} {}", self.entries[path].text.line_of(offset), evidence.as_str())
+    }
+
+    fn marked(&self, tag: &str) -> BTreeSet<String> {
         let mut marked = BTreeSet::new();
         for (suffix, evidence) in [("", "scoped"), ("?", "name"), ("\"", "text")] {
             for (path, entry) in &self.entries {
@@ -100,7 +133,7 @@ impl Fixture {
                 marked.extend(lines.map(|(_, number)| format!("{path}:{number} {evidence}")));
             }
         }
-        assert_eq!(self.uses(symbol).0, marked, "uses of {symbol}");
+        marked
     }
 
     fn listed(&self, paths: Option<&BTreeSet<RelPath>>) -> Vec<SourceFile> {

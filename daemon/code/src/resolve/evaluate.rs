@@ -113,7 +113,7 @@ impl Resolver<'_> {
             Expr::Union(parts) => Value::union(self.values(unit, parts).iter().cloned()),
             Expr::Tuple(parts) => Value::Tuple(self.values(unit, parts)),
             Expr::Item(of) => self.value(unit, of).map(|part| self.item(unit, part)),
-            Expr::Unwrapped(of) => self.value(unit, of).map(|part| library::held(part, 0)),
+            Expr::Unwrapped(of) => self.value(unit, of).map(library::unwrapped),
             Expr::Pointee(of) => self.value(unit, of).map(library::behind_arrow),
             Expr::Narrowed { of, to } => self.narrowed(unit, of, to),
             Expr::Element(of) => self.value(unit, of).map(|part| self.element(unit, part)),
@@ -231,7 +231,7 @@ impl Resolver<'_> {
         indexed.or_else(|| Some(library::item(&self.collection(unit, of)?))).unwrap_or(Value::Unknown)
     }
 
-    fn element(&mut self, unit: &Unit, of: &Value) -> Value {
+    pub(super) fn element(&mut self, unit: &Unit, of: &Value) -> Value {
         let sequence = unit.rules.special.operate(self, unit, Operator::Iterate, of);
         let sequence = sequence.or_else(|| self.collection(unit, of));
         sequence.map_or(Value::Unknown, |sequence| unit.rules.library.element(&sequence))

@@ -56,8 +56,11 @@ impl Resolver<'_> {
         if let Value::Library(holder, held) = of
             && from.rules.library.may_pass_on(holder, name)
         {
-            for held in held.iter().filter(|held| held.classes().next().is_some()) {
-                meaning.suspects.extend(self.find_member(lookup, held).symbols());
+            let is_unknown = holder.shape().is_none();
+            for held in held.iter().filter(|it| it.classes().next().is_some() || is_unknown && library::holds_ours(it))
+            {
+                let inner = self.find_member(lookup, held);
+                meaning.suspects.extend(inner.symbols().chain(inner.suspects.iter().copied()));
             }
         }
         Meaning { is_open: matches!(extensions, Extensions::Reopened | Extensions::NotFollowed), ..meaning }

@@ -124,3 +124,124 @@ fn each_header_that_an_include_may_mean_has_its_callers() {
     fixture.check("arch/x86/include/asm/io.h:1", "x86");
     fixture.check("arch/x86/boot/io.h:1", "boot");
 }
+
+#[test]
+fn statics_macros_fields_and_pointers_to_functions() {
+    let header = r#"
+#define TWICE(x) ((x) * 2)
+typedef struct cart { int count; } cart_t;
+struct order { int count; };
+struct ops { int (*total)(struct cart *); };
+int total(struct cart *cart);
+"#;
+    let cart = r#"#include "shop/cart.h"
+
+static int clamp(int amount) { return amount; }
+
+int total(struct cart *cart) {
+    return clamp(cart->count); // <clamp> <count>
+}
+
+const struct ops cart_ops = {
+    .total = total, // <total> <slot>
+};
+"#;
+    let checkout = r#"#include <shop/cart.h>
+
+static int clamp(int amount) { return 0; }
+
+int pay(cart_t *cart, struct ops *ops) {
+    total(cart); // <total>
+    ops->total(cart); // <slot>
+    dlsym(0, "total"); // <total"> <slot">
+    return clamp(TWICE(cart[1].count)); // <twice> <count>
+}
+"#;
+    let private = "static int total(void) { return 1; }\nint report(void) { return total(); }\n";
+    let declared = "int total(struct cart *);\nint report(void) { return total(0); } // <total>\n";
+    for report in [private, declared] {
+        let fixture = Fixture::new(&[
+            ("include/shop/cart.h", header),
+            ("src/cart.c", cart),
+            ("src/checkout.c", checkout),
+            ("src/report.c", report),
+            ("tests/test_cart.c", "#include <shop/cart.h>\nvoid test_total(void) { total(0); } // <total>\n"),
+        ]);
+        fixture.check("src/cart.c:5 + include/shop/cart.h:6", "total");
+        fixture.check("src/cart.c:clamp", "clamp");
+        fixture.check("ops.total", "slot");
+        fixture.check("include/shop/cart.h:3:count", "count");
+        fixture.check("TWICE", "twice");
+    }
+}
+
+#[test]
+fn namespaces_overloads_and_inherited_methods() {
+    let header = r#"#pragma once
+namespace shop {
+class Cart {
+public:
+    Cart(int size);
+    virtual int total() const;
+    int total(const char *currency, int rate = 1) const;
+};
+struct Order {
+    int total() const { return cart.total(); } // <cart>
+    Cart cart;
+};
+class Gift : public Cart { // <heir>
+    int wrap() { return total("EUR"); } // <currency>
+};
+namespace detail { int tax(int amount); }
+}
+"#;
+    let cart = r#"#include "cart.hpp"
+namespace shop {
+Cart::Cart(int size) {}
+int Cart::total() const { return detail::tax(1); } // <tax>
+int Cart::total(const char *currency, int rate) const { return total(); } // <cart>
+int detail::tax(int amount) { return amount; }
+}
+"#;
+    let checkout = r#"#include "cart.hpp"
+using namespace shop;
+int tax(int amount, int rate) { return 0; }
+
+template <typename T> void pay(std::unique_ptr<Order> order, std::vector<Cart> &carts, T anything, std::ios meter) {
+    order->total(); // <order>
+    for (auto &cart : carts) cart.total("EUR"); // <currency>
+    Cart local(1); // <made>
+    local.total(); // <cart>
+    shop::detail::tax(1); // <tax>
+    tax(1, 2);
+    meter.total();
+    anything.total(); // <cart?> <order?> <currency?>
+}
+"#;
+    let fixture = Fixture::new(&[
+        ("cart.hpp", header),
+        ("cart.cpp", cart),
+        ("checkout.cpp", checkout),
+        ("tests/order_test.cpp", "#include \"../cart.hpp\"\nvoid adds(shop::Order o) { o.total(); } // <order>\n"),
+    ]);
+    fixture.check("cart.cpp:4 + cart.hpp:6", "cart");
+    fixture.check("cart.cpp:5 + cart.hpp:7", "currency");
+    fixture.check("cart.cpp:3 + cart.hpp:5", "made");
+    fixture.check("cart.cpp:6 + cart.hpp:16:tax", "tax");
+    fixture.check("Order.total", "order");
+    fixture.check_implementations("cart.hpp:3", "heir");
+}
+
+#[test]
+fn tuples_futures_and_computed_types_lose_no_call() {
+    let source = r#"
+struct Cart { void size() {} };
+void run(std::tuple<int, Cart> both, std::future<Cart> later, std::tuple_element_t<0, std::tuple<Cart>> first) {
+    auto [count, cart] = both;
+    cart.size(); // <size>
+    later.get().size(); // <size>
+    first.size(); // <size?>
+}
+"#;
+    Fixture::new(&[("cart.cpp", source)]).check("Cart.size", "size");
+}

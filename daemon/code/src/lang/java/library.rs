@@ -36,6 +36,9 @@ const KNOWN: &[Known] = &[
     Known::types(&["com.google.common.collect"], &["ImmutableList", "ImmutableSet", "ImmutableCollection"],
         Shape::Holder),
     Known::types(&["com.google.common.collect"], &["ImmutableMap"], Shape::Map),
+    Known::types(&["javax.inject", "jakarta.inject", "com.google.inject"], &["Provider"], Shape::Holder),
+    // Named so that `import java.util.*` is seen to bring it.
+    Known::types(UTIL, &["Objects"], Shape::Marker),
     Known::functions(&["java.util.Objects"], &["requireNonNull"], Argument),
 ];
 

@@ -16,7 +16,7 @@ pub static LIBRARY: Library = Library {
     is_open_to_all: |_, _| false,
 };
 
-const GLOBAL: Words = &[""];
+const GLOBAL: Words = &["", "globalThis"];
 
 #[rustfmt::skip]
 const KNOWN: &[Known] = &[

@@ -150,3 +150,77 @@ fn variants_with_and_without_a_value_keep_their_order_and_spans() {
     let spans: Vec<&str> = facts.symbols[1..].iter().map(|symbol| text.slice(symbol.span)).collect();
     assert_eq!(spans, ["North = 1", "/** Down. */\n  South", "West = 4"]);
 }
+
+#[test]
+fn path_aliases_barrels_default_exports_and_generics() {
+    let cart = r#"
+export interface Priced { total(): number }
+
+export class Cart {
+  static open = (): Cart => new Cart();
+  total(): number { return 0 }
+  copy(): this { return this }
+}
+
+export class Order<T> {
+  constructor(private cart: Cart, public extra: T) {}
+  total() { return this.cart.total() } // <cart>
+}
+
+export class Fee implements Priced { // <heir>
+  total() { return 1 }
+}
+
+export default function tax(amount: number) { return amount }
+"#;
+    let checkout = r#"
+import { Meter } from "metrics";
+import * as shop from "@shop/index";
+import { Order, type Priced } from "./shop/cart.js";
+import vat from "./shop/cart";
+
+export async function pay(order: Promise<Order<shop.Basket>>, priced: Priced[], anything: any) {
+  const known = await order;
+  known.total(); // <order>
+  known.extra.total(); // <cart>
+  shop.Basket.open().copy().total(); // <cart>
+  priced.forEach((each) => each.total()); // <priced> <cart?> <order?>
+  new Meter().total();
+  anything.total(); // <cart?> <order?> <priced?>
+  Reflect.get(known, "total"); // <cart"> <order"> <priced">
+  vat(1); // <tax>
+  return [1].map(shop.duty); // <tax>
+}
+"#;
+    let fixture = Fixture::new(&[
+        ("tsconfig.json", "{ // aliases\n\"compilerOptions\": {\"paths\": {\"@shop/*\": [\"./src/shop/*\"],}}}"),
+        ("src/shop/index.ts", "export { Cart as Basket, default as duty } from './cart';\n"),
+        ("src/shop/cart.ts", cart),
+        ("src/checkout.ts", checkout),
+        (
+            "src/cart.test.ts",
+            "import { Basket } from './shop';\ntest('empty', () => new Basket().total()); // <cart>\n",
+        ),
+    ]);
+    fixture.check("Cart.total", "cart");
+    fixture.check("Order.total", "order");
+    fixture.check("Priced.total", "priced");
+    fixture.check("tax", "tax");
+    fixture.check_implementations("Priced", "heir");
+}
+
+#[test]
+fn wrappers_inside_an_unknown_one_give_leads() {
+    let source = r#"
+import { Omit, Stub } from "toolbox";
+class Cart { add() {} }
+function run(twice: Omit<Omit<Cart, "a">, "b">, all: globalThis.Array<Cart>) {
+  twice.add(); // <add?>
+  all[0].add(); // <add>
+  new Stub([new Cart()]).add(); // <add?>
+  new Stub([1]).add();
+}
+"#;
+    let manifest = r#"{"dependencies": {"toolbox": "1"}}"#;
+    Fixture::new(&[("package.json", manifest), ("cart.ts", source)]).check("Cart.add", "add");
+}

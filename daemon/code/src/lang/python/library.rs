@@ -17,22 +17,26 @@ pub static LIBRARY: Library = Library {
 };
 
 const BUILT_IN: Words = &["", "builtins"];
-const TYPING: Words = &["typing", "typing_extensions", "collections"];
+const TYPING: Words = &["typing", "typing_extensions", "collections", "beartype.typing"];
+const LISTED: Gives = In("list", &[ArgumentElement]);
 
 #[rustfmt::skip]
 const KNOWN: &[Known] = &[
-    Known::types(BUILT_IN, &["list", "tuple", "set", "frozenset"], Shape::List).called(Argument),
+    Known::types(BUILT_IN, &["list", "set", "frozenset"], Shape::List).called(LISTED),
+    Known::types(BUILT_IN, &["tuple"], Shape::Tuple).called(LISTED),
+    Known::types(TYPING, &["Tuple"], Shape::Tuple),
     Known::types(BUILT_IN, &["dict"], Shape::Map),
     Known::types(BUILT_IN, &["str"], Shape::Text),
     Known::types(BUILT_IN, &["object"], Shape::Anything),
-    Known::types(TYPING, &["List", "Tuple", "Set", "FrozenSet", "AbstractSet", "MutableSet", "Sequence",
+    Known::types(TYPING, &["List", "Set", "FrozenSet", "AbstractSet", "MutableSet", "Sequence",
         "MutableSequence", "Collection", "Iterable", "Iterator", "Generator", "AsyncIterable", "AsyncIterator",
         "AsyncGenerator", "Reversible", "Deque", "deque", "ContextManager", "ValuesView", "KeysView"], Shape::Holder),
     Known::types(TYPING, &["Dict", "Mapping", "MutableMapping", "DefaultDict", "OrderedDict", "ChainMap",
         "defaultdict"], Shape::Map),
     Known::types(&["weakref"], &["WeakKeyDictionary", "WeakValueDictionary"], Shape::Map),
     Known::types(&["weakref"], &["WeakSet"], Shape::Holder),
-    Known::types(&["queue", "asyncio", "multiprocessing"], &["Queue"], Shape::Holder),
+    Known::types(&["queue", "asyncio", "multiprocessing"], &["Queue", "SimpleQueue", "LifoQueue", "PriorityQueue"],
+        Shape::Holder),
     Known::types(&["contextvars"], &["ContextVar"], Shape::Holder),
     Known::types(&["contextlib"], &["AbstractContextManager"], Shape::Holder),
     Known::types(&["django.db.models"], &["QuerySet"], Shape::Holder),
@@ -54,7 +58,8 @@ const KNOWN: &[Known] = &[
     Known::types(&["django.utils.functional"], &["LazyObject", "SimpleLazyObject"], Shape::Anything),
     Known::types(&["wrapt", "lazy_object_proxy", "celery.local"], &["ObjectProxy", "Proxy", "PromiseProxy"],
         Shape::Anything),
-    Known::functions(BUILT_IN, &["sorted", "reversed", "iter"], Argument),
+    Known::functions(BUILT_IN, &["sorted"], LISTED),
+    Known::functions(BUILT_IN, &["reversed", "iter"], Argument),
     Known::functions(BUILT_IN, &["enumerate"], In("list", &[Tuple(&[Unknown, ArgumentElement])])),
     Known::functions(BUILT_IN, &["zip"], In("list", &[Zipped])),
     Known::functions(BUILT_IN, &["next", "min", "max"], ArgumentElement),

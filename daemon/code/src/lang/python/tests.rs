@@ -165,3 +165,188 @@ fn many_star_imports_in_the_using_file_cost_no_more_for_each() {
         parts.chain([("all.py".into(), imports + &calls)]).collect()
     });
 }
+
+#[test]
+fn re_exports_aliases_and_shadowed_names() {
+    let cart = r#"
+class Cart:
+    def total(self):
+        return 0
+
+    def copy(self):
+        return self
+
+    def show(self):
+        return self.total()  # <cart>
+
+class Gift(Cart):  # <heir>
+    def wrap(self):
+        return super().total()  # <cart>
+
+class Order:
+    def __init__(self, cart: "Cart"):
+        self.cart = cart
+
+    def total(self):
+        return self.cart.total()  # <cart>
+
+def tax(amount):
+    return amount
+"#;
+    let checkout = r#"
+import requests
+from typing import Optional
+from shop import Basket, cart as carts
+from .cart import Gift, Order, tax as _tax
+
+def pay(order: Optional[Order], baskets: list[Basket], anything):
+    order.total()  # <order>
+    Gift().copy().total()  # <cart>
+    for basket in baskets:
+        basket.total()  # <cart>
+    anything.total()  # <cart?> <order?>
+    getattr(order, "total")()  # <cart"> <order">
+    requests.Session().total()
+    Order(None)  # <init>
+    _tax(1)  # <tax>
+    return map(carts.tax, [])  # <tax>
+
+def shadowed(_tax):
+    thing = Order(None)  # <init>
+    thing = Gift()
+    thing.total()  # <cart>
+    return _tax(1)
+"#;
+    let test = r#"
+from shop.cart import Cart
+
+class Fake:
+    def total(self):
+        return 1
+
+def test_total():
+    assert Cart().total() == 0  # <cart>
+    assert Fake().total() == 1  # <fake>
+"#;
+    let fixture = Fixture::new(&[
+        ("src/shop/__init__.py", "from .cart import Cart as Basket\n"),
+        ("src/shop/cart.py", cart),
+        ("src/shop/checkout.py", checkout),
+        ("tests/test_cart.py", test),
+    ]);
+    fixture.check("Cart.total", "cart");
+    fixture.check("Order.total", "order");
+    fixture.check("Fake.total", "fake");
+    fixture.check("Order.__init__", "init");
+    fixture.check("src/shop/cart.py:tax", "tax");
+    fixture.check_implementations("Cart", "heir");
+}
+
+#[test]
+fn an_override_is_found_in_the_order_of_the_mro() {
+    let source = r#"
+class Base:
+    def run(self): ...
+    def start(self):
+        self.run()  # <base>
+class Left(Base): ...
+class Right(Base):
+    def run(self):  # <overrides>
+        super().run()  # <base>
+class Both(Left, Right): ...
+Both().run()  # <right>
+"#;
+    let fixture = Fixture::new(&[("jobs.py", source)]);
+    fixture.check("Base.run", "base");
+    fixture.check("Right.run", "right");
+    fixture.check_implementations("Base.run", "overrides");
+}
+
+#[test]
+fn tests_of_type_narrow_until_an_assignment() {
+    let source = r#"
+class Cart:
+    def total(self): ...
+class Gift(Cart):
+    def total(self): ...
+class Refused(ValueError):
+    def show(self): ...
+
+def asserted(cart: Cart, gift: Gift):
+    assert isinstance(cart, Gift) and isinstance(gift, Cart)
+    cart.total()  # <gift>
+    gift.total()  # <gift>
+    [cart.total() for cart in [Cart()]]  # <cart>
+
+def left_early(cart: Cart, error: Exception):
+    if cart:
+        if not isinstance(cart, Gift):
+            return
+        cart.total()  # <gift>
+    cart.total()  # <cart>
+    isinstance(error, Refused) and error.show()  # <show>
+    if isinstance(error, (Refused, KeyError)):
+        error.show()  # <show>
+    error.show()  # <show?>
+
+def assigned(thing):
+    if isinstance(thing, str):
+        thing = Cart()
+        thing.total()  # <cart>
+    match thing:
+        case Gift() as gift:
+            gift.total()  # <gift>
+            thing.total()  # <gift>
+"#;
+    let fixture = Fixture::new(&[("shop.py", source)]);
+    fixture.check("Cart.total", "cart");
+    fixture.check("Gift.total", "gift");
+    fixture.check("Refused.show", "show");
+}
+
+#[test]
+fn a_call_through_a_base_of_a_library_is_a_lead() {
+    let source = r#"
+import threading
+class Worker(threading.Thread):
+    def go(self):
+        self.prepare()  # <prepare?>
+class Packer(Worker):
+    def prepare(self): ...
+    def start(self): ...
+def launch(thread: threading.Thread, timer: threading.Event):
+    thread.start()  # <start?>
+    timer.start()
+"#;
+    let fixture = Fixture::new(&[("work.py", source)]);
+    fixture.check("Packer.prepare", "prepare");
+    fixture.check("Packer.start", "start");
+}
+
+#[test]
+fn tuples_of_any_length_and_lists_of_keys_keep_their_items() {
+    let source = r#"
+from hints import Final, Optional
+from compat import Tuple
+class Cart:
+    def add(self): ...
+class Order:
+    def add(self): ...
+class Orders:
+    def __iter__(self) -> list[Order]: ...
+
+def run(carts: tuple[Cart, ...], paid: dict[Cart, Order], orders: Orders, odd: Final[Optional[Cart]]):
+    carts[0].add()  # <cart>
+    list(paid)[0].add()  # <cart>
+    sorted(paid.values())[0].add()  # <order>
+    tuple(orders)[0].add()  # <order>
+    odd.add()  # <cart?>
+
+def unpack(both: Tuple[Cart, Order]):
+    cart, order = both
+    order.add()  # <order>
+"#;
+    let fixture = Fixture::new(&[("shop.py", source), ("compat.py", "from typing import Tuple\n")]);
+    fixture.check("Cart.add", "cart");
+    fixture.check("Order.add", "order");
+}

@@ -117,8 +117,8 @@ impl SpecialRules for Rules {
 
     fn destructure(&self, pattern: &Value, whole: &Value) -> Option<Value> {
         match pattern.library_name()? {
-            "Some" | "Ok" | "Ready" => Some(library::held(whole, 0)),
-            "Err" => Some(library::held(whole, 1)),
+            "Some" | "Ok" | "Ready" => Some(library::unwrapped(whole)),
+            "Err" => whole.shape().map(|_| library::held(whole, 1)),
             // `State(state): State<App>`.
             name if matches!(whole.shape(), Some(Shape::Pointer(_))) && whole.library_name() == Some(name) => {
                 Some(library::held(whole, 0))

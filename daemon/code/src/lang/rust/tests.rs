@@ -174,3 +174,125 @@ fn a_root_that_passes_on_modules_which_import_it_costs_no_more_for_each() {
         parts.chain([("src/lib.rs".into(), format!("{modules}fn all() {{\n{calls}}}\n"))]).collect()
     });
 }
+
+#[test]
+fn modules_re_exports_traits_and_other_crates() {
+    let lib = r#"
+mod cart;
+pub mod checkout;
+
+pub use cart::{Cart as Basket, tax};
+
+pub trait Priced {
+    fn price(&self) -> u32;
+    fn doubled(&self) -> u32 {
+        self.price() * 2 // <priced>
+    }
+}
+"#;
+    let cart = r#"
+#[derive(Clone, Default)]
+pub struct Cart { pub total: u32 }
+pub struct Order(pub Cart);
+
+impl Cart {
+    pub fn open() -> Result<Self, ()> { Ok(Self::default()) }
+    pub fn total(&self) -> u32 { self.total }
+}
+
+impl Order {
+    pub fn total(&self) -> u32 { self.0.total() } // <cart>
+}
+
+impl crate::Priced for Cart { // <impl>
+    fn price(&self) -> u32 { tax(self.total()) } // <cart> <tax> <price>
+}
+
+pub fn tax(amount: u32) -> u32 { amount }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn starts_empty() {
+        assert_eq!(Cart::default().total(), 0); // <cart>
+    }
+}
+"#;
+    let checkout = r#"
+use std::sync::Arc;
+use crate::{Basket, Priced, cart::Order};
+
+pub fn pay(orders: &[Arc<Order>], priced: &dyn Priced, meter: metrics::Meter) -> Result<(), ()> {
+    let thing = Basket::open()?;
+    println!("{}", thing.clone().total()); // <cart>
+    thing.doubled(); // <doubled>
+    if let Some(thing) = orders.first() {
+        thing.total(); // <order>
+    }
+    orders.iter().map(|order| order.total()); // <order>
+    [1].map(super::tax); // <tax>
+    priced.price(); // <priced>
+    meter.total();
+    plugins::load("total") // <cart"> <order">
+        .total(); // <cart?> <order?>
+    Ok(())
+}
+"#;
+    let fixture = Fixture::new(&[
+        ("shop/Cargo.toml", "[package]\nname = \"my-shop\"\n"),
+        ("shop/src/lib.rs", lib),
+        ("shop/src/cart.rs", cart),
+        ("shop/src/checkout.rs", checkout),
+        (
+            "till/src/main.rs",
+            "use my_shop::tax as vat;\nfn tax() {}\nfn main() {\n    vat(1); // <tax>\n    tax();\n}\n",
+        ),
+    ]);
+    fixture.check("shop/src/cart.rs:8:total", "cart");
+    fixture.check("Order.total", "order");
+    fixture.check("shop/src/cart.rs:tax", "tax");
+    fixture.check("Priced.price", "priced");
+    fixture.check("doubled", "doubled");
+    fixture.check_implementations("Priced", "impl");
+    fixture.check_implementations("Priced.price", "price");
+}
+
+#[test]
+fn a_call_through_a_trait_of_a_library_is_a_lead() {
+    let source = r#"
+struct Carts;
+impl Iterator for Carts { fn next(&mut self) {} }
+fn first(carts: Box<dyn Iterator<Item = u8>>, bytes: Vec<u8>) {
+    carts.next(); // <next?>
+    bytes.iter().next();
+}
+"#;
+    Fixture::new(&[("src/lib.rs", source)]).check("src/lib.rs:3:next", "next");
+}
+
+#[test]
+fn an_unknown_wrapper_gives_leads_however_it_is_made_or_nested() {
+    let source = r#"
+use engine::{Arc, Lazy, Parsed, Task, Wrapper};
+struct Cart;
+impl Cart { fn len(&self) {} }
+
+async fn run(nested: Arc<Box<Cart>>, task: Task<Option<Cart>>, parsed: Parsed<Cart, u8>, cart: Cart) {
+    Arc::new(Cart).len(); // <len?>
+    Arc::new(Box::new(Cart)).len(); // <len?>
+    Lazy::new(|| Cart).len(); // <len?>
+    Wrapper(Cart).len(); // <len?>
+    nested.len(); // <len?>
+    task.await?.len(); // <len?>
+    parsed?.len(); // <len?>
+    if let Ok(first) = parsed { first.len(); } // <len?>
+    Wrapper::new(1).len();
+    std::io::BufReader::new(cart).len();
+    Option::Some(Cart).unwrap().len(); // <len>
+    Clone::clone(&cart).len(); // <len>
+}
+"#;
+    Fixture::new(&[("src/lib.rs", source)]).check("Cart.len", "len");
+}

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Forwarding, Gives, LibraryType, Making, On, Shape, awaited, held, is_path, item};
+use super::{Forwarding, Gives, LibraryType, Making, On, Shape, awaited, held, holds_ours, is_path, item};
 use crate::resolve::calls::Arguments;
 use crate::resolve::value::Values;
 use crate::resolve::{Resolver, Unit, Value};
@@ -51,7 +51,7 @@ impl<'s> Resolver<'s> {
                 Some(Shape::Pointer(_) | Shape::Cell) => {
                     Value::Library(made, [self.given(from, Gives::Argument, owner, arguments)].into())
                 }
-                _ => library.instance(owner),
+                _ => self.library_object(from, owner, arguments),
             },
             _ if is_capitalised(name) || class.is_some_and(|class| class.shape().is_some()) => {
                 self.library_object(from, callee, arguments)
@@ -62,11 +62,19 @@ impl<'s> Resolver<'s> {
 
     /// What a call of a library's class makes. One that is not known, and is given something of ours, may be a proxy.
     pub(crate) fn library_object(&mut self, from: &Unit, class: &Value, arguments: Arguments<'_, 's>) -> Value {
-        let object = from.rules.library.instance(class);
-        let is_imported = || class.library_module().is_some_and(|module| !module.is_empty());
-        let is_ours = |given: &Value| matches!(given.plain(), Value::Object(..) | Value::Function(..));
-        let may_forward = from.rules.library.forwarding == Forwarding::Dynamic && object.shape().is_none();
-        if may_forward && is_imported() && arguments(self).iter().any(is_ours) { Value::Unknown } else { object }
+        let (library, object) = (from.rules.library, from.rules.library.instance(class));
+        // The model has all that the language's own packages pass on.
+        let is_of_third_party = || {
+            let is_standard = |module: &str| library.standard.iter().any(|&it| module.split('.').next() == Some(it));
+            class.library_module().is_some_and(|module| !module.is_empty() && !is_standard(&module))
+        };
+        let may_forward =
+            matches!(library.forwarding, Forwarding::Dynamic | Forwarding::Implicit) && object.shape().is_none();
+        if may_forward && is_of_third_party() && arguments(self).iter().any(holds_ours) {
+            Value::Unknown
+        } else {
+            object
+        }
     }
 
     /// Works out what a row of a model says. For a function, `receiver` is the function with its type arguments.
@@ -88,7 +96,7 @@ impl<'s> Resolver<'s> {
             },
             Gives::Argument => first(self),
             Gives::ArgumentItem => first(self).map(item),
-            Gives::ArgumentElement => first(self).map(|sequence| library.element(sequence)),
+            Gives::ArgumentElement => first(self).map(|sequence| self.element(from, sequence)),
             Gives::Returned => {
                 let closure = first(self);
                 self.call(from, &closure, &mut |_| Rc::default())
@@ -130,6 +138,7 @@ impl<'s> Resolver<'s> {
         let Some(class) = library.type_at(generic) else { return Value::Unknown };
         match (class.shape(), types) {
             (Some(Shape::Union), _) => Value::union(types.iter().cloned()),
+            (Some(Shape::Tuple), [_, _, ..]) => Value::Tuple(types.into()),
             (Some(Shape::Transparent), [first, ..]) => first.clone(),
             (Some(Shape::Awaited), [first]) => library.instance(first).map(awaited),
             (Some(Shape::Called), [first]) => self.call(from, &library.instance(first), &mut |_| Rc::default()),

@@ -148,6 +148,29 @@ pub(crate) fn held(of: &Value, index: usize) -> Value {
     held.get(index).cloned().unwrap_or(Value::Unknown)
 }
 
+/// What unwrapping gives. A type that is not known can only be an alias of one that is, and with several type arguments
+/// it may have them in any order.
+pub(crate) fn unwrapped(of: &Value) -> Value {
+    match of {
+        _ if of.shape().is_some() => held(of, 0),
+        // It may also be a future that was awaited, which leaves its type in place.
+        Value::Library(_, held) if let [only] = &held[..] => match only.shape() {
+            Some(Shape::Holder) => Value::union([only.clone(), Value::Unknown]),
+            _ => only.clone(),
+        },
+        _ => Value::Unknown,
+    }
+}
+
+/// Whether a value is an object or a function of ours, or has one among its type arguments.
+pub(super) fn holds_ours(value: &Value) -> bool {
+    match value.plain() {
+        Value::Object(..) | Value::Function(..) => true,
+        Value::Library(_, parts) | Value::Union(parts) => parts.iter().any(holds_ours),
+        _ => false,
+    }
+}
+
 /// What a pointer holds, unless `member` is the pointer's own.
 pub(super) fn pointee<'v>(of: &'v Value, member: &str) -> Option<&'v Value> {
     let (Value::Library(_, held), Some(Shape::Pointer(own))) = (of, of.shape()) else { return None };

@@ -79,6 +79,8 @@ pub enum Shape {
     /// Keys and values.
     Map,
     Pair,
+    /// A place for each type argument, or any number of a single one.
+    Tuple,
     Text,
     /// It has the members of what it holds, but for these of its own.
     Pointer(Words),

@@ -73,7 +73,9 @@ fn applied(w: &mut Walker, of: ExprId, head: &str, arguments: &[ExprId], text: &
             header.returns = arguments.last().map(|&returns| w.wrap(Expr::Instance, returns));
         }),
         _ => {
-            let arguments = w.list(arguments);
+            // The dots of `tuple[Cart, ...]` are no type.
+            let types = arguments.len().saturating_sub(usize::from(text.ends_with("...]")));
+            let arguments = w.list(&arguments[..types]);
             w.wrap(|of| Expr::Apply { of, arguments }, of)
         }
     }
