@@ -42,9 +42,34 @@ pub fn is_test(file: &File, from: Option<&Definition>) -> bool {
 
 /// Production code before tests, then known uses before leads, then by place.
 pub fn sort_edges(edges: &mut [Edge]) {
-    let rank = |edge: &Edge| {
-        let is_aside = edge.file.role != Role::Source;
-        (edge.is_test(), edge.evidence.is_lead(), edge.evidence == Evidence::Text, is_aside)
-    };
+    let rank = |edge: &Edge| rank(edge.is_test(), edge.evidence, edge.file.role);
     edges.sort_by(|a, b| (rank(a), &a.file.path, a.span).cmp(&(rank(b), &b.file.path, b.span)));
+}
+
+fn rank(is_test: bool, evidence: Evidence, role: Role) -> impl Ord {
+    (is_test, evidence.is_lead(), evidence == Evidence::Text, role != Role::Source)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn even_a_lead_in_production_code_comes_before_a_test() {
+        let ranks = [
+            rank(false, Evidence::Scoped, Role::Source),
+            rank(false, Evidence::Scoped, Role::Docs),
+            rank(false, Evidence::Name { candidates: 9 }, Role::Source),
+            rank(false, Evidence::Text, Role::Source),
+            rank(true, Evidence::Resolved, Role::Test),
+        ];
+        assert!(ranks.is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn a_server_s_word_or_the_number_of_namesakes_moves_no_edge() {
+        let rank = |evidence| rank(false, evidence, Role::Source);
+        assert!(rank(Evidence::Resolved) == rank(Evidence::Scoped));
+        assert!(rank(Evidence::Name { candidates: 1 }) == rank(Evidence::Name { candidates: 9 }));
+    }
 }

@@ -91,3 +91,24 @@ fn source(uses: &Uses, value: ExprId) -> Vec<&str> {
 fn is_local(uses: &Uses, binding: &Binding) -> bool {
     uses.scopes_from(binding.scope).any(|scope| matches!(uses.scope(scope).kind, ScopeKind::Function(_)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::impact::version::tests::version;
+
+    #[test]
+    fn a_name_from_another_module_changes_its_users_but_not_those_that_shadow_it() {
+        let source = |module| format!("from {module} import tax\ndef pay():\n    tax()\ndef own(tax):\n    tax()\n");
+        let [before, now] = ["rates", "duties"].map(|module| version("cart.py", &source(module)));
+        let found = rebound(&before, &now);
+        assert_eq!(Vec::from_iter(found.users.iter().map(|&user| now.facts.qualified_name(user))), ["pay"]);
+        assert_eq!(Vec::from_iter(found.exported.iter().map(|it| (it.0, it.1.name()))), [(ChangeKind::Edited, "tax")]);
+    }
+
+    #[test]
+    fn imports_that_were_added_or_reordered_change_nothing() {
+        let found = rebound(&version("cart.py", "import a\nimport b\n"), &version("cart.py", "import c, b, a\n"));
+        assert!(!found.has_import && found.exported.is_empty());
+    }
+}

@@ -55,3 +55,32 @@ fn is_demand(owner: &VersionedSymbol, owner_header: &[&str], member: &Symbol) ->
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::impact::version::tests::part;
+
+    #[track_caller]
+    fn check(before: &str, now: &str, expected: bool) {
+        let [before, now] = [before, now].map(|text| part("lib.rs", text, "Job"));
+        assert_eq!(have_grown(&before, &now, &FxHashMap::default()), expected);
+    }
+
+    #[test]
+    fn a_type_grows_by_what_others_must_supply() {
+        check("enum Job { Run }", "enum Job { Run, Stop }", true);
+        check("enum Job { Run, Stop }", "enum Job { Stop, Run }", false);
+        check("trait Job { fn run(); }", "trait Job { fn run(); fn stop(); }", true);
+        check("trait Job { fn run(); }", "trait Job { fn run(); fn stop() {} }", false);
+        check("struct Job { id: u8 }", "struct Job { id: u8, rank: u8 }", true);
+    }
+
+    #[test]
+    fn a_renamed_member_is_no_new_one() {
+        let [before, now] = ["enum Job { Run }", "enum Job { Go }"].map(|text| part("lib.rs", text, "Job"));
+        let old_names = FxHashMap::from_iter([((now.version.path.clone(), now.index + 1), Name::from("Run"))]);
+        assert!(have_grown(&before, &now, &FxHashMap::default()));
+        assert!(!have_grown(&before, &now, &old_names));
+    }
+}

@@ -116,3 +116,25 @@ fn quote(escaped: &str) -> String {
         _ => format!("$'{}'", escaped.replace('\'', r"\'")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn invocation(folder: &str, program: &str, selector: Option<&str>) -> Invocation {
+        let folder = if folder.is_empty() { RelPath::root() } else { RelPath::parse(folder).unwrap() };
+        Invocation { folder, program: vec![program.into()], selector: selector.map(Into::into), join: |all| all }
+    }
+
+    #[test]
+    fn invocations_of_one_program_are_joined_in_the_order_of_the_first() {
+        let all = [("vitest", "b"), ("pytest", "my tests"), ("vitest", "a"), ("vitest", "b")];
+        let commands = render(all.map(|(program, selector)| invocation("", program, Some(selector))));
+        assert_eq!(commands, ["vitest b a", "pytest 'my tests'"]);
+    }
+
+    #[test]
+    fn a_run_of_everything_makes_selectors_needless() {
+        assert_eq!(render([Some("a"), None].map(|selector| invocation("", "pytest", selector))), ["pytest"]);
+    }
+}

@@ -146,3 +146,42 @@ fn hash_lines(text: &str) -> u64 {
         .for_each(|line| line.hash(&mut hasher));
     hasher.finish()
 }
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+
+    pub fn version(path: &str, text: &str) -> Arc<FileVersion> {
+        let (path, text) = (RelPath::parse(path).unwrap(), Text::new(text));
+        let language = Language::detect(&path, &text).unwrap();
+        let facts = crate::syntax::facts(Some(&language.syntax), &text).into();
+        Arc::new(FileVersion { path, language, text: text.into(), facts, file: None })
+    }
+
+    pub fn part(path: &str, text: &str, title: &str) -> VersionedSymbol {
+        version(path, text).parts().into_iter().find(|part| part.title == title).unwrap()
+    }
+
+    #[test]
+    fn the_body_of_a_method_is_no_part_of_its_class() {
+        let own_text = |text, title| part("cart.ts", text, title).own_text;
+        let (before, now) = ("class Cart {\n  total() { return 0 }\n}", "class Cart {\n  total() { return 1 }\n}");
+        assert_eq!(own_text(before, "Cart"), own_text(now, "Cart"));
+        assert_ne!(own_text(before, "Cart.total"), own_text(now, "Cart.total"));
+        assert_ne!(own_text(before, "Cart"), own_text(&before.replace("Cart", "Cart extends Base"), "Cart"));
+    }
+
+    #[test]
+    fn a_renamed_and_reformatted_function_is_known_by_the_rest_of_its_text() {
+        let nameless = |text, title| part("lib.rs", text, title).nameless_text();
+        let before = nameless("fn sum(n: u8) { sum(n) }", "sum");
+        assert_eq!(before, nameless("/// Adds.\nfn add(\n    n: u8,\n) {\n    add(n)\n}", "add"));
+        assert_ne!(before, nameless("fn add(n: u8) { add(n + 1) }", "add"));
+    }
+
+    #[test]
+    fn imports_and_symbols_are_not_code_at_the_top_level() {
+        assert!(!version("cart.py", "import os\n\ndef total():\n    print(1)\n").has_top_level());
+        assert!(version("cart.py", "import os\n\nprint(1)\n").has_top_level());
+    }
+}

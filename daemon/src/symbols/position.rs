@@ -145,3 +145,29 @@ pub fn enclosing_lines(snapshot: &Snapshot, file: &File, lines: Lines) -> Result
     indexes.dedup();
     Ok(indexes.into_iter().map(|index| Definition { file: file.clone(), facts: facts.clone(), index }).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_is_split_at_the_first_colon_before_a_number() {
+        let parts = |text| WrittenPosition::parse(text).map(|it| (it.path, it.line, it.last_line, it.detail));
+        assert_eq!(parts("a:b.rs:3:Cart::new"), Some(("a:b.rs", 3, None, "Cart::new")));
+        assert_eq!(parts("cart.rs:3-9"), Some(("cart.rs", 3, Some(9), "")));
+        assert_eq!(parts("cart.rs:3:14"), Some(("cart.rs", 3, None, "14")));
+        assert_eq!(parts("cart.rs:Cart::new"), None);
+    }
+
+    #[test]
+    fn a_name_is_found_only_as_a_whole_word() {
+        assert_eq!(word_in("taxes + my_tax + tax", "tax"), Some((17..20).into()));
+        assert_eq!(word_in("taxes", "tax"), None);
+    }
+
+    #[test]
+    fn a_column_picks_the_word_around_it() {
+        assert_eq!([3, 5].map(|column| word_at("a.tax()", column)), [Some((2..5).into()); 2]);
+        assert_eq!([0, 2, 8, 99].map(|column| word_at("a.tax()", column)), [None; 4]);
+    }
+}
