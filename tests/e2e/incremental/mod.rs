@@ -1,5 +1,8 @@
 //! An index that followed random changes holds exactly what a fresh build holds.
 
+mod answers;
+mod checkout;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
