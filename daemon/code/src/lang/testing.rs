@@ -13,9 +13,11 @@ pub struct Testing {
     /// The folders that hold tests in this language alone.
     pub folders: Words,
     pub cases: Cases,
-    /// How to run a file's tests, or one of them.
-    pub runner: Option<fn(&RunnerFiles, &RelPath, Option<&Case>) -> Option<Invocation>>,
+    pub runner: Option<Invoke>,
 }
+
+/// Says how to run a file's tests, or one of them.
+pub type Invoke = fn(&RunnerFiles, &RelPath, Option<&Case>) -> Option<Invocation>;
 
 /// How a runner finds the tests in test code.
 #[derive(Clone, Copy)]

@@ -4,12 +4,13 @@
 //! that name gets them as leads. The names of the files say nothing: a tool's `lib/slab.c` need not be `slab.h`'s.
 //!
 //! The build also chooses among headers of one name, such as each architecture's `asm/io.h`. A body in one that is as
-//! likely as the one taken has its callers too, and a body in a less likely one has them as leads.
+//! likely as the one taken has its callers too, and a body in a less likely one has them as leads. A file that
+//! comes to two headers of one name does so by a wrong guess, so only the prototypes of the nearer count for it.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::modules::{beside, likelihood};
 use crate::model::uses::{Expr, ScopeKind};
@@ -21,13 +22,16 @@ use crate::resolve::{
 /// How many headers are followed from one file.
 const MAX_INCLUDES: usize = 2_000;
 
+/// A file and all that it includes, each with the number of includes that lead to it.
+type Included = FxHashMap<UnitId, u32>;
+
 #[derive(Default)]
 struct Includes {
     direct: FxHashMap<UnitId, Rc<[UnitId]>>,
     /// All that one file includes. The uses of a file are resolved one after another.
-    last: Option<(UnitId, Rc<FxHashSet<UnitId>>)>,
-    /// Whether the first file includes the second.
-    pairs: FxHashMap<(UnitId, UnitId), bool>,
+    last: Option<(UnitId, Rc<Included>)>,
+    /// How many includes lead from the first file to the second, if any do.
+    distances: FxHashMap<(UnitId, UnitId), Option<u32>>,
     /// What the second file is to the includes of the first.
     rivals: FxHashMap<(UnitId, UnitId), Option<Rival>>,
     /// For each specifier that takes a search path: the files that include it, and the header that was taken for each.
@@ -53,17 +57,23 @@ pub fn choose_body(resolver: &mut Resolver, from: &Unit, candidates: &mut Candid
     }
     let included = known.map_or_else(|| Rc::new(all_included(resolver, from.id)), |(_, included)| included);
     resolver.table::<Includes>().last = Some((from.id, included.clone()));
-    if !candidates.iter().any(|(unit, _)| included.contains(&unit.id)) {
+    if !candidates.iter().any(|(unit, _)| included.contains_key(&unit.id)) {
         return Meaning::missing();
     }
+    let declaring: Vec<Rc<Unit>> = candidates.iter().filter(|it| !has_body(it)).map(|(unit, _)| unit.clone()).collect();
+    let is_behind_twin = |header: &Unit| {
+        twins(header, &declaring)
+            .any(|twin| included.get(&twin).zip(included.get(&header.id)).is_some_and(|(twin, own)| twin < own))
+    };
+    candidates.retain(|it| has_body(it) || !is_behind_twin(&it.0));
     let bodies: Candidates =
-        candidates.extract_if(.., |(unit, _)| !included.contains(&unit.id)).filter(has_body).collect();
+        candidates.extract_if(.., |(unit, _)| !included.contains_key(&unit.id)).filter(has_body).collect();
     let prototypes: Candidates = candidates.iter().filter(|it| !has_body(it)).cloned().collect();
     let (mut linked, mut inlined) = (Vec::new(), Vec::new());
     for (unit, body) in bodies {
         let rival = is_header(&unit).then(|| as_rival(resolver, from, &unit, &included)).flatten();
         if rival == Some(Rival::AsLikely)
-            || !is_header(&unit) && prototypes.iter().any(|(header, _)| includes(resolver, unit.id, header.id))
+            || !is_header(&unit) && prototypes.iter().any(|(header, _)| implements(resolver, &unit, header, &declaring))
         {
             candidates.push((unit, body));
             continue;
@@ -82,8 +92,21 @@ pub fn choose_body(resolver: &mut Resolver, from: &Unit, candidates: &mut Candid
     Meaning { suspects: linked, ..Meaning::default() }
 }
 
+/// The other headers among `all` that have this one's name.
+fn twins<'a>(header: &'a Unit, all: &'a [Rc<Unit>]) -> impl Iterator<Item = UnitId> {
+    all.iter()
+        .filter(|it| it.id != header.id && it.file.path.file_name() == header.file.path.file_name())
+        .map(|it| it.id)
+}
+
+/// Whether `body` includes `header`, and none of its twins by a shorter way.
+fn implements(resolver: &mut Resolver, body: &Unit, header: &Unit, declaring: &[Rc<Unit>]) -> bool {
+    let Some(own) = distance(resolver, body.id, header.id) else { return false };
+    !twins(header, declaring).any(|twin| distance(resolver, body.id, twin).is_some_and(|other| other < own))
+}
+
 /// None unless one of the files that are `included` by `from` has an include that may mean `header`.
-fn as_rival(resolver: &mut Resolver, from: &Unit, header: &Unit, included: &FxHashSet<UnitId>) -> Option<Rival> {
+fn as_rival(resolver: &mut Resolver, from: &Unit, header: &Unit, included: &Included) -> Option<Rival> {
     if let Some(&known) = resolver.table::<Includes>().rivals.get(&(from.id, header.id)) {
         return known;
     }
@@ -92,7 +115,7 @@ fn as_rival(resolver: &mut Resolver, from: &Unit, header: &Unit, included: &FxHa
     for specifier in endings {
         let Some(guesses) = resolver.table::<Includes>().guesses.get(specifier) else { continue };
         let guesses: Vec<_> =
-            included.iter().filter_map(|includer| Some((*includer, *guesses.get(includer)?))).collect();
+            included.keys().filter_map(|includer| Some((*includer, *guesses.get(includer)?))).collect();
         for (includer, taken) in guesses {
             let (includer, taken) = (resolver.unit(includer), resolver.unit(taken));
             let rank = |header| likelihood(&includer.file.path, specifier, header);
@@ -116,17 +139,22 @@ pub fn prototypes_of(resolver: &mut Resolver, body: SymbolId) -> Vec<SymbolId> {
     declared.iter().filter_map(|member| member.symbol).filter(|&it| resolver.symbol(it).is_declaration).collect()
 }
 
-/// Whether a file is another or includes it, directly or not.
-pub fn includes(resolver: &mut Resolver, file: UnitId, header: UnitId) -> bool {
-    let known = resolver.table::<Includes>().pairs.get(&(file, header)).copied();
-    let is_included = known.unwrap_or_else(|| all_included(resolver, file).contains(&header));
-    *resolver.table::<Includes>().pairs.entry((file, header)).or_insert(is_included)
+/// How many includes lead from a file to a header, if any do.
+pub fn distance(resolver: &mut Resolver, file: UnitId, header: UnitId) -> Option<u32> {
+    let known = resolver.table::<Includes>().distances.get(&(file, header)).copied();
+    let distance = known.unwrap_or_else(|| all_included(resolver, file).get(&header).copied());
+    *resolver.table::<Includes>().distances.entry((file, header)).or_insert(distance)
 }
 
-fn all_included(resolver: &mut Resolver, file: UnitId) -> FxHashSet<UnitId> {
-    let (mut seen, mut pending) = (FxHashSet::from_iter([file]), VecDeque::from([file]));
-    while let Some(id) = pending.pop_front().filter(|_| seen.len() < MAX_INCLUDES) {
-        pending.extend(directly_included(resolver, id).iter().filter(|&&header| seen.insert(header)));
+fn all_included(resolver: &mut Resolver, file: UnitId) -> Included {
+    let (mut seen, mut pending) = (Included::from_iter([(file, 0)]), VecDeque::from([(file, 0)]));
+    while let Some((id, distance)) = pending.pop_front().filter(|_| seen.len() < MAX_INCLUDES) {
+        for &header in directly_included(resolver, id).iter() {
+            seen.entry(header).or_insert_with(|| {
+                pending.push_back((header, distance + 1));
+                distance + 1
+            });
+        }
     }
     seen
 }

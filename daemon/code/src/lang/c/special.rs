@@ -50,7 +50,7 @@ impl SpecialRules for Rules {
     }
 
     fn implements(&self, resolver: &mut Resolver, body: &Unit, declaration: &Unit) -> bool {
-        linking::includes(resolver, body.id, declaration.id)
+        linking::distance(resolver, body.id, declaration.id).is_some()
     }
 
     fn prototypes_of(&self, resolver: &mut Resolver, body: SymbolId) -> Vec<SymbolId> {

@@ -245,3 +245,19 @@ void run(std::tuple<int, Cart> both, std::future<Cart> later, std::tuple_element
 "#;
     Fixture::new(&[("cart.cpp", source)]).check("Cart.size", "size");
 }
+
+#[test]
+fn a_header_that_a_wrong_guess_leads_to_gives_way_to_its_nearer_twin() {
+    let fixture = Fixture::new(&[
+        ("include/pool.h", "#include <cpu.h>\nvoid give_back(void *block);\n"),
+        ("include/flags.h", "#include \"pool.h\"\n"),
+        ("tools/include/cpu.h", "#include <pool.h>\n"),
+        ("tools/include/pool.h", "#include <flags.h>\nvoid give_back(void *block);\n"),
+        ("mm/quick.c", "#include <pool.h>\nvoid give_back(void *block) {}\n"),
+        ("tools/lib/pool.c", "#include <pool.h>\nvoid give_back(void *block) {}\n"),
+        ("disk/write.c", "#include <pool.h>\nvoid done(void *page) { give_back(page); } // <real> <tool?>\n"),
+        ("tools/trace.c", "#include <pool.h>\nvoid end(void *page) { give_back(page); } // <real?> <tool>\n"),
+    ]);
+    fixture.check("mm/quick.c:2", "real");
+    fixture.check("tools/lib/pool.c:2", "tool");
+}
