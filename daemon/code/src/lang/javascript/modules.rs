@@ -16,6 +16,8 @@ use crate::resolve::{Files, ManifestCheck, Module, SourceFile};
 const EXTENSIONS: &[&str] = &["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "d.ts"];
 /// A package's entry points are often in one of these, compiled from `src`.
 const BUILD_FOLDERS: &[&str] = &["dist/", "build/", "lib/", "out/"];
+/// What stands before the extension of a file that replaces another on one platform, as in React Native.
+const PLATFORMS: &[&str] = &["ios", "android", "native", "web", "windows", "macos"];
 const MAX_EXTENDED_CONFIGS: usize = 8;
 #[rustfmt::skip]
 const NODE_MODULES: &[&str] = &[
@@ -107,6 +109,15 @@ fn may_be_alias(files: &dyn Files, specifier: &str) -> bool {
         let named = |stem: &str| files_named(files, &format!("{stem}.{extension}"));
         !named(stem).is_empty() || named("index").iter().any(|index| last_part(index.path.folder()) == stem)
     })
+}
+
+/// The files that a bundler may take in place of this one.
+pub fn platform_variants(files: &dyn Files, path: &RelPath) -> Vec<SourceFile> {
+    let stem = below(path.folder(), path.stem());
+    let named = |platform| {
+        ["ts", "tsx", "js", "jsx"].iter().find_map(|extension| files.file(&format!("{stem}.{platform}.{extension}")))
+    };
+    PLATFORMS.iter().filter_map(named).collect()
 }
 
 /// The names of the workspace's packages that hold a file, if it may be their entry point.

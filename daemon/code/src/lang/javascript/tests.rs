@@ -224,3 +224,15 @@ function run(twice: Omit<Omit<Cart, "a">, "b">, all: globalThis.Array<Cart>) {
     let manifest = r#"{"dependencies": {"toolbox": "1"}}"#;
     Fixture::new(&[("package.json", manifest), ("cart.ts", source)]).check("Cart.add", "add");
 }
+
+#[test]
+fn a_file_for_one_platform_has_the_callers_of_the_plain_one_as_leads() {
+    let fixture = Fixture::new(&[
+        ("share.ts", "export function share() {}\n"),
+        ("share.ios.tsx", "export function share() {}\n"),
+        ("index.ts", "export { share } from './share';\n"),
+        ("app.ts", "import { share } from './index';\nshare(); // <plain> <ios?>\n"),
+    ]);
+    fixture.check("share.ts:share", "plain");
+    fixture.check("share.ios.tsx:share", "ios");
+}

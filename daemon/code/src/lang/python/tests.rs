@@ -111,7 +111,7 @@ import typing as anything
 from typing import Optional as Maybe, cast as convert
 from unittest.mock import MagicMock
 from sqlalchemy import cast
-from odd import Final, Mockingbird, Wrapper
+from odd import Final, LazyUser, Mockingbird, Wrapper
 from .compat import Annotated
 
 class Cart:
@@ -126,6 +126,7 @@ def pay(maybe: Maybe[Cart], noted: Annotated[Cart, 1], odd: Final[Cart], thing):
     cast(Cart, thing).total()  # <total?>
     MagicMock().total()  # <total?>
     Wrapper(Cart()).total()  # <total?>
+    LazyUser("name").total()  # <total?>
     Mockingbird().total()
 "#;
     Fixture::new(&[("shop/pay.py", source), ("shop/compat.py", "from typing import Annotated\n")])

@@ -19,6 +19,12 @@ impl On {
     }
 }
 
+/// `LazyProxy` and `CoroutineMock` do, and `Mockingbird` does not.
+fn suggests_proxy(name: &str) -> bool {
+    let mut words = ["Proxy", "Mock", "Lazy"].into_iter().flat_map(|word| name.split(word).skip(1));
+    words.any(|rest| !rest.starts_with(char::is_lowercase))
+}
+
 fn is_capitalised(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }
@@ -60,7 +66,8 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    /// What a call of a library's class makes. One that is not known, and is given something of ours, may be a proxy.
+    /// What a call of a library's class makes. One that is not known may be a proxy if it is given something of ours,
+    /// or if its name suggests so. That only ever turns calls on it into leads.
     pub(crate) fn library_object(&mut self, from: &Unit, class: &Value, arguments: Arguments<'_, 's>) -> Value {
         let (library, object) = (from.rules.library, from.rules.library.instance(class));
         // The model has all that the language's own packages pass on.
@@ -70,7 +77,8 @@ impl<'s> Resolver<'s> {
         };
         let may_forward =
             matches!(library.forwarding, Forwarding::Dynamic | Forwarding::Implicit) && object.shape().is_none();
-        if may_forward && is_of_third_party() && arguments(self).iter().any(holds_ours) {
+        let is_named_as_proxy = class.library_name().is_some_and(suggests_proxy);
+        if may_forward && is_of_third_party() && (is_named_as_proxy || arguments(self).iter().any(holds_ours)) {
             Value::Unknown
         } else {
             object
