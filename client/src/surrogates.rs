@@ -1,4 +1,5 @@
-//! JSON as JavaScript and Python write it for a string that was cut in the middle of an emoji.
+//! Repairs JSON that holds half of a surrogate pair, such as `"\ud83d"`. JavaScript and Python write that for a string
+//! that was cut in the middle of an emoji.
 
 /// Rewrites each `\uD83D` that lacks its other half as `\uFFFD`. JSON's grammar allows the former, and Rust's strings
 /// cannot hold it.

@@ -1,6 +1,6 @@
 //! Holds the sources to the layout that docs/architecture.md describes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,8 @@ const CODE: &str = "daemon/code/src";
 const MAY_NAME_LANGUAGES: &[&str] = &["daemon/code/src/frameworks", "daemon/src/lsp/catalog"];
 /// They read files that are no part of a checkout: memories, conversations, an API key, and the daemon's lock and log.
 const HAVE_OWN_FILES: &[&str] = &["memory", "assist/conversation", "assist/endpoint", "rpc/serve"];
+/// Each is one idea: the code crate's type and the daemon's form of it for a snapshot, or each language's own rules.
+const SHARED_TYPE_NAMES: &[&str] = &["Import", "Resolver", "Rules"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -132,4 +134,17 @@ fn features_read_content_only_through_their_snapshot() {
         features.iter().any(|it| module.starts_with(it)) && !HAVE_OWN_FILES.iter().any(|it| module.starts_with(it))
     }));
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn no_two_public_types_have_one_name() {
+    let declaration = Regex::new(r"(?m)^pub (?:struct|enum|trait|type) (\w+)").unwrap();
+    let mut files: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+    for path in [DAEMON, CODE].into_iter().flat_map(|folder| sources(&repository().join(folder))) {
+        for found in declaration.captures_iter(&code_of(&path)) {
+            files.entry(found[1].to_owned()).or_default().push(path.clone());
+        }
+    }
+    files.retain(|name, files| files.len() > 1 && !SHARED_TYPE_NAMES.contains(&name.as_str()));
+    assert!(files.is_empty(), "{files:#?}");
 }

@@ -1,4 +1,5 @@
-//! The text of the account of what an answer did not see, which several tools share.
+//! Writes the part of an answer that lists the files where a name is spelled and no use was found. Several tools share
+//! it.
 
 use ctxd_proto::v1 as pb;
 

@@ -6,7 +6,7 @@ use super::Conversation;
 use super::relevance::{is_relevant_memory, relevant_hits};
 use super::source::{BYTES_PER_TOKEN, CodeSource, Source, share_budget};
 use super::subjects;
-use crate::memory::{self, Code, Recalled};
+use crate::memory::{self, CodeName, Recalled};
 use crate::model::{Role, stable_hash};
 use crate::search::{Mode, Query, search};
 use crate::workspace::Snapshot;
@@ -110,9 +110,9 @@ pub(super) fn memories(
     code: &[CodeSource],
     limit: usize,
 ) -> Vec<Recalled> {
-    let matches = memory::find(snapshot, prompt, &memory::Filter::default()).map(|found| found.matches);
+    let matches = memory::find(snapshot, prompt, &memory::MemoryFilter::default()).map(|found| found.matches);
     let matching = matches.into_iter().flatten().filter(is_relevant_memory).take(limit);
-    let shown = code.iter().filter_map(|excerpt| excerpt.definition.as_ref()).map(Code::of_definition);
+    let shown = code.iter().filter_map(|excerpt| excerpt.definition.as_ref()).map(CodeName::of_definition);
     let mut all = memory::tied_to(snapshot, named.code(), limit).0;
     all.extend(matching.map(|found| memory::recall(snapshot, found.entry)));
     all.extend(memory::tied_to(snapshot, shown, limit).0);

@@ -3,7 +3,7 @@
 //! Even "thanks" has a best hit, so a hit's score cannot decide this. Its cosine and its share of the prompt's words
 //! can, as they mean the same for every query. The limits were set with bench/hook.py and the default model.
 
-use crate::memory::Match;
+use crate::memory::MemoryMatch;
 use crate::model::Role;
 use crate::search::Hit;
 
@@ -40,7 +40,7 @@ pub(super) fn relevant_hits(hits: &[Hit], prompt_words: usize) -> impl Iterator<
     hits.iter().filter(move |hit| is_about_code && reaches(hit, ACCOMPANYING_FIT, ACCOMPANYING_COVERAGE))
 }
 
-pub(super) fn is_relevant_memory(found: &Match) -> bool {
+pub(super) fn is_relevant_memory(found: &MemoryMatch) -> bool {
     let coverage = if found.shared_words < MIN_SHARED_WORDS { 0.0 } else { found.coverage };
     found.cosine.map_or(coverage >= MEMORY_COVERAGE, |cosine| cosine + COVERAGE_WEIGHT * coverage >= MEMORY_FIT)
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use crate::memory::{Recalled, Scope, TieState};
+use crate::memory::{MemoryScope, Recalled, TieState};
 use crate::model::{Lines, Text, clip};
 use crate::navigate;
 use crate::search::Hit;
@@ -177,7 +177,7 @@ impl Source {
 fn memory_heading(recalled: &Recalled) -> String {
     let (entry, header) = (&recalled.entry, &recalled.entry.memory.header);
     let mut heading = format!("{} {} from {}", header.kind.as_str(), entry.id, header.updated.strftime("%F"));
-    if entry.scope == Scope::User {
+    if entry.scope == MemoryScope::User {
         heading += ", for every repository";
     }
     let stale = recalled.ties().find(|(_, state)| state.is_stale());

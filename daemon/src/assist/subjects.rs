@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::citations::is_spelled_as_code;
 use crate::index::terms::words;
-use crate::memory::Code;
+use crate::memory::CodeName;
 use crate::model::SymbolKind;
 use crate::search::Hit;
 use crate::symbols::{self, Group, Target};
@@ -31,9 +31,9 @@ pub(super) struct NamedCode {
 }
 
 impl NamedCode {
-    pub fn code(&self) -> impl Iterator<Item = Code> {
+    pub fn code(&self) -> impl Iterator<Item = CodeName> {
         let fragments = self.groups.iter().flat_map(|group| &group.fragments);
-        fragments.map(Code::of_definition).chain(self.files.iter().map(Code::of_file))
+        fragments.map(CodeName::of_definition).chain(self.files.iter().map(CodeName::of_file))
     }
 
     fn add(&mut self, snapshot: &Snapshot, definition: &Definition) {

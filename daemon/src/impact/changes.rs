@@ -10,7 +10,7 @@ use super::version::FileVersion;
 use crate::lang::Language;
 use crate::model::{RelPath, Role};
 use crate::search::is_named_like_code;
-use crate::source::git::{Base, GitError, Repository, Touched, check_walkable};
+use crate::source::git::{BaseCommit, GitError, Repository, TouchedFile, check_walkable};
 use crate::source::{self, ReadFailure, Revision, SkipReason};
 use crate::workspace::{Definition, NoFile, Snapshot};
 use crate::{role, syntax};
@@ -42,13 +42,13 @@ struct Unseen {
 }
 
 /// An empty revision means HEAD.
-pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Base, Subjects), ChangesError> {
+pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(BaseCommit, Subjects), ChangesError> {
     let repository = Repository::around(snapshot.root().path())?.ok_or(ChangesError::NoRepository)?;
     check_walkable(snapshot.skipped())?;
     let base = repository.base(revision)?;
     let (mut comparison, mut unseen, mut compared) = (Comparison::default(), Unseen::default(), 0);
     let revision = Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
-    for Touched { absolute, is_left_out } in base.commit.touched_since()? {
+    for TouchedFile { absolute, is_left_out } in base.commit.touched_since()? {
         let Some(path) = snapshot.root().strip(&absolute) else {
             unseen.outside += 1;
             continue;

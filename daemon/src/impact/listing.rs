@@ -2,7 +2,7 @@
 
 use super::runner::Runner;
 use super::{Impact, Reached, Subject, Subjects};
-use crate::memory::Code;
+use crate::memory::CodeName;
 use crate::model::clip;
 use crate::navigate::QuotedLine;
 use crate::workspace::Snapshot;
@@ -26,7 +26,7 @@ pub struct ImpactListing<'a> {
     pub first_files: usize,
     pub first_commands: Vec<String>,
     /// The subjects and their users, whose memories the answer mentions.
-    pub code: Vec<Code>,
+    pub code: Vec<CodeName>,
 }
 
 pub struct ListedTest<'a> {
@@ -55,7 +55,8 @@ impl<'a> ImpactListing<'a> {
         });
         let total_direct = affected.iter().filter(|place| place.distance == 1).count();
         let (direct, further) = affected.split_at(total_direct);
-        let user = |place: &Reached| Some(Code { steps: place.distance, ..Code::of_definition(place.from.as_ref()?) });
+        let user =
+            |place: &Reached| Some(CodeName { steps: place.distance, ..CodeName::of_definition(place.from.as_ref()?) });
         ImpactListing {
             affected: direct.iter().take(entries).chain(further.iter().take(entries)).collect(),
             total_direct,
@@ -81,15 +82,15 @@ pub fn line_of(snapshot: &Snapshot, place: &Reached) -> Option<QuotedLine> {
 }
 
 /// A subject under its present and its former name, since a memory is still tied to the former.
-fn code_of(subject: &Subject) -> Vec<Code> {
-    let was = subject.former.iter().map(|former| Code {
+fn code_of(subject: &Subject) -> Vec<CodeName> {
+    let was = subject.former.iter().map(|former| CodeName {
         path: former.path.clone(),
         symbol: former.qualified_name(),
         steps: 0,
     });
     match (&subject.group, &subject.file) {
-        (Some(group), _) => was.chain(group.fragments.iter().map(Code::of_definition)).collect(),
-        (None, Some(file)) if subject.former.is_none() => vec![Code::of_file(file)],
+        (Some(group), _) => was.chain(group.fragments.iter().map(CodeName::of_definition)).collect(),
+        (None, Some(file)) if subject.former.is_none() => vec![CodeName::of_file(file)],
         (None, _) => was.collect(),
     }
 }

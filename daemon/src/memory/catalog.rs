@@ -14,31 +14,34 @@ use crate::model::{clip, escape_path, stable_hash, unescape_path};
 pub(super) const MAX_ID_BYTES: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Scope {
+pub enum MemoryScope {
     #[default]
     Repository,
     User,
 }
 
-impl Scope {
+impl MemoryScope {
     pub fn as_str(self) -> &'static str {
         match self {
-            Scope::Repository => "repository",
-            Scope::User => "user",
+            MemoryScope::Repository => "repository",
+            MemoryScope::User => "user",
         }
     }
 
-    pub fn parse(word: &str) -> Result<Scope, MemoryError> {
+    pub fn parse(word: &str) -> Result<MemoryScope, MemoryError> {
         let unknown = || MemoryError::Invalid("unknown scope; use repository or user".into());
-        [Scope::Repository, Scope::User].into_iter().find(|scope| scope.as_str() == word).ok_or_else(unknown)
+        [MemoryScope::Repository, MemoryScope::User]
+            .into_iter()
+            .find(|scope| scope.as_str() == word)
+            .ok_or_else(unknown)
     }
 }
 
 /// A memory in its file, whose name is its id.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct StoredMemory {
     pub id: String,
-    pub scope: Scope,
+    pub scope: MemoryScope,
     pub file: PathBuf,
     pub memory: Arc<Memory>,
     /// See [`Memory::text_key`].
@@ -49,9 +52,9 @@ pub struct Entry {
     pub(super) is_of_part: bool,
 }
 
-impl Entry {
-    pub(super) fn new(id: String, scope: Scope, file: PathBuf, memory: Memory) -> Entry {
-        Entry {
+impl StoredMemory {
+    pub(super) fn new(id: String, scope: MemoryScope, file: PathBuf, memory: Memory) -> StoredMemory {
+        StoredMemory {
             id,
             scope,
             file,
@@ -63,11 +66,11 @@ impl Entry {
     }
 
     /// With its ties counted from the top of the work tree, where its file counts them from `part`.
-    pub(super) fn of_part(mut self, part: &Path) -> Entry {
+    pub(super) fn of_part(mut self, part: &Path) -> StoredMemory {
         for tie in &mut Arc::make_mut(&mut self.memory).header.ties {
             tie.path = escape_path(&part.join(unescape_path(&tie.path)));
         }
-        Entry { is_of_part: true, ..self }
+        StoredMemory { is_of_part: true, ..self }
     }
 
     /// Whether its file says just what `memory` does, and no other file holds it.
@@ -76,15 +79,15 @@ impl Entry {
     }
 
     /// Both as one, under the id of the version that stands. None if together they exceed a memory's limits.
-    fn joined(&self, other: &Entry) -> Option<Entry> {
+    fn joined(&self, other: &StoredMemory) -> Option<StoredMemory> {
         let (main, copy) = if merge::outranks(&other.memory, &self.memory) { (other, self) } else { (self, other) };
         let mut memory = merge::merged(&copy.memory, &main.memory).ok()?;
         memory.header.created = main.memory.header.created;
         let copies = main.copies.iter().chain(&copy.copies).chain([&copy.file]).cloned().collect();
-        Some(Entry {
+        Some(StoredMemory {
             copies,
             is_of_part: main.is_of_part,
-            ..Entry::new(main.id.clone(), main.scope, main.file.clone(), memory)
+            ..StoredMemory::new(main.id.clone(), main.scope, main.file.clone(), memory)
         })
     }
 }
@@ -92,10 +95,10 @@ impl Entry {
 #[derive(Default)]
 pub(super) struct Catalog {
     /// A removed entry leaves its slot empty, so that the maps stay true.
-    slots: Vec<Option<Entry>>,
+    slots: Vec<Option<StoredMemory>>,
     /// The ids of copies lead to their memory too.
     by_id: FxHashMap<String, usize>,
-    by_text: FxHashMap<(Scope, u64), usize>,
+    by_text: FxHashMap<(MemoryScope, u64), usize>,
     /// For the id of each file that does not read as a memory, its index in `problems`.
     damaged: FxHashMap<String, usize>,
     /// Why memories may be missing.
@@ -104,9 +107,9 @@ pub(super) struct Catalog {
 
 impl Catalog {
     /// Takes in a file that was read. What another folder holds too becomes one entry.
-    pub fn add_file(&mut self, mut entry: Entry) {
+    pub fn add_file(&mut self, mut entry: StoredMemory) {
         let is_version =
-            |known: &Entry| known.scope == entry.scope && merge::are_versions(&known.memory, &entry.memory);
+            |known: &StoredMemory| known.scope == entry.scope && merge::are_versions(&known.memory, &entry.memory);
         let same = self.slot_of_id(&entry.id).filter(|(_, known)| is_version(known));
         let same = same.or_else(|| self.slot_of_text(entry.scope, entry.text_key));
         let elsewhere = same.filter(|(_, known)| known.file.parent() != entry.file.parent());
@@ -118,7 +121,7 @@ impl Catalog {
         }
         self.by_id.insert(entry.id.clone(), slot);
         let entry = match joined {
-            Some((_, joined)) if joined.file == entry.file => Entry { id: entry.id, ..joined },
+            Some((_, joined)) if joined.file == entry.file => StoredMemory { id: entry.id, ..joined },
             Some((_, joined)) => joined,
             None => entry,
         };
@@ -131,7 +134,7 @@ impl Catalog {
     }
 
     /// Adds an entry, or replaces the one with its id.
-    pub fn put(&mut self, entry: Entry) {
+    pub fn put(&mut self, entry: StoredMemory) {
         let slot = *self.by_id.entry(entry.id.clone()).or_insert(self.slots.len());
         self.fill(slot, entry);
     }
@@ -146,7 +149,7 @@ impl Catalog {
         self.by_id.contains_key(id) || self.damaged.contains_key(id)
     }
 
-    pub fn with_id(&self, id: &str) -> Result<&Entry, MemoryError> {
+    pub fn with_id(&self, id: &str) -> Result<&StoredMemory, MemoryError> {
         let absent = || match self.damaged.get(id) {
             Some(&problem) => MemoryError::Damaged(self.problems[problem].clone()),
             None => MemoryError::Unknown(clip(id, MAX_ID_BYTES).into_owned()),
@@ -154,17 +157,17 @@ impl Catalog {
         self.slot_of_id(id).map(|(_, entry)| entry).ok_or_else(absent)
     }
 
-    pub fn with_text_of(&self, scope: Scope, memory: &Memory) -> Option<&Entry> {
+    pub fn with_text_of(&self, scope: MemoryScope, memory: &Memory) -> Option<&StoredMemory> {
         self.slot_of_text(scope, memory.text_key()).map(|(_, entry)| entry)
     }
 
-    pub fn newest_first(&self) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = self.slots.iter().flatten().cloned().collect();
+    pub fn newest_first(&self) -> Vec<StoredMemory> {
+        let mut entries: Vec<StoredMemory> = self.slots.iter().flatten().cloned().collect();
         entries.sort_by_key(|entry| Reverse(entry.memory.header.updated));
         entries
     }
 
-    fn fill(&mut self, slot: usize, entry: Entry) {
+    fn fill(&mut self, slot: usize, entry: StoredMemory) {
         self.by_text.insert((entry.scope, entry.text_key), slot);
         match self.slots.get_mut(slot) {
             Some(filled) => *filled = Some(entry),
@@ -172,12 +175,12 @@ impl Catalog {
         }
     }
 
-    fn slot_of_id(&self, id: &str) -> Option<(usize, &Entry)> {
+    fn slot_of_id(&self, id: &str) -> Option<(usize, &StoredMemory)> {
         let slot = *self.by_id.get(id)?;
         Some((slot, self.slots[slot].as_ref()?))
     }
 
-    fn slot_of_text(&self, scope: Scope, text_key: u64) -> Option<(usize, &Entry)> {
+    fn slot_of_text(&self, scope: MemoryScope, text_key: u64) -> Option<(usize, &StoredMemory)> {
         let slot = *self.by_text.get(&(scope, text_key))?;
         // The entry may have been given another text since.
         Some((slot, self.slots[slot].as_ref().filter(|entry| entry.text_key == text_key)?))

@@ -5,8 +5,8 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::catalog::{Entry, Scope};
-use super::library::{Library, LockedLibrary};
+use super::catalog::{MemoryScope, StoredMemory};
+use super::library::{LockedLibrary, MemoryLibrary};
 use super::record::{Kind, MAX_TIES, Memory, Tie};
 use super::ties::{self, Recalled, recall};
 use super::{MemoryError, find, redact};
@@ -28,27 +28,27 @@ impl Draft {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum ChangeOutcome {
     Stored,
     Updated,
     Unchanged,
     Forgotten,
 }
 
-impl Outcome {
+impl ChangeOutcome {
     pub fn as_str(self) -> &'static str {
         match self {
-            Outcome::Stored => "stored",
-            Outcome::Updated => "updated",
-            Outcome::Unchanged => "unchanged",
-            Outcome::Forgotten => "forgotten",
+            ChangeOutcome::Stored => "stored",
+            ChangeOutcome::Updated => "updated",
+            ChangeOutcome::Unchanged => "unchanged",
+            ChangeOutcome::Forgotten => "forgotten",
         }
     }
 }
 
 /// What became of one memory.
 pub struct ChangeReport {
-    pub outcome: Outcome,
+    pub outcome: ChangeOutcome,
     pub recalled: Recalled,
     /// Others that say nearly the same.
     pub similar: Vec<Recalled>,
@@ -56,7 +56,7 @@ pub struct ChangeReport {
 }
 
 /// Stores a memory, or updates the one with the same text: tags and ties add up.
-pub fn store(snapshot: &Snapshot, scope: Scope, draft: &Draft) -> Result<ChangeReport, MemoryError> {
+pub fn store(snapshot: &Snapshot, scope: MemoryScope, draft: &Draft) -> Result<ChangeReport, MemoryError> {
     let mut notes = Vec::new();
     let mut new =
         Memory::new(&draft.content, snapshot.head().revision.clone()).tidied().map_err(MemoryError::Invalid)?;
@@ -64,7 +64,7 @@ pub fn store(snapshot: &Snapshot, scope: Scope, draft: &Draft) -> Result<ChangeR
     new.header.ties = tie(snapshot, scope, &draft.symbols)?;
     new.header.tags = draft.redacted_tags();
 
-    let library = Library::of(snapshot);
+    let library = MemoryLibrary::of(snapshot);
     let locked = library.lock()?;
     let old = locked.catalog.with_text_of(scope, &new).cloned();
     if let Some(old) = &old {
@@ -81,7 +81,7 @@ pub fn store(snapshot: &Snapshot, scope: Scope, draft: &Draft) -> Result<ChangeR
 /// Replaces the parts that `draft` gives. New text is taken to be about today's code. `is_touched` says that
 /// the user has just changed the memory's file, which makes this an update even if `draft` adds nothing.
 pub fn edit(snapshot: &Snapshot, id: &str, draft: &Draft, is_touched: bool) -> Result<ChangeReport, MemoryError> {
-    let library = Library::of(snapshot);
+    let library = MemoryLibrary::of(snapshot);
     let mut locked = library.lock()?;
     let old = locked.catalog.with_id(id)?.clone();
     let (mut new, mut notes) = (Memory::clone(&old.memory), Vec::new());
@@ -104,7 +104,7 @@ pub fn edit(snapshot: &Snapshot, id: &str, draft: &Draft, is_touched: bool) -> R
         // The file may be about to be opened in an editor, and an untouched copy would then come back.
         let old = if old.is_as_its_file() { old } else { locked.replace(&old, new)? };
         return Ok(ChangeReport {
-            outcome: Outcome::Unchanged,
+            outcome: ChangeOutcome::Unchanged,
             recalled: recall(snapshot, old),
             similar: Vec::new(),
             notes,
@@ -115,12 +115,12 @@ pub fn edit(snapshot: &Snapshot, id: &str, draft: &Draft, is_touched: bool) -> R
 }
 
 pub fn forget(snapshot: &Snapshot, id: &str) -> Result<ChangeReport, MemoryError> {
-    let library = Library::of(snapshot);
+    let library = MemoryLibrary::of(snapshot);
     let mut locked = library.lock()?;
     let recalled = recall(snapshot, locked.catalog.with_id(id)?.clone());
     ensure_settled(snapshot)?;
     locked.remove(&recalled.entry)?;
-    Ok(ChangeReport { outcome: Outcome::Forgotten, recalled, similar: Vec::new(), notes: Vec::new() })
+    Ok(ChangeReport { outcome: ChangeOutcome::Forgotten, recalled, similar: Vec::new(), notes: Vec::new() })
 }
 
 /// Keeps an episode that a hook reported, tied to `files`, and drops the captured ones that are past retention.
@@ -131,10 +131,10 @@ pub fn capture(snapshot: &Snapshot, content: &str, tags: Vec<String>, files: &[F
     let mut new = new.tidied().map_err(MemoryError::Invalid)?;
     new.mark_captured();
 
-    let library = Library::of(snapshot);
+    let library = MemoryLibrary::of(snapshot);
     let mut locked = library.lock()?;
-    let entry = match locked.catalog.with_text_of(Scope::Repository, &new).cloned() {
-        None => locked.add(Scope::Repository, "", new)?,
+    let entry = match locked.catalog.with_text_of(MemoryScope::Repository, &new).cloned() {
+        None => locked.add(MemoryScope::Repository, "", new)?,
         Some(old) if old.memory.is_captured() => locked.replace(&old, new)?,
         Some(users_own) => users_own,
     };
@@ -145,15 +145,16 @@ pub fn capture(snapshot: &Snapshot, content: &str, tags: Vec<String>, files: &[F
 fn expire(locked: &mut LockedLibrary, config: &MemoryConfig) -> Result<(), MemoryError> {
     let oldest = Timestamp::now() - SignedDuration::from_hours(24 * i64::from(config.episode_days));
     let captured = locked.catalog.newest_first().into_iter().filter(|entry| entry.memory.is_captured()).enumerate();
-    let is_past = |(rank, entry): &(usize, Entry)| *rank >= config.max_episodes || entry.memory.header.updated < oldest;
+    let is_past =
+        |(rank, entry): &(usize, StoredMemory)| *rank >= config.max_episodes || entry.memory.header.updated < oldest;
     captured.filter(is_past).try_for_each(|(_, entry)| locked.remove(&entry))
 }
 
 fn save(
     snapshot: &Snapshot,
     mut locked: LockedLibrary,
-    scope: Scope,
-    old: Option<Entry>,
+    scope: MemoryScope,
+    old: Option<StoredMemory>,
     new: Memory,
     mut notes: Vec<String>,
 ) -> Result<ChangeReport, MemoryError> {
@@ -169,8 +170,8 @@ fn save(
     let states = ties::check_all(snapshot, &new);
     ensure_settled(snapshot)?;
     let (outcome, entry) = match old {
-        Some(old) => (Outcome::Updated, locked.replace(&old, new)?),
-        None => (Outcome::Stored, locked.add(scope, "", new)?),
+        Some(old) => (ChangeOutcome::Updated, locked.replace(&old, new)?),
+        None => (ChangeOutcome::Stored, locked.add(scope, "", new)?),
     };
     Ok(ChangeReport { outcome, recalled: Recalled { entry, states }, similar, notes })
 }
@@ -179,8 +180,8 @@ fn ensure_settled(snapshot: &Snapshot) -> Result<(), Changed> {
     snapshot.changing_files().pop().map_or(Ok(()), |path| Err(Changed(path)))
 }
 
-fn tie(snapshot: &Snapshot, scope: Scope, symbols: &[String]) -> Result<Vec<Tie>, MemoryError> {
-    if scope == Scope::User && !symbols.is_empty() {
+fn tie(snapshot: &Snapshot, scope: MemoryScope, symbols: &[String]) -> Result<Vec<Tie>, MemoryError> {
+    if scope == MemoryScope::User && !symbols.is_empty() {
         return Err(MemoryError::Invalid("a memory for every repository cannot be tied to the code of one".into()));
     }
     if symbols.len() > MAX_TIES {

@@ -23,7 +23,7 @@ pub(super) enum Kinship {
     Successor,
 }
 
-pub(super) struct Checkout {
+pub(super) struct RepositoryCheckout {
     repository: Option<Repository>,
     /// The top of this work tree, from which ties count their paths.
     pub top: PathBuf,
@@ -52,8 +52,8 @@ impl Marks {
     }
 }
 
-impl Checkout {
-    pub fn of(root: &Root) -> Checkout {
+impl RepositoryCheckout {
+    pub fn of(root: &Root) -> RepositoryCheckout {
         // A repository of dotfiles in the home folder encloses every project, and is none of them.
         let repository =
             Repository::discover(root).filter(|it| it.work_tree() == root.path() || !is_home(it.work_tree()));
@@ -64,7 +64,13 @@ impl Checkout {
             Some(common) => common.to_owned(),
             None => top.clone(),
         };
-        Checkout { marks: Marks::of(&top, repository.as_ref()), repository, top, anchor, root: root.path().to_owned() }
+        RepositoryCheckout {
+            marks: Marks::of(&top, repository.as_ref()),
+            repository,
+            top,
+            anchor,
+            root: root.path().to_owned(),
+        }
     }
 
     pub fn is_outdated(&self) -> bool {
@@ -119,7 +125,7 @@ impl Checkout {
             None => *folder == path,
         };
         let root = Root::new(&[path.clone(), self.root.clone()].into_iter().chain(moved).find(is_it)?).ok()?;
-        let around = Checkout::of(&root);
+        let around = RepositoryCheckout::of(&root);
         root.path().strip_prefix(&around.top).ok().filter(|_| around.anchor == self.anchor).map(Path::to_owned)
     }
 
@@ -156,6 +162,6 @@ fn is_home(folder: &Path) -> bool {
 
 fn present_origin(known: &RepositoryLocation) -> Option<String> {
     let path = unescape_path(&known.path);
-    let checkout = Checkout::of(&Root::new(&path).ok()?);
+    let checkout = RepositoryCheckout::of(&Root::new(&path).ok()?);
     (checkout.anchor == path).then(|| checkout.origin())?
 }

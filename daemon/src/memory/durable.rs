@@ -24,24 +24,24 @@ pub struct Batch {
 }
 
 /// The sole right to change the files under one folder, among threads and processes alike.
-pub struct Writer {
+pub struct FolderLock {
     _lock: File,
 }
 
-impl Writer {
-    pub fn lock(folder: &Path) -> Result<Writer, MemoryError> {
+impl FolderLock {
+    pub fn lock(folder: &Path) -> Result<FolderLock, MemoryError> {
         let lock = || {
             create_folder(folder)?;
             let handle = File::open(folder)?;
             handle.lock()?;
-            Ok(Writer { _lock: handle })
+            Ok(FolderLock { _lock: handle })
         };
         lock().map_err(cannot_write(folder))
     }
 
     /// None while another writer is at work.
-    pub fn try_lock(folder: &Path) -> Option<Writer> {
-        File::open(folder).ok().filter(|handle| handle.try_lock().is_ok()).map(|handle| Writer { _lock: handle })
+    pub fn try_lock(folder: &Path) -> Option<FolderLock> {
+        File::open(folder).ok().filter(|handle| handle.try_lock().is_ok()).map(|handle| FolderLock { _lock: handle })
     }
 
     /// Replaces or creates a file. A reader sees the old text or the new, never a part.

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::catalog::{Entry, Scope};
-use super::library::Library;
+use super::catalog::{MemoryScope, StoredMemory};
+use super::library::MemoryLibrary;
 use super::record::{Kind, Memory, tidy_tags};
 use super::{MemoryError, vectors};
 use crate::index::terms;
@@ -22,44 +22,44 @@ const SIMILAR_OVERLAP: f32 = 0.6;
 const MAX_SIMILAR: usize = 3;
 
 #[derive(Clone, Debug, Default)]
-pub struct Filter {
+pub struct MemoryFilter {
     pub kind: Option<Kind>,
-    pub scope: Option<Scope>,
+    pub scope: Option<MemoryScope>,
     /// A memory needs all of them.
     pub tags: Vec<String>,
 }
 
 /// What ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum MatchMode {
     Hybrid,
     Lexical,
     Id,
     Newest,
 }
 
-impl Mode {
+impl MatchMode {
     pub fn as_str(self) -> &'static str {
         match self {
-            Mode::Hybrid => "hybrid",
-            Mode::Lexical => "lexical",
-            Mode::Id => "id",
-            Mode::Newest => "newest",
+            MatchMode::Hybrid => "hybrid",
+            MatchMode::Lexical => "lexical",
+            MatchMode::Id => "id",
+            MatchMode::Newest => "newest",
         }
     }
 }
 
 pub struct MemoryMatches {
-    pub mode: Mode,
+    pub mode: MatchMode,
     /// Best first.
-    pub matches: Vec<Match>,
+    pub matches: Vec<MemoryMatch>,
     pub notes: Vec<String>,
 }
 
 /// Its ties are not checked yet, since that reads code: see [`recall`](super::recall).
 #[derive(Debug)]
-pub struct Match {
-    pub entry: Entry,
+pub struct MemoryMatch {
+    pub entry: StoredMemory,
     /// How many of the query's words it holds, and their share of all.
     pub shared_words: usize,
     pub coverage: f32,
@@ -67,24 +67,26 @@ pub struct Match {
     score: f32,
 }
 
-impl Match {
-    fn unranked(entry: Entry) -> Match {
-        Match { entry, shared_words: 0, coverage: 0.0, cosine: None, score: 0.0 }
+impl MemoryMatch {
+    fn unranked(entry: StoredMemory) -> MemoryMatch {
+        MemoryMatch { entry, shared_words: 0, coverage: 0.0, cosine: None, score: 0.0 }
     }
 }
 
 /// All that match. An empty query matches all, and an id its own memory.
-pub fn find(snapshot: &Snapshot, query: &str, filter: &Filter) -> Result<MemoryMatches, MemoryError> {
-    let catalog = Library::of(snapshot).read();
+pub fn find(snapshot: &Snapshot, query: &str, filter: &MemoryFilter) -> Result<MemoryMatches, MemoryError> {
+    let catalog = MemoryLibrary::of(snapshot).read();
     let (query, tags, mut notes) = (query.trim(), tidy_tags(&filter.tags), catalog.problems.clone());
     let (mode, mut matches) = match catalog.with_id(query) {
         Ok(entry) if !query.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
-            (Mode::Id, vec![Match::unranked(entry.clone())])
+            (MatchMode::Id, vec![MemoryMatch::unranked(entry.clone())])
         }
-        _ if query.is_empty() => (Mode::Newest, catalog.newest_first().into_iter().map(Match::unranked).collect()),
+        _ if query.is_empty() => {
+            (MatchMode::Newest, catalog.newest_first().into_iter().map(MemoryMatch::unranked).collect())
+        }
         _ => rank(snapshot, query, catalog.newest_first(), &mut notes)?,
     };
-    matches.retain(|Match { entry, .. }| {
+    matches.retain(|MemoryMatch { entry, .. }| {
         let header = &entry.memory.header;
         filter.kind.is_none_or(|kind| kind == header.kind)
             && filter.scope.is_none_or(|scope| scope == entry.scope)
@@ -96,9 +98,9 @@ pub fn find(snapshot: &Snapshot, query: &str, filter: &Filter) -> Result<MemoryM
 fn rank(
     snapshot: &Snapshot,
     text: &str,
-    entries: Vec<Entry>,
+    entries: Vec<StoredMemory>,
     notes: &mut Vec<String>,
-) -> Result<(Mode, Vec<Match>), MemoryError> {
+) -> Result<(MatchMode, Vec<MemoryMatch>), MemoryError> {
     let query = Query::new(text, search::Mode::Hybrid, 0).map_err(|bad| MemoryError::Invalid(bad.to_string()))?;
     let cosines = vectors::similarities(snapshot, text, &entries);
     let cosines = cosines.map_err(|cause| notes.push(format!("lexical search only: {cause}"))).ok();
@@ -115,14 +117,14 @@ fn rank(
     }
     matches.retain(|found| found.shared_words > 0 || found.cosine >= Some(MIN_COSINE));
     matches.sort_by(|a, b| b.score.total_cmp(&a.score));
-    Ok((if cosines.is_some() { Mode::Hybrid } else { Mode::Lexical }, matches))
+    Ok((if cosines.is_some() { MatchMode::Hybrid } else { MatchMode::Lexical }, matches))
 }
 
 /// BM25 over text, tags and ties. There are too few memories to need an index.
-fn by_words(words: &[&str], entries: Vec<Entry>) -> Vec<Match> {
+fn by_words(words: &[&str], entries: Vec<StoredMemory>) -> Vec<MemoryMatch> {
     let documents: Vec<Vec<Name>> = entries.iter().map(searchable_terms).collect();
     let mean_length = documents.iter().map(Vec::len).sum::<usize>() as f32 / documents.len() as f32;
-    let mut matches: Vec<Match> = entries.into_iter().map(Match::unranked).collect();
+    let mut matches: Vec<MemoryMatch> = entries.into_iter().map(MemoryMatch::unranked).collect();
     for word in words {
         let count_in = |terms: &Vec<Name>| terms.iter().filter(|term| term.as_str() == *word).count() as f32;
         let counts: Vec<f32> = documents.iter().map(count_in).collect();
@@ -139,16 +141,16 @@ fn by_words(words: &[&str], entries: Vec<Entry>) -> Vec<Match> {
     matches
 }
 
-fn searchable_terms(Entry { id, memory, .. }: &Entry) -> Vec<Name> {
+fn searchable_terms(StoredMemory { id, memory, .. }: &StoredMemory) -> Vec<Name> {
     let ties = memory.header.ties.iter().flat_map(|tie| tie.symbol.iter().chain([&tie.path]));
     [id, &memory.content].into_iter().chain(&memory.header.tags).chain(ties).flat_map(|text| terms::of(text)).collect()
 }
 
 /// Those of `others` that have mostly the same words as `memory`, and may say the opposite.
-pub(super) fn similar<'a>(others: impl Iterator<Item = &'a Entry>, memory: &Memory) -> Vec<Entry> {
+pub(super) fn similar<'a>(others: impl Iterator<Item = &'a StoredMemory>, memory: &Memory) -> Vec<StoredMemory> {
     let vocabulary = |memory: &Memory| terms::of(&memory.content).into_iter().collect::<FxHashSet<_>>();
     let own = vocabulary(memory);
-    let is_similar = |other: &&Entry| {
+    let is_similar = |other: &&StoredMemory| {
         let theirs = vocabulary(&other.memory);
         own.intersection(&theirs).count() as f32 > SIMILAR_OVERLAP * own.union(&theirs).count() as f32
     };

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 
 use super::MemoryError;
-use super::checkout::{Checkout, Kinship};
-use super::durable::Writer;
+use super::checkout::{Kinship, RepositoryCheckout};
+use super::durable::FolderLock;
 use super::files::{FileStamp, list, memory_files, read_memory};
 use super::locations::{LOCATIONS_FILE, Locations, RepositoryLocation};
 use crate::model::escape_path;
@@ -23,7 +23,7 @@ pub(super) struct RepositoryFolders {
 #[derive(Clone)]
 pub(super) struct MemoryFolder {
     pub path: PathBuf,
-    /// Set if it was begun for a part of the checkout, from which its ties count: see [`Checkout::path_of_part`].
+    /// Set if it was begun for a part of the checkout, from which its ties count: see [`RepositoryCheckout::path_of_part`].
     /// The checkout is not listed in such a folder and writes no memory there, so that a `git init` in the wrong place
     /// can be taken back.
     pub part: Option<PathBuf>,
@@ -48,8 +48,8 @@ impl RepositoryFolders {
     /// Those of `checkout`. Lists it in them if that is news and `try_lock` gives a writer.
     pub fn find(
         &self,
-        checkout: &Checkout,
-        try_lock: impl FnOnce() -> Option<Writer>,
+        checkout: &RepositoryCheckout,
+        try_lock: impl FnOnce() -> Option<FolderLock>,
         problems: &mut Vec<String>,
     ) -> Vec<MemoryFolder> {
         let folders = list(&self.parent, problems).into_iter().filter(|folder| folder.is_dir());
@@ -81,7 +81,7 @@ impl RepositoryFolders {
     }
 
     /// Where new memories of `checkout` go. Lists it in all its folders, so that it is known after its next move.
-    pub fn for_writing(&self, checkout: &Checkout, writer: &Writer) -> Result<PathBuf, MemoryError> {
+    pub fn for_writing(&self, checkout: &RepositoryCheckout, writer: &FolderLock) -> Result<PathBuf, MemoryError> {
         let found = self.find(checkout, || None, &mut Vec::new());
         let mut own: Vec<_> = found.into_iter().filter(|it| it.part.is_none()).map(|it| it.path).collect();
         own.sort_by_cached_key(|folder| Locations::read(folder).damage.is_some());
@@ -96,7 +96,11 @@ impl RepositoryFolders {
 }
 
 /// `earlier` are the folders that the last search found, which stay the checkout's if their list is lost.
-fn search(checkout: &Checkout, candidates: Vec<(PathBuf, Option<FileStamp>)>, earlier: &[PathBuf]) -> FolderSearch {
+fn search(
+    checkout: &RepositoryCheckout,
+    candidates: Vec<(PathBuf, Option<FileStamp>)>,
+    earlier: &[PathBuf],
+) -> FolderSearch {
     let here = checkout.location();
     let read: Vec<_> = candidates.iter().map(|(folder, _)| (folder, Locations::read(folder))).collect();
     let is_unclear = |locations: &Locations| locations.damage.is_some() || locations.known.is_empty();
@@ -133,7 +137,7 @@ fn search(checkout: &Checkout, candidates: Vec<(PathBuf, Option<FileStamp>)>, ea
 }
 
 /// Whether a folder has the checkout's name, and its newest memory was stored at one of the checkout's commits.
-fn looks_like_own(checkout: &Checkout, folder: &Path) -> bool {
+fn looks_like_own(checkout: &RepositoryCheckout, folder: &Path) -> bool {
     if !checkout.is_namesake_of(folder) {
         return false;
     }
@@ -163,7 +167,7 @@ fn describe(folder: &Path, locations: &Locations, is_shown: bool, here: &Reposit
 }
 
 /// Lists the checkout in `folder`, unless the list there is damaged.
-fn register(checkout: &Checkout, writer: &Writer, folder: &Path) -> Result<(), MemoryError> {
+fn register(checkout: &RepositoryCheckout, writer: &FolderLock, folder: &Path) -> Result<(), MemoryError> {
     let (Locations { mut known, damage }, here) = (Locations::read(folder), checkout.location());
     if damage.is_some() || known.contains(&here) {
         return Ok(());

@@ -2,10 +2,10 @@
 
 use jiff::Timestamp;
 
-use super::catalog::{Entry, MAX_ID_BYTES, Scope};
-use super::change::{Outcome, redacted};
-use super::library::{Library, LockedLibrary};
-use super::record::{Header, Kind, Memory, Tie};
+use super::catalog::{MAX_ID_BYTES, MemoryScope, StoredMemory};
+use super::change::{ChangeOutcome, redacted};
+use super::library::{LockedLibrary, MemoryLibrary};
+use super::record::{Kind, Memory, MemoryHeader, Tie};
 use super::{MemoryError, merge, redact};
 use crate::model::clip;
 use crate::workspace::Snapshot;
@@ -37,16 +37,16 @@ pub struct ImportReport {
 
 /// Adds each memory under its old id if that is free, or merges it into the one here that is the same.
 pub fn import(snapshot: &Snapshot, memories: &[ExportedMemory]) -> Result<ImportReport, MemoryError> {
-    Library::of(snapshot).lock()?.in_one_batch(|locked| import_all(locked, memories))
+    MemoryLibrary::of(snapshot).lock()?.in_one_batch(|locked| import_all(locked, memories))
 }
 
 fn import_all(locked: &mut LockedLibrary, memories: &[ExportedMemory]) -> Result<ImportReport, MemoryError> {
     let mut report = ImportReport::default();
     for exported in memories {
         match import_one(locked, exported) {
-            Ok((Outcome::Unchanged, _)) => report.unchanged += 1,
+            Ok((ChangeOutcome::Unchanged, _)) => report.unchanged += 1,
             Ok((outcome, is_redacted)) => {
-                *if outcome == Outcome::Stored { &mut report.added } else { &mut report.updated } += 1;
+                *if outcome == ChangeOutcome::Stored { &mut report.added } else { &mut report.updated } += 1;
                 report.redacted += u32::from(is_redacted);
             }
             Err(MemoryError::Invalid(cause)) => {
@@ -60,8 +60,8 @@ fn import_all(locked: &mut LockedLibrary, memories: &[ExportedMemory]) -> Result
 }
 
 /// What became of it, and whether it held a secret.
-fn import_one(locked: &mut LockedLibrary, exported: &ExportedMemory) -> Result<(Outcome, bool), MemoryError> {
-    let scope = given(&exported.scope, Scope::parse)?.unwrap_or_default();
+fn import_one(locked: &mut LockedLibrary, exported: &ExportedMemory) -> Result<(ChangeOutcome, bool), MemoryError> {
+    let scope = given(&exported.scope, MemoryScope::parse)?.unwrap_or_default();
     let mut new = exported.to_memory()?;
     let mut notes = Vec::new();
     // Text that is here already has to stay as it is, or it would not be known for the same.
@@ -74,20 +74,20 @@ fn import_one(locked: &mut LockedLibrary, exported: &ExportedMemory) -> Result<(
         new.mark_captured();
     }
 
-    let is_version = |old: &&Entry| old.scope == scope && merge::are_versions(&old.memory, &new);
+    let is_version = |old: &&StoredMemory| old.scope == scope && merge::are_versions(&old.memory, &new);
     let version = locked.catalog.with_id(&exported.id).ok().filter(is_version);
     let Some(old) = version.or_else(|| locked.catalog.with_text_of(scope, &new)).cloned() else {
         // The mark of a redacted id is no plain file name, so the memory gets another.
         locked.add(scope, &redact::credentials(&exported.id), new)?;
-        return Ok((Outcome::Stored, is_redacted));
+        return Ok((ChangeOutcome::Stored, is_redacted));
     };
     let unmergeable = |cause| MemoryError::Invalid(format!("it cannot be merged into {}: {cause}", old.id));
     let merged = merge::merged(&old.memory, &new).map_err(unmergeable)?;
     if merged == *old.memory {
-        return Ok((Outcome::Unchanged, is_redacted));
+        return Ok((ChangeOutcome::Unchanged, is_redacted));
     }
     locked.replace(&old, merged)?;
-    Ok((Outcome::Updated, is_redacted))
+    Ok((ChangeOutcome::Updated, is_redacted))
 }
 
 impl ExportedMemory {
@@ -98,7 +98,7 @@ impl ExportedMemory {
         };
         // Without times it is older than anything here, so that it replaces no text.
         let created = given(&self.created, time)?.unwrap_or_default();
-        let header = Header {
+        let header = MemoryHeader {
             kind: given(&self.kind, Kind::parse)?.unwrap_or_default(),
             tags: self.tags.iter().map(|tag| redact::credentials(tag)).collect(),
             created,

@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::MemoryError;
-use super::catalog::{Catalog, Entry, MAX_ID_BYTES, Scope};
-use super::checkout::Checkout;
-use super::durable::{Batch, Writer};
+use super::catalog::{Catalog, MAX_ID_BYTES, MemoryScope, StoredMemory};
+use super::checkout::RepositoryCheckout;
+use super::durable::{Batch, FolderLock};
 use super::files::{FileStamp, memory_files, read_memory};
 use super::folders::{MemoryFolder, RepositoryFolders};
 use super::record::Memory;
@@ -23,24 +23,24 @@ use crate::workspace::Snapshot;
 /// A file this young can be written again without its times changing.
 const SETTLING_SECONDS: i64 = 2;
 
-pub(super) struct Library {
+pub(super) struct MemoryLibrary {
     folder: PathBuf,
-    pub checkout: Checkout,
+    pub checkout: RepositoryCheckout,
     repository_folders: RepositoryFolders,
-    parsed: Mutex<FxHashMap<PathBuf, (FileStamp, Entry)>>,
+    parsed: Mutex<FxHashMap<PathBuf, (FileStamp, StoredMemory)>>,
 }
 
-impl Library {
-    pub fn of(snapshot: &Snapshot) -> Arc<Library> {
-        let kept = snapshot.feature_state(Mutex::<Option<Arc<Library>>>::default);
+impl MemoryLibrary {
+    pub fn of(snapshot: &Snapshot) -> Arc<MemoryLibrary> {
+        let kept = snapshot.feature_state(Mutex::<Option<Arc<MemoryLibrary>>>::default);
         let mut kept = kept.lock();
         kept.take_if(|library| library.checkout.is_outdated());
         let open = || {
             let folder = snapshot.data_folder().join("memory");
-            Arc::new(Library {
+            Arc::new(MemoryLibrary {
                 repository_folders: RepositoryFolders::under(folder.join("repositories")),
                 folder,
-                checkout: Checkout::of(snapshot.root()),
+                checkout: RepositoryCheckout::of(snapshot.root()),
                 parsed: Mutex::default(),
             })
         };
@@ -49,17 +49,20 @@ impl Library {
 
     pub fn read(&self) -> Catalog {
         let mut catalog = Catalog::default();
-        let try_lock = || Writer::try_lock(&self.folder);
+        let try_lock = || FolderLock::try_lock(&self.folder);
         let own = self.repository_folders.find(&self.checkout, try_lock, &mut catalog.problems);
-        let folders = own.into_iter().map(|folder| (Scope::Repository, folder));
+        let folders = own.into_iter().map(|folder| (MemoryScope::Repository, folder));
         let mut parsed = self.parsed.lock();
         let mut earlier = std::mem::take(&mut *parsed);
         let settled = Timestamp::now().as_second() - SETTLING_SECONDS;
-        for (scope, folder) in folders.chain([(Scope::User, MemoryFolder { path: self.user_folder(), part: None })]) {
+        for (scope, folder) in
+            folders.chain([(MemoryScope::User, MemoryFolder { path: self.user_folder(), part: None })])
+        {
             for file in memory_files(&folder.path, &mut catalog.problems) {
                 let stamp = FileStamp::of(&file.metadata);
                 let known = earlier.remove(&file.path).filter(|(known, _)| *known == stamp);
-                let read = || read_memory(&file).map(|it| Entry::new(file.name.clone(), scope, file.path.clone(), it));
+                let read =
+                    || read_memory(&file).map(|it| StoredMemory::new(file.name.clone(), scope, file.path.clone(), it));
                 match known.map_or_else(read, |(_, entry)| Ok(entry)) {
                     Ok(entry) => {
                         parsed.extend((file.metadata.ctime() < settled).then(|| (file.path, (stamp, entry.clone()))));
@@ -80,7 +83,7 @@ impl Library {
 
     /// Waits for other writers, and reads what they left.
     pub fn lock(&self) -> Result<LockedLibrary<'_>, MemoryError> {
-        let writer = Writer::lock(&self.folder)?;
+        let writer = FolderLock::lock(&self.folder)?;
         Ok(LockedLibrary { library: self, catalog: self.read(), writer, repository_folder: None, batch: None })
     }
 
@@ -91,13 +94,13 @@ impl Library {
 
 /// Why memories may be missing from the answers in this workspace.
 pub fn problems(snapshot: &Snapshot) -> Vec<String> {
-    Library::of(snapshot).read().problems
+    MemoryLibrary::of(snapshot).read().problems
 }
 
 /// The library, held for changing. `catalog` follows the changes.
 pub(super) struct LockedLibrary<'a> {
-    library: &'a Library,
-    writer: Writer,
+    library: &'a MemoryLibrary,
+    writer: FolderLock,
     /// Where the repository's new memories go, once there has been one.
     repository_folder: Option<PathBuf>,
     /// While there is one, changes wait in it.
@@ -115,7 +118,7 @@ impl LockedLibrary<'_> {
     }
 
     /// Writes a new memory, under `wanted_id` if that is free and makes a plain file name.
-    pub fn add(&mut self, scope: Scope, wanted_id: &str, memory: Memory) -> Result<Entry, MemoryError> {
+    pub fn add(&mut self, scope: MemoryScope, wanted_id: &str, memory: Memory) -> Result<StoredMemory, MemoryError> {
         let folder = self.folder(scope)?;
         let file = |id: &str| folder.join(format!("{id}.md"));
         let is_plain = |id: &str| id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
@@ -129,17 +132,17 @@ impl LockedLibrary<'_> {
         let made =
             (0u64..).map(|round| format!("m{:07x}", stable_hash(&[seed.as_bytes(), &round.to_le_bytes()]) >> 36));
         let id = [wanted_id.to_owned()].into_iter().chain(made).find(is_free).expect("there is no end to the ids");
-        self.put(Entry::new(id.clone(), scope, file(&id), memory))
+        self.put(StoredMemory::new(id.clone(), scope, file(&id), memory))
     }
 
     /// Leaves the memory in one file. Its copies go last, so that a kill loses nothing that they added.
-    pub fn replace(&mut self, old: &Entry, memory: Memory) -> Result<Entry, MemoryError> {
+    pub fn replace(&mut self, old: &StoredMemory, memory: Memory) -> Result<StoredMemory, MemoryError> {
         let entry = if old.is_of_part {
             // Its ties now count from the top, so it moves to the repository's own folder.
             self.catalog.remove(&old.id);
             self.add(old.scope, &old.id, memory)?
         } else {
-            self.put(Entry::new(old.id.clone(), old.scope, old.file.clone(), memory))?
+            self.put(StoredMemory::new(old.id.clone(), old.scope, old.file.clone(), memory))?
         };
         let mut left_behind = old.copies.iter().chain([&old.file]).filter(|file| **file != entry.file);
         left_behind.try_for_each(|file| self.remove_file(file))?;
@@ -147,13 +150,13 @@ impl LockedLibrary<'_> {
     }
 
     /// The copies go first, so that a kill cannot leave an earlier version in its place.
-    pub fn remove(&mut self, entry: &Entry) -> Result<(), MemoryError> {
+    pub fn remove(&mut self, entry: &StoredMemory) -> Result<(), MemoryError> {
         entry.copies.iter().chain([&entry.file]).try_for_each(|file| self.remove_file(file))?;
         self.catalog.remove(&entry.id);
         Ok(())
     }
 
-    fn put(&mut self, entry: Entry) -> Result<Entry, MemoryError> {
+    fn put(&mut self, entry: StoredMemory) -> Result<StoredMemory, MemoryError> {
         match &mut self.batch {
             Some(batch) => _ = batch.writes.insert(entry.file.clone(), entry.memory.to_file()),
             None => self.writer.write(&entry.file, &entry.memory.to_file())?,
@@ -170,12 +173,12 @@ impl LockedLibrary<'_> {
         Ok(())
     }
 
-    fn folder(&mut self, scope: Scope) -> Result<PathBuf, MemoryError> {
-        let Library { repository_folders, checkout, .. } = self.library;
+    fn folder(&mut self, scope: MemoryScope) -> Result<PathBuf, MemoryError> {
+        let MemoryLibrary { repository_folders, checkout, .. } = self.library;
         match (scope, &self.repository_folder) {
-            (Scope::User, _) => Ok(self.library.user_folder()),
-            (Scope::Repository, Some(folder)) => Ok(folder.clone()),
-            (Scope::Repository, None) => {
+            (MemoryScope::User, _) => Ok(self.library.user_folder()),
+            (MemoryScope::Repository, Some(folder)) => Ok(folder.clone()),
+            (MemoryScope::Repository, None) => {
                 Ok(self.repository_folder.insert(repository_folders.for_writing(checkout, &self.writer)?).clone())
             }
         }

@@ -9,7 +9,7 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 
 use super::MemoryError;
-use super::durable::Writer;
+use super::durable::FolderLock;
 use crate::config::FormatVersion;
 use crate::model::unescape_path;
 
@@ -66,7 +66,7 @@ impl Locations {
         }
     }
 
-    pub fn write(writer: &Writer, folder: &Path, places: Vec<RepositoryLocation>) -> Result<(), MemoryError> {
+    pub fn write(writer: &FolderLock, folder: &Path, places: Vec<RepositoryLocation>) -> Result<(), MemoryError> {
         let text = toml::to_string(&LocationsFile { format: FormatVersion, places });
         writer.write(&folder.join(LOCATIONS_FILE), &text.expect("locations hold only strings"))
     }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::catalog::Entry;
-use super::library::Library;
+use super::catalog::StoredMemory;
+use super::library::MemoryLibrary;
 use super::record::Tie;
 use super::ties::{Recalled, parts_of, path_in_ties, recall};
 use crate::model::RelPath;
@@ -14,7 +14,7 @@ use crate::workspace::{Definition, File, Snapshot};
 const MAX_MENTIONS: usize = 4;
 
 /// Code by its name, so that it may be gone.
-pub struct Code {
+pub struct CodeName {
     pub path: RelPath,
     /// A qualified name; none for the whole file.
     pub symbol: Option<String>,
@@ -22,23 +22,27 @@ pub struct Code {
     pub steps: u32,
 }
 
-impl Code {
-    pub fn of_file(file: &File) -> Code {
-        Code { path: file.path.clone(), symbol: None, steps: 0 }
+impl CodeName {
+    pub fn of_file(file: &File) -> CodeName {
+        CodeName { path: file.path.clone(), symbol: None, steps: 0 }
     }
 
-    pub fn of_definition(definition: &Definition) -> Code {
-        Code { symbol: Some(definition.qualified_name()), ..Code::of_file(&definition.file) }
+    pub fn of_definition(definition: &Definition) -> CodeName {
+        CodeName { symbol: Some(definition.qualified_name()), ..CodeName::of_file(&definition.file) }
     }
 
-    pub fn of_target(target: &Target) -> impl Iterator<Item = Code> {
+    pub fn of_target(target: &Target) -> impl Iterator<Item = CodeName> {
         let parts = parts_of(target).into_iter();
-        parts.map(|(file, definition)| definition.map_or_else(|| Code::of_file(file), Code::of_definition))
+        parts.map(|(file, definition)| definition.map_or_else(|| CodeName::of_file(file), CodeName::of_definition))
     }
 }
 
 /// The memories that an answer which shows this code mentions. A note says if there are more.
-pub fn mentions(snapshot: &Snapshot, code: impl IntoIterator<Item = Code>, notes: &mut Vec<String>) -> Vec<Recalled> {
+pub fn mentions(
+    snapshot: &Snapshot,
+    code: impl IntoIterator<Item = CodeName>,
+    notes: &mut Vec<String>,
+) -> Vec<Recalled> {
     let (tied, total) = tied_to(snapshot, code, MAX_MENTIONS);
     let more = total - tied.len();
     notes.extend(
@@ -49,16 +53,16 @@ pub fn mentions(snapshot: &Snapshot, code: impl IntoIterator<Item = Code>, notes
 
 /// Up to `limit` memories about this code, about a part of it or about what holds it, the closest first; and how many
 /// there are.
-pub fn tied_to(snapshot: &Snapshot, code: impl IntoIterator<Item = Code>, limit: usize) -> (Vec<Recalled>, usize) {
-    let mut entries = Library::of(snapshot).read().newest_first();
+pub fn tied_to(snapshot: &Snapshot, code: impl IntoIterator<Item = CodeName>, limit: usize) -> (Vec<Recalled>, usize) {
+    let mut entries = MemoryLibrary::of(snapshot).read().newest_first();
     entries.retain(|entry| !entry.memory.header.ties.is_empty());
-    let mut shown: FxHashMap<String, Vec<Code>> = FxHashMap::default();
+    let mut shown: FxHashMap<String, Vec<CodeName>> = FxHashMap::default();
     for code in code.into_iter().take_while(|_| !entries.is_empty()) {
         shown.entry(path_in_ties(snapshot, &code.path)).or_default().push(code);
     }
-    let closeness = |entry: &Entry| {
+    let closeness = |entry: &StoredMemory| {
         let is_captured = entry.memory.is_captured();
-        let between = |tie: &Tie, code: &Code| {
+        let between = |tie: &Tie, code: &CodeName| {
             // An episode is tied to every file that its turn touched, which says little of any one symbol there.
             let is_loose = is_captured || code.steps > 0;
             let distance = distance(tie, code.symbol.as_deref()).filter(|&it| !is_loose || it == Distance::Same)?;

@@ -28,13 +28,13 @@ mod vectors;
 use std::io;
 use std::path::PathBuf;
 
-pub use catalog::{Entry, Scope};
-pub use change::{ChangeReport, Draft, Outcome, capture, edit, forget, store};
-pub use find::{Filter, Match, MemoryMatches, Mode, find};
+pub use catalog::{MemoryScope, StoredMemory};
+pub use change::{ChangeOutcome, ChangeReport, Draft, capture, edit, forget, store};
+pub use find::{MatchMode, MemoryFilter, MemoryMatch, MemoryMatches, find};
 pub use import::{ExportedMemory, ImportReport, given, import};
 pub use library::problems;
-pub use mentions::{Code, mentions, tied_to};
-pub use record::{Header, Kind, Memory, Tie};
+pub use mentions::{CodeName, mentions, tied_to};
+pub use record::{Kind, Memory, MemoryHeader, Tie};
 pub use ties::{Recalled, TieState, recall};
 
 use crate::symbols::LookupError;

@@ -20,12 +20,12 @@ const MAX_TAG_BYTES: usize = 64;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Memory {
     pub content: String,
-    pub header: Header,
+    pub header: MemoryHeader,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Header {
+pub struct MemoryHeader {
     #[serde(default)]
     pub kind: Kind,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -99,7 +99,7 @@ impl Memory {
         let (kind, tags, ties) = Default::default();
         Memory {
             content: content.into(),
-            header: Header { kind, tags, created: now, updated: now, commit, captured: None, ties },
+            header: MemoryHeader { kind, tags, created: now, updated: now, commit, captured: None, ties },
         }
     }
 
@@ -108,7 +108,7 @@ impl Memory {
         self.content =
             self.content.trim().lines().map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n");
         self.header.tags = tidy_tags(&self.header.tags);
-        let Header { tags, ties, commit, .. } = &self.header;
+        let MemoryHeader { tags, ties, commit, .. } = &self.header;
         let values = ties.iter().flat_map(|tie| [&tie.path, &tie.digest].into_iter().chain(&tie.symbol));
         let has_line_break = values.chain(commit).any(|value| value.contains('\n'));
         match self.content.len() {
@@ -161,7 +161,7 @@ impl Memory {
 
     /// Of what the memory says. A file that no longer fits its checksum was edited by hand.
     fn checksum(&self) -> String {
-        let Header { kind, tags, ties, .. } = &self.header;
+        let MemoryHeader { kind, tags, ties, .. } = &self.header;
         let ties = ties.iter().flat_map(|tie| [&tie.path].into_iter().chain(&tie.symbol));
         let texts = [&self.content].into_iter().chain(tags).chain(ties).map(String::as_bytes);
         format!("{:08x}", stable_hash(&texts.chain([kind.as_str().as_bytes()]).collect::<Vec<_>>()) as u32)

@@ -5,8 +5,8 @@ use std::path::Path;
 use quick_cache::sync::Cache;
 
 use super::MemoryError;
-use super::catalog::Entry;
-use super::library::Library;
+use super::catalog::StoredMemory;
+use super::library::MemoryLibrary;
 use super::record::{Memory, Tie};
 use crate::model::{ContentId, Handle, RelPath, SymbolIndex, escape_path, unescape_path};
 use crate::symbols::{self, Occurrence, Target};
@@ -49,7 +49,7 @@ impl TieState {
 /// A memory, checked against the code of one snapshot.
 #[derive(Clone, Debug)]
 pub struct Recalled {
-    pub entry: Entry,
+    pub entry: StoredMemory,
     /// One for each tie.
     pub states: Vec<TieState>,
 }
@@ -67,7 +67,7 @@ impl Recalled {
 /// A digest costs a parse, and the same few are wanted again and again.
 struct Digests(Cache<(RelPath, ContentId, Option<String>), String>);
 
-pub fn recall(snapshot: &Snapshot, entry: Entry) -> Recalled {
+pub fn recall(snapshot: &Snapshot, entry: StoredMemory) -> Recalled {
     Recalled { states: check_all(snapshot, &entry.memory), entry }
 }
 
@@ -139,12 +139,12 @@ pub(super) fn to_code(snapshot: &Snapshot, file: &File, symbol: Option<String>) 
 /// A path of the workspace as ties write it.
 pub(super) fn path_in_ties(snapshot: &Snapshot, path: &RelPath) -> String {
     let absolute = snapshot.root().absolute(path);
-    escape_path(absolute.strip_prefix(&Library::of(snapshot).checkout.top).unwrap_or(Path::new(path.as_str())))
+    escape_path(absolute.strip_prefix(&MemoryLibrary::of(snapshot).checkout.top).unwrap_or(Path::new(path.as_str())))
 }
 
 /// Today's tie to the same code with that code's handle, or why there is none.
 fn look(snapshot: &Snapshot, tie: &Tie) -> Result<(Tie, Handle), TieState> {
-    let absolute = Library::of(snapshot).checkout.top.join(unescape_path(&tie.path));
+    let absolute = MemoryLibrary::of(snapshot).checkout.top.join(unescape_path(&tie.path));
     let path = snapshot.root().strip(&absolute).ok_or(TieState::Unchecked)?;
     let file = snapshot.locate(path.as_str()).map_err(|absent| match absent {
         NoFile::Missing(_) | NoFile::Folder(_) => TieState::Gone,

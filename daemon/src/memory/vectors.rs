@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalog::Entry;
+use super::catalog::StoredMemory;
 use crate::embed::{ModelState, ModelUnavailable, Vector, cosine};
 use crate::model::stable_hash;
 use crate::workspace::Snapshot;
@@ -26,7 +26,7 @@ struct Known(Mutex<Vectors>);
 pub(super) fn similarities(
     snapshot: &Snapshot,
     query: &str,
-    entries: &[Entry],
+    entries: &[StoredMemory],
 ) -> Result<Vec<Option<f32>>, ModelUnavailable> {
     let embedder = snapshot.embedder();
     // With nothing to compare, loading the model would only cost time.
@@ -38,7 +38,7 @@ pub(super) fn similarities(
     let known = snapshot.feature_state(|| Known(Mutex::new(load(&file).unwrap_or_default())));
     let mut vectors = known.0.lock();
 
-    let key = |entry: &Entry| stable_hash(&[&embedder.id().to_le_bytes(), entry.memory.content.as_bytes()]);
+    let key = |entry: &StoredMemory| stable_hash(&[&embedder.id().to_le_bytes(), entry.memory.content.as_bytes()]);
     let keys: Vec<u64> = entries.iter().map(key).collect();
     let missing: Vec<_> = keys.iter().zip(entries).filter(|(key, _)| !vectors.contains_key(key)).collect();
     if !missing.is_empty() {

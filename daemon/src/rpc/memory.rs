@@ -9,8 +9,8 @@ use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::item_error;
 use crate::memory::{
-    self, ChangeReport, Code, Draft, ExportedMemory, Filter, ImportReport, Kind, MemoryError, Recalled, Scope, Tie,
-    given,
+    self, ChangeReport, CodeName, Draft, ExportedMemory, ImportReport, Kind, MemoryError, MemoryFilter, MemoryScope,
+    Recalled, Tie, given,
 };
 use crate::model::escape_path;
 use crate::workspace::{Registry, Snapshot};
@@ -21,14 +21,14 @@ const DEFAULT_LIMIT: usize = 10;
 impl pb::memories_server::Memories for Api {
     async fn store(&self, request: Request<pb::StoreMemoryRequest>) -> Reply<pb::MemoryResponse> {
         let pb::StoreMemoryRequest { workspace_root, content, tags, kind, symbols, scope } = request.into_inner();
-        let scope = given(&scope, Scope::parse)?.unwrap_or_default();
+        let scope = given(&scope, MemoryScope::parse)?.unwrap_or_default();
         let draft = Draft { content, kind: given(&kind, Kind::parse)?, tags, symbols };
         change(&self.registry, &workspace_root, move |snapshot| memory::store(snapshot, scope, &draft)).await
     }
 
     async fn find(&self, request: Request<pb::FindMemoriesRequest>) -> Reply<pb::FindMemoriesResponse> {
         let pb::FindMemoriesRequest { workspace_root, query, limit, kind, tags, scope } = request.into_inner();
-        let filter = Filter { kind: given(&kind, Kind::parse)?, scope: given(&scope, Scope::parse)?, tags };
+        let filter = MemoryFilter { kind: given(&kind, Kind::parse)?, scope: given(&scope, MemoryScope::parse)?, tags };
         let limit = if limit == 0 { DEFAULT_LIMIT } else { limit as usize };
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let found = memory::find(snapshot, &query, &filter)?;
@@ -95,7 +95,7 @@ async fn change(
 /// The memories that are tied to the code which an answer shows. A note says if there are more.
 pub(super) fn mentions(
     snapshot: &Snapshot,
-    code: impl IntoIterator<Item = Code>,
+    code: impl IntoIterator<Item = CodeName>,
     notes: &mut Vec<String>,
 ) -> Vec<pb::Memory> {
     memory::mentions(snapshot, code, notes).iter().map(to_wire).collect()

@@ -8,7 +8,7 @@ use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::unseen::unseen;
 use super::wire::{batch, file_symbol, signed, symbol};
-use crate::memory::Code;
+use crate::memory::CodeName;
 use crate::model::SymbolKind;
 use crate::navigate::{self, DefinitionFilter, ExcerptText, Extract, OutputMode, SourceReader, SymbolOutline, View};
 use crate::search::Filter;
@@ -41,7 +41,7 @@ impl pb::navigate_server::Navigate for Api {
             let (found, errors) =
                 batch(snapshot, "handles", &handles, String::clone, |item| extract(snapshot, &reader, item, view))?;
             let ((extracts, targets), mut notes): ((_, Vec<_>), _) = (found.into_iter().unzip(), reader.into_notes());
-            let memories = mentions(snapshot, targets.iter().flat_map(Code::of_target), &mut notes);
+            let memories = mentions(snapshot, targets.iter().flat_map(CodeName::of_target), &mut notes);
             Ok(pb::ExtractResponse { extracts, errors, notes, memories, freshness: None })
         })
         .await?;

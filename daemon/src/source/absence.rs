@@ -1,4 +1,5 @@
-//! What belongs to a project, and may not be in its folder.
+//! The parts of a project that may be missing from its folder, such as a submodule that is not checked out, or a folder
+//! outside a sparse checkout.
 
 use crate::model::RelPath;
 

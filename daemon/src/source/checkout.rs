@@ -13,7 +13,7 @@ use super::probes::Effect;
 use super::{Absence, Root, Watcher};
 use crate::model::RelPath;
 
-pub(super) struct Checkout {
+pub(super) struct WalkedWorkTree {
     work_tree: PathBuf,
     folders: GitFolders,
     /// One that does not open still brings its ignore files, and tracks nothing.
@@ -23,9 +23,9 @@ pub(super) struct Checkout {
     tracked: Mutex<Option<Vec<Box<[u8]>>>>,
 }
 
-impl Checkout {
+impl WalkedWorkTree {
     /// `folder` is where the checkout begins in the workspace: the root, if it begins above that.
-    pub fn open(work_tree: &Path, folder: &RelPath, watcher: &Watcher) -> Option<Checkout> {
+    pub fn open(work_tree: &Path, folder: &RelPath, watcher: &Watcher) -> Option<WalkedWorkTree> {
         let rules = Effect::Rules(folder.clone());
         let mut repository = Repository::open(work_tree);
         if !matches!(repository, Ok(Some(_))) {
@@ -45,14 +45,20 @@ impl Checkout {
         for file in folders.config_files().chain(ignore_files.iter().cloned()) {
             watcher.probe(file, rules.clone());
         }
-        Some(Checkout { work_tree: work_tree.to_owned(), folders, repository, ignore_files, tracked: Mutex::default() })
+        Some(WalkedWorkTree {
+            work_tree: work_tree.to_owned(),
+            folders,
+            repository,
+            ignore_files,
+            tracked: Mutex::default(),
+        })
     }
 
     pub fn work_tree(&self) -> &Path {
         &self.work_tree
     }
 
-    pub fn is_worktree_of(&self, other: &Checkout) -> bool {
+    pub fn is_worktree_of(&self, other: &WalkedWorkTree) -> bool {
         self.folders.common == other.folders.common
     }
 
@@ -95,7 +101,7 @@ impl Checkout {
             || first_from(&as_folder).is_some_and(|first| first.starts_with(&as_folder))
     }
 
-    /// Reads git's index again. Returns the absolute paths for which an earlier [`Checkout::tracks`] may now be wrong.
+    /// Reads git's index again. Returns the absolute paths for which an earlier [`WalkedWorkTree::tracks`] may now be wrong.
     pub fn reload_tracked(&self) -> Vec<PathBuf> {
         let mut tracked = self.tracked.lock();
         let Some(before) = tracked.take() else { return Vec::new() };

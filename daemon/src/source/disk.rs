@@ -59,7 +59,7 @@ pub(super) fn open_file(path: &Path) -> Result<OwnedFd> {
 /// An open folder.
 pub(super) struct Directory(OwnedFd);
 
-pub(super) struct Entry {
+pub(super) struct DirectoryEntry {
     pub name: OsString,
     pub kind: FileType,
 }
@@ -82,7 +82,7 @@ impl Directory {
         fs::statat(&self.0, name, AtFlags::SYMLINK_NOFOLLOW)
     }
 
-    pub fn list(&self) -> Result<Vec<Entry>> {
+    pub fn list(&self) -> Result<Vec<DirectoryEntry>> {
         let mut buffer = Vec::with_capacity(LISTING_BUFFER_BYTES);
         let mut raw = RawDir::new(&self.0, buffer.spare_capacity_mut());
         let mut entries = Vec::new();
@@ -93,7 +93,7 @@ impl Directory {
                 FileType::Unknown => self.stat(name).map_or(FileType::Unknown, |stat| kind_of(&stat)),
                 kind => kind,
             };
-            entries.push(Entry { name: name.to_owned(), kind });
+            entries.push(DirectoryEntry { name: name.to_owned(), kind });
         }
         Ok(entries)
     }

@@ -1,4 +1,5 @@
-//! Decides what a folder lets into the workspace. The same rules judge a whole walk and a single saved file.
+//! Decides which entries of a folder belong to the workspace, and which are ignored or skipped. The same rules apply to
+//! a whole walk and to a single saved file.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -6,8 +7,8 @@ use std::sync::Arc;
 
 use rustix::fs::FileType;
 
-use super::checkout::Checkout;
-use super::disk::Entry;
+use super::checkout::WalkedWorkTree;
+use super::disk::DirectoryEntry;
 use super::git::{GIT_MODULES, declared_submodules};
 use super::patterns::Patterns;
 use super::probes::Effect;
@@ -60,7 +61,7 @@ impl Exclusions {
 /// The rules in force in one folder.
 #[derive(Clone, Default)]
 pub(super) struct Folder {
-    pub checkout: Option<Arc<Checkout>>,
+    pub checkout: Option<Arc<WalkedWorkTree>>,
     git_patterns: Patterns,
     exclusions: Exclusions,
     /// Set in a folder that would be left out but for the tracked files in it: what becomes of the others.
@@ -77,7 +78,7 @@ pub(super) enum Refusal {
 impl Folder {
     /// What the root inherits from the work tree that it lies in, and from the configuration.
     pub fn above(root: &Root, excludes: &[String], watcher: &Watcher) -> Folder {
-        let found = root.path().ancestors().find_map(|folder| Checkout::open(folder, &RelPath::root(), watcher));
+        let found = root.path().ancestors().find_map(|folder| WalkedWorkTree::open(folder, &RelPath::root(), watcher));
         let Some(checkout) = found else {
             return Folder { exclusions: Exclusions::new(root, excludes, Patterns::default()), ..Folder::default() };
         };
@@ -128,7 +129,7 @@ impl Folder {
         mut self,
         path: &RelPath,
         absolute: &Path,
-        entries: &[Entry],
+        entries: &[DirectoryEntry],
         watcher: &Watcher,
     ) -> Result<Folder, SkipReason> {
         let holds = |name: &str| entries.iter().any(|entry| entry.name == name);
@@ -136,7 +137,7 @@ impl Folder {
             return Ok(self.with_ignore_files(absolute, holds));
         }
         if holds(GIT)
-            && let Some(nested) = Checkout::open(absolute, path, watcher)
+            && let Some(nested) = WalkedWorkTree::open(absolute, path, watcher)
         {
             if self.checkout.is_some_and(|outer| nested.is_worktree_of(&outer)) {
                 return Err(SkipReason::NestedWorktree);

@@ -1,4 +1,5 @@
-//! What the watcher has heard and the tree has not yet looked at. Plain state, which [`super::Watcher`] guards.
+//! The paths for which the watcher has had an event, and which have not been scanned since. Plain state, which
+//! [`super::Watcher`] guards.
 
 use std::time::{Duration, Instant};
 
@@ -15,7 +16,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const CALM: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
-pub(super) struct Marks {
+pub(super) struct WatchMarks {
     pub paths: FxHashSet<RelPath>,
     pub effects: FxHashSet<Effect>,
     /// Events were lost, so `paths` holds the root.
@@ -24,7 +25,7 @@ pub(super) struct Marks {
     pub is_awaited: bool,
 }
 
-impl Marks {
+impl WatchMarks {
     pub fn add(&mut self, path: RelPath) {
         if self.paths.len() < MAX_MARKED_PATHS {
             self.paths.insert(path);

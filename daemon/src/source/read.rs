@@ -14,7 +14,7 @@ use crate::model::{ContentId, RelPath, Text};
 
 /// One version of a text file.
 #[derive(Debug)]
-pub struct Loaded {
+pub struct LoadedText {
     pub content: ContentId,
     /// Taken before reading, so that a write during the read leaves a stamp that differs.
     pub stamp: Stamp,
@@ -83,18 +83,18 @@ impl ContentSource for Root {
     }
 }
 
-pub fn read(source: &dyn ContentSource, path: &RelPath, max_bytes: u64) -> Result<Loaded, ReadFailure> {
+pub fn read(source: &dyn ContentSource, path: &RelPath, max_bytes: u64) -> Result<LoadedText, ReadFailure> {
     let mut bytes = Vec::new();
     let stamp = source.read_bytes(path, max_bytes, &mut bytes)?;
     // The root's own name counts: it may be `.aws`.
     if skip::has_secret_name(&source.root().absolute(path)) {
         return Err(SkipReason::SecretName.into());
     }
-    Ok(Loaded { stamp, ..decode(path, &bytes)? })
+    Ok(LoadedText { stamp, ..decode(path, &bytes)? })
 }
 
 /// What [`read`] makes of these bytes, without a stamp.
-pub fn decode(path: &RelPath, bytes: &[u8]) -> Result<Loaded, SkipReason> {
+pub fn decode(path: &RelPath, bytes: &[u8]) -> Result<LoadedText, SkipReason> {
     if skip::has_secret_name(&path.to_path()) {
         return Err(SkipReason::SecretName);
     }
@@ -110,7 +110,7 @@ pub fn decode(path: &RelPath, bytes: &[u8]) -> Result<Loaded, SkipReason> {
     }
     let text = Text::new(text);
     let is_plain_utf8 = text.as_str().as_bytes() == bytes;
-    Ok(Loaded { content: ContentId::of(bytes), stamp: Stamp::default(), text, is_lossy, is_plain_utf8 })
+    Ok(LoadedText { content: ContentId::of(bytes), stamp: Stamp::default(), text, is_lossy, is_plain_utf8 })
 }
 
 pub(super) fn read_file(path: &Path, limit: u64, into: &mut Vec<u8>) -> Result<Stamp, ReadFailure> {

@@ -69,9 +69,9 @@ impl Mirror {
             let before: BTreeMap<_, _> = self.believed.extract_if(.., |path, _| path.is_under(&scope)).collect();
             for (path, found) in found {
                 let belief = match (found, before.get(&path)) {
-                    (Listed::Skipped(reason), _) => (None, format!("{reason:?}")),
-                    (Listed::File { stamp, is_written: false }, Some(old)) if old.0 == Some(stamp) => old.clone(),
-                    (Listed::File { stamp, .. }, _) => (Some(stamp), self.read(path.as_str()).unwrap()),
+                    (ListedEntry::Skipped(reason), _) => (None, format!("{reason:?}")),
+                    (ListedEntry::File { stamp, is_written: false }, Some(old)) if old.0 == Some(stamp) => old.clone(),
+                    (ListedEntry::File { stamp, .. }, _) => (Some(stamp), self.read(path.as_str()).unwrap()),
                 };
                 self.believed.insert(path, belief);
             }

@@ -1,5 +1,5 @@
-//! Turns the watcher's marks into the truth about those places, and keeps a watch on every folder that counts.
-//! Reads no file but ignore files, and remembers only folders and hard links.
+//! Scans the paths that the watcher has marked, reports which files are there now, and keeps a watch on every folder
+//! that is not ignored. Reads no file but ignore files, and remembers only folders and hard links.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -12,7 +12,7 @@ use rustix::fs::FileType;
 use super::disk::{self, Directory, Mount};
 use super::folder::{self, Folder, Refusal};
 use super::links::HardLinks;
-use super::marks::Marks;
+use super::marks::WatchMarks;
 use super::probes::Effect;
 use super::{Absence, Head, ReadFailure, Root, SkipReason, Stamp, Watcher};
 use crate::model::{RelPath, escape_path};
@@ -25,7 +25,7 @@ const COARSE_CLOCK_GRAIN_NS: i64 = 2_000_000_000;
 const MAX_PROBED_LINKS: usize = 1_000;
 
 #[derive(Debug)]
-pub struct Changes {
+pub struct TreeChanges {
     /// The watcher's generation that these changes bring a reader up to.
     pub generation: u64,
     /// No scope lies under another.
@@ -39,11 +39,11 @@ pub struct Changes {
 #[derive(Debug)]
 pub struct Scan {
     pub scope: RelPath,
-    pub found: Vec<(RelPath, Listed)>,
+    pub found: Vec<(RelPath, ListedEntry)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Listed {
+pub enum ListedEntry {
     File {
         stamp: Stamp,
         /// An equal stamp proves nothing: a mark named this very file, or it changed within a tick of the last look.
@@ -78,7 +78,7 @@ struct Unlisted {
 struct Walk<'a> {
     marked: &'a FxHashSet<RelPath>,
     last_look_ns: i64,
-    found: Vec<(RelPath, Listed)>,
+    found: Vec<(RelPath, ListedEntry)>,
     unlisted: Vec<Unlisted>,
     /// The files that have further names.
     linked: Vec<(RelPath, Stamp)>,
@@ -102,7 +102,7 @@ impl Tree {
     }
 
     /// Looks at everything that was marked since the last call.
-    pub fn changes(&mut self) -> Changes {
+    pub fn changes(&mut self) -> TreeChanges {
         let (generation, mut marks) = self.watcher.take();
         let now_ns = jiff::Timestamp::now().as_nanosecond() as i64;
         for effect in &marks.effects {
@@ -127,7 +127,7 @@ impl Tree {
         }
         self.last_look_ns = now_ns;
         let absences = self.absences.values().flatten().cloned().collect();
-        Changes { generation, scans, head: self.head.clone(), absences }
+        TreeChanges { generation, scans, head: self.head.clone(), absences }
     }
 
     fn scan_all(&mut self, scopes: Vec<RelPath>, marked: &FxHashSet<RelPath>) -> Vec<Scan> {
@@ -156,7 +156,7 @@ impl Tree {
     }
 
     /// The fewest places whose scans cover the marks.
-    fn scopes(&self, marks: &Marks) -> Vec<RelPath> {
+    fn scopes(&self, marks: &WatchMarks) -> Vec<RelPath> {
         let mut scopes = FxHashSet::default();
         for path in &marks.paths {
             let ruled = path.parent().filter(|_| folder::sets_rules(path.file_name()));
@@ -284,7 +284,7 @@ impl Walk<'_> {
         let Some(path) = root.strip(&absolute) else { return };
         match rules.admit(&path, &absolute, kind) {
             Err(Refusal::Ignored) => {}
-            Err(Refusal::Skipped(reason)) => self.found.push((path, Listed::Skipped(reason))),
+            Err(Refusal::Skipped(reason)) => self.found.push((path, ListedEntry::Skipped(reason))),
             Ok(inherited) if kind == FileType::Directory => self.unlisted.push(Unlisted { path, absolute, inherited }),
             Ok(_) => match directory.stat(name) {
                 Ok(stat) => {
@@ -300,12 +300,12 @@ impl Walk<'_> {
         // Without its event, a second write within the tick of the first would leave no trace in the stamp.
         let grain_ns = if stamp.ctime_ns % 1_000_000_000 == 0 { COARSE_CLOCK_GRAIN_NS } else { CLOCK_GRAIN_NS };
         let is_written = self.marked.contains(&path) || stamp.ctime_ns > self.last_look_ns - grain_ns;
-        self.found.push((path, Listed::File { stamp, is_written }));
+        self.found.push((path, ListedEntry::File { stamp, is_written }));
     }
 
     fn fail(&mut self, path: RelPath, failure: ReadFailure) {
         if let ReadFailure::Skipped(reason) = failure {
-            self.found.push((path, Listed::Skipped(reason)));
+            self.found.push((path, ListedEntry::Skipped(reason)));
         }
     }
 }

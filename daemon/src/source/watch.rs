@@ -17,7 +17,7 @@ use notify::{
 use parking_lot::{Condvar, Mutex};
 use tempfile::TempDir;
 
-use super::marks::{Backoff, Marks};
+use super::marks::{Backoff, WatchMarks};
 use super::probes::{Effect, Probes};
 use super::{Root, Stamp};
 use crate::config::WatchSetting;
@@ -52,7 +52,7 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    marks: Marks,
+    marks: WatchMarks,
     generation: u64,
     /// Markers are numbered from 1, in the order in which their barriers began.
     last_marker_issued: u64,
@@ -141,7 +141,7 @@ impl Watcher {
     }
 
     /// Takes the marks, with the generation that they bring a reader up to.
-    pub(super) fn take(&self) -> (u64, Marks) {
+    pub(super) fn take(&self) -> (u64, WatchMarks) {
         self.check_probes();
         let mut state = self.shared.state.lock();
         if state.marks.has_overflowed {

@@ -1,4 +1,4 @@
-//! Why a spelling of a name gave no edge.
+//! The reasons why a place that spells a name gave no edge, such as a syntax error or a language that is not parsed.
 
 use crate::model::{Parse, Role};
 use crate::workspace::File;

@@ -1,4 +1,5 @@
-//! Sifts the spellings in one file, and keeps those that nothing accounts for.
+//! Goes through the places where one file spells a name, and keeps those that the answer does not explain. A place is
+//! explained if, for example, it is a listed use or stands in a comment.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use super::embedding::{EmbeddedJob, EmbeddingJob};
-use super::files::{File, Files};
+use super::files::{File, FileTable};
 use super::folder::CacheFolder;
 use super::resources::SharedResources;
 use super::state::Coverage;
@@ -65,7 +65,7 @@ pub(super) struct Backlog {
 }
 
 impl Backlog {
-    pub fn open(resources: &SharedResources, folder: &CacheFolder, files: &Files, text: &TextIndex) -> Backlog {
+    pub fn open(resources: &SharedResources, folder: &CacheFolder, files: &FileTable, text: &TextIndex) -> Backlog {
         let embedder = resources.embedder();
         let mut backlog = Backlog {
             vectors: Arc::new(VectorIndex::open(&folder.vectors(), embedder.id())),
@@ -95,7 +95,7 @@ impl Backlog {
     }
 
     /// Works out from scratch what is missing, and drops the vectors that no chunk has.
-    pub fn plan(&mut self, files: &Files, text: &TextIndex) {
+    pub fn plan(&mut self, files: &FileTable, text: &TextIndex) {
         (self.waiting, self.embeddable, self.missing) = Default::default();
         let mut outdated = self.vectors.keys();
         for file in files.by_path.values() {

@@ -112,7 +112,7 @@ pub(super) struct Skipped {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Files {
+pub(super) struct FileTable {
     pub by_path: OrdMap<RelPath, File>,
     pub by_key: HashMap<FileKey, File>,
     pub skipped: OrdMap<RelPath, Skipped>,
@@ -120,7 +120,7 @@ pub(super) struct Files {
     pub invalid_manifests: OrdMap<RelPath, u32>,
 }
 
-impl Files {
+impl FileTable {
     pub fn insert(&mut self, file: File) {
         self.remove(&file.path);
         self.invalid_manifests.extend(file.manifest_error_line.map(|line| (file.path.clone(), line)));

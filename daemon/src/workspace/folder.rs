@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{File, Files, Skipped};
+use super::files::{File, FileTable, Skipped};
 use crate::model::{RelPath, stable_hash};
 use crate::source::Root;
 use crate::store::sealed;
@@ -139,7 +139,7 @@ impl CacheFolder {
         sealed::read(&self.manifest_file()).and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default()
     }
 
-    pub fn save_manifest(&self, files: &Files, max_file_bytes: u64, indexed_at: jiff::Timestamp) -> io::Result<()> {
+    pub fn save_manifest(&self, files: &FileTable, max_file_bytes: u64, indexed_at: jiff::Timestamp) -> io::Result<()> {
         let skipped = files.skipped.iter().map(|(path, skipped)| (path.clone(), skipped.clone())).collect();
         let manifest =
             FileManifest { files: files.by_path.values().cloned().collect(), skipped, max_file_bytes, indexed_at };

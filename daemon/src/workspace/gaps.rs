@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use super::files::{Files, under};
+use super::files::{FileTable, under};
 use crate::lang;
 use crate::model::RelPath;
 use crate::source::{Absence, SkipReason};
@@ -13,7 +13,7 @@ const MAX_NAMED: usize = 5;
 
 /// What is missing in or around `scope`, in one sentence for each cause. While files are pending, a submodule
 /// without files may only be waiting its turn.
-pub(super) fn absent(files: &Files, absences: &[Absence], is_complete: bool, scope: &RelPath) -> Vec<String> {
+pub(super) fn absent(files: &FileTable, absences: &[Absence], is_complete: bool, scope: &RelPath) -> Vec<String> {
     let (mut submodules, mut sparse, mut unread) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for absence in absences {
         match absence {
@@ -48,7 +48,7 @@ pub(super) fn absent(files: &Files, absences: &[Absence], is_complete: bool, sco
 }
 
 /// The manifests that cannot be used, in one sentence for each cause.
-pub(super) fn unusable_manifests(files: &Files) -> Vec<String> {
+pub(super) fn unusable_manifests(files: &FileTable) -> Vec<String> {
     let invalid = files.invalid_manifests.iter().map(|(path, line)| format!("{path}:{line}"));
     let is_unwanted = |reason: &SkipReason| matches!(reason, SkipReason::Excluded | SkipReason::IgnoreFile);
     let skipped = files.skipped.iter().filter(|(path, it)| lang::is_manifest(path) && !is_unwanted(&it.reason));

@@ -9,13 +9,13 @@ use rustc_hash::FxHashSet;
 
 use super::analyze::{AnalysisOutcome, AnalysisTask, analyze};
 use super::backlog::Backlog;
-use super::files::{Files, Skipped, under};
+use super::files::{FileTable, Skipped, under};
 use super::folder::CacheFolder;
 use super::resources::SharedResources;
 use crate::config::TestPaths;
 use crate::index::TextWriter;
 use crate::model::RelPath;
-use crate::source::{Listed, Root, Scan, SkipReason, Stamp};
+use crate::source::{ListedEntry, Root, Scan, SkipReason, Stamp};
 
 const BATCH_FILES: usize = 96;
 /// Up to this many files are a save, not bulk work, and are parsed at full priority.
@@ -33,7 +33,7 @@ pub(super) struct Indexer {
     max_file_bytes: u64,
     /// A change takes effect with the next listing.
     pub test_paths: TestPaths,
-    pub files: Files,
+    pub files: FileTable,
     pub text: TextWriter,
     pub backlog: Backlog,
     queue: OrdMap<RelPath, Queued>,
@@ -56,7 +56,7 @@ impl Indexer {
     pub fn open(root: Root, resources: Arc<SharedResources>, folder: &CacheFolder) -> Indexer {
         let manifest = folder.manifest();
         let mut text = TextWriter::open(folder.text_index());
-        let mut files = Files { skipped: manifest.skipped.into_iter().collect(), ..Files::default() };
+        let mut files = FileTable { skipped: manifest.skipped.into_iter().collect(), ..FileTable::default() };
         let agreed = manifest.files.into_iter().filter(|file| text.view().slot(file.key()).is_some());
         agreed.for_each(|file| files.insert(file));
         text.retain(|key| files.by_key.contains_key(&key));
@@ -105,12 +105,12 @@ impl Indexer {
         self.deferred.retain(|path| !path.is_under(&scan.scope));
         for (path, found) in scan.found {
             match found {
-                Listed::Skipped(reason) => self.skip(path, Skipped { reason, stamp: None }),
-                Listed::File { stamp, is_written } if is_written || !self.is_current(&path, stamp) => {
+                ListedEntry::Skipped(reason) => self.skip(path, Skipped { reason, stamp: None }),
+                ListedEntry::File { stamp, is_written } if is_written || !self.is_current(&path, stamp) => {
                     self.saved.extend(is_written.then(|| path.clone()));
                     self.queue.entry(path).or_default().stamp = Some(stamp);
                 }
-                Listed::File { .. } => {}
+                ListedEntry::File { .. } => {}
             }
         }
     }

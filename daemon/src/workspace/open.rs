@@ -17,7 +17,7 @@ use super::events::{Event, EventKind, Phase, Progress};
 use super::folder::CacheFolder;
 use super::resources::SharedResources;
 use super::snapshot::{Cancel, Snapshot};
-use super::state::{State, TypeMap};
+use super::state::{PublishedState, TypeMap};
 use super::system;
 use super::writer::{Command, Inbox, Writer};
 use crate::config::{ConfigError, ProjectConfig};
@@ -40,7 +40,7 @@ pub struct Workspace {
     pub(super) resources: Arc<SharedResources>,
     pub(super) folder: CacheFolder,
     pub(super) watcher: Arc<Watcher>,
-    state: Mutex<Arc<State>>,
+    state: Mutex<Arc<PublishedState>>,
     published: Condvar,
     commands: Sender<Command>,
     ask: Sender<()>,
@@ -196,7 +196,7 @@ impl Workspace {
         self.snapshot(Instant::now() + BARRIER_WAIT, cancel)
     }
 
-    fn progress(&self, state: &State) -> Progress {
+    fn progress(&self, state: &PublishedState) -> Progress {
         let ((read, to_read), coverage) = (state.round, &state.coverage);
         let (phase, completed, remaining) = match () {
             () if to_read > 0 || state.generation.is_none() => (Phase::Text, read, to_read),
@@ -227,14 +227,14 @@ impl Workspace {
         self.extensions.clear();
     }
 
-    pub(super) fn state(&self) -> Arc<State> {
+    pub(super) fn state(&self) -> Arc<PublishedState> {
         self.state.lock().clone()
     }
 
     /// Publishes a changed copy of the state. Only the writer calls this.
-    pub(super) fn update(&self, change: impl FnOnce(&mut State)) {
+    pub(super) fn update(&self, change: impl FnOnce(&mut PublishedState)) {
         let before = self.state();
-        let mut state = State::clone(&before);
+        let mut state = PublishedState::clone(&before);
         change(&mut state);
         let progress = self.progress(&state);
         *self.state.lock() = Arc::new(state);

@@ -13,7 +13,7 @@ use super::files::{File, FileEntry};
 use super::snapshot::{NoFile, Snapshot};
 use crate::lang::Language;
 use crate::model::{Handle, Parse, RelPath, Role, Text, escape_path};
-use crate::source::{self, Loaded, ReadFailure};
+use crate::source::{self, LoadedText, ReadFailure};
 
 /// Declarations of a platform, such as those of the DOM, are far larger than what is worth indexing.
 const MAX_DEPENDENCY_BYTES: u64 = 16 << 20;
@@ -100,7 +100,7 @@ impl Snapshot {
         if let Some(file) = self.outside.file(&path) {
             return Ok(file);
         }
-        let (origin, Loaded { content, stamp, text, is_lossy, is_plain_utf8 }) = match pointer.text {
+        let (origin, LoadedText { content, stamp, text, is_lossy, is_plain_utf8 }) = match pointer.text {
             Some(text) => (Origin::Virtual, source::decode(&path, text.as_bytes())?),
             None => (Origin::Dependency, source::read(self.source(), &path, MAX_DEPENDENCY_BYTES)?),
         };

@@ -12,7 +12,7 @@ use super::memo::Memos;
 use super::open::Workspace;
 use super::outside::{Origin, PinnedFiles};
 use super::reads::Reads;
-use super::state::{Coverage, State, WorkCounts};
+use super::state::{Coverage, PublishedState, WorkCounts};
 use crate::config::{Config, ProjectConfig};
 use crate::index::{Field, FileKey, TextIndex, VectorIndex, terms};
 use crate::lsp::Project;
@@ -56,7 +56,7 @@ pub enum NoFile {
 
 pub struct Snapshot {
     workspace: Arc<Workspace>,
-    state: Arc<State>,
+    state: Arc<PublishedState>,
     config: Arc<Config>,
     /// Whether the barrier was passed in time.
     is_current: bool,
@@ -70,7 +70,12 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub(super) fn new(workspace: Arc<Workspace>, state: Arc<State>, is_current: bool, cancel: Cancel) -> Snapshot {
+    pub(super) fn new(
+        workspace: Arc<Workspace>,
+        state: Arc<PublishedState>,
+        is_current: bool,
+        cancel: Cancel,
+    ) -> Snapshot {
         let config = workspace.resources.config();
         let memos = Memos::new(state.memos.clone());
         let (deadline, reads, outside, server_project) = Default::default();

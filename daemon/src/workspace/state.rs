@@ -6,15 +6,15 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::files::Files;
+use super::files::FileTable;
 use super::memo::SharedMemos;
 use crate::config::ProjectConfig;
 use crate::index::{TextIndex, VectorIndex};
 use crate::source::{Absence, Head};
 
 #[derive(Clone, Default)]
-pub(super) struct State {
-    pub files: Files,
+pub(super) struct PublishedState {
+    pub files: FileTable,
     pub text: TextIndex,
     /// None until the writer has opened the cache.
     pub vectors: Option<Arc<VectorIndex>>,

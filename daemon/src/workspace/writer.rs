@@ -282,7 +282,7 @@ impl Writer {
         self.workspace.update(|state| self.describe_progress(state));
     }
 
-    fn describe_progress(&self, state: &mut super::state::State) {
+    fn describe_progress(&self, state: &mut super::state::PublishedState) {
         let indexer = &self.indexer;
         state.pending_files = (indexer.queued() + indexer.changed.len() + indexer.deferred.len()) as u32;
         state.round = (self.files_this_round, indexer.queued() as u32);

@@ -1,4 +1,4 @@
-//! What tells that two folders hold the same repository.
+//! Reads a repository's origin and looks up its commits, which tell whether two folders hold the same repository.
 
 use gix::ObjectId;
 use gix::remote::Direction;

@@ -23,7 +23,7 @@ pub use self::commit::Commit;
 pub(super) use self::folders::GitFolders;
 pub use self::permalink::{NoPermalink, Permalink, permalink};
 pub use self::references::Head;
-pub use self::since::{Base, Touched};
+pub use self::since::{BaseCommit, TouchedFile};
 pub(super) use self::submodules::{GIT_MODULES, declared_submodules};
 use super::{Root, SkipReason};
 use crate::model::{RelPath, clip, escape_path};

@@ -8,7 +8,7 @@ use gix::bstr::{BString, ByteSlice};
 use gix::refs::FullName;
 use gix::remote::Direction;
 
-use super::reftable::{self, Target};
+use super::reftable::{self, ReferenceTarget};
 use super::{GitError, Repository};
 
 /// As in git.
@@ -56,7 +56,7 @@ impl Repository {
     /// What the references under `prefix` point to.
     pub(super) fn tips(&self, prefix: &str) -> Result<Vec<ObjectId>, GitError> {
         if self.has_reftables {
-            let id = |target| if let Target::Object(id) = target { Some(id) } else { None };
+            let id = |target| if let ReferenceTarget::Object(id) = target { Some(id) } else { None };
             return Ok(self.in_reftables(prefix.as_bytes())?.into_values().filter_map(id).collect());
         }
         let repository = self.local();
@@ -112,15 +112,15 @@ impl Repository {
     fn follow(&self, mut name: BString) -> Result<(BString, Option<ObjectId>), GitError> {
         for _ in 0..MAX_SYMBOLIC_STEPS {
             match self.in_reftables(&name)?.remove(&name) {
-                Some(Target::Reference(next)) => name = next,
-                Some(Target::Object(id)) => return Ok((name, Some(id))),
+                Some(ReferenceTarget::Reference(next)) => name = next,
+                Some(ReferenceTarget::Object(id)) => return Ok((name, Some(id))),
                 None => break,
             }
         }
         Ok((name, None))
     }
 
-    fn in_reftables(&self, prefix: &[u8]) -> Result<BTreeMap<BString, Target>, GitError> {
+    fn in_reftables(&self, prefix: &[u8]) -> Result<BTreeMap<BString, ReferenceTarget>, GitError> {
         let is_of_worktree = !prefix.starts_with_str("refs/")
             || ["refs/bisect/", "refs/rewritten/", "refs/worktree/"].iter().any(|own| prefix.starts_with_str(own));
         let folder = if is_of_worktree { &self.folders.own } else { &self.folders.common };

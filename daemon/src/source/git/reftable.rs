@@ -16,7 +16,7 @@ const MAX_TABLE_BYTES: u64 = 512 << 20;
 const ATTEMPTS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Target {
+pub(super) enum ReferenceTarget {
     Object(ObjectId),
     Reference(BString),
 }
@@ -27,7 +27,7 @@ pub(super) fn list_file(git_dir: &Path) -> PathBuf {
 }
 
 /// The references whose names begin with `prefix`. The error is the cause.
-pub(super) fn references(git_dir: &Path, prefix: &[u8]) -> Result<BTreeMap<BString, Target>, String> {
+pub(super) fn references(git_dir: &Path, prefix: &[u8]) -> Result<BTreeMap<BString, ReferenceTarget>, String> {
     let outcome = (1..ATTEMPTS).map(|_| read_stack(git_dir, prefix)).find(|it| *it != Err(ReadFailure::Gone));
     match outcome.unwrap_or_else(|| read_stack(git_dir, prefix)) {
         Ok(Some(references)) => Ok(references),
@@ -36,7 +36,7 @@ pub(super) fn references(git_dir: &Path, prefix: &[u8]) -> Result<BTreeMap<BStri
     }
 }
 
-fn read_stack(git_dir: &Path, prefix: &[u8]) -> Result<Option<BTreeMap<BString, Target>>, ReadFailure> {
+fn read_stack(git_dir: &Path, prefix: &[u8]) -> Result<Option<BTreeMap<BString, ReferenceTarget>>, ReadFailure> {
     let (list_file, mut list, mut table) = (list_file(git_dir), Vec::new(), Vec::new());
     read_file(&list_file, MAX_TABLE_BYTES, &mut list)?;
     let mut references = BTreeMap::new();
@@ -51,7 +51,7 @@ fn read_stack(git_dir: &Path, prefix: &[u8]) -> Result<Option<BTreeMap<BString, 
 }
 
 /// None if the table is malformed.
-fn apply_table(table: &[u8], prefix: &[u8], references: &mut BTreeMap<BString, Target>) -> Option<()> {
+fn apply_table(table: &[u8], prefix: &[u8], references: &mut BTreeMap<BString, ReferenceTarget>) -> Option<()> {
     let (header_bytes, hash_bytes) = match (table.get(..5)?, table.get(24..28)?) {
         (b"REFT\x01", _) => (24, 20),
         (b"REFT\x02", b"sha1") => (28, 20),
@@ -90,7 +90,7 @@ struct Records<'a>(&'a [u8]);
 
 impl<'a> Records<'a> {
     /// Turns the last record's `name` into the next one's, and gives its target: none if it was deleted.
-    fn read(&mut self, name: &mut Vec<u8>, hash_bytes: usize) -> Option<Option<Target>> {
+    fn read(&mut self, name: &mut Vec<u8>, hash_bytes: usize) -> Option<Option<ReferenceTarget>> {
         let (kept, suffix_and_kind) = (self.number()?, self.number()?);
         name.truncate(kept);
         name.extend(self.take(suffix_and_kind >> 3)?);
@@ -100,11 +100,11 @@ impl<'a> Records<'a> {
             // An annotated tag is followed by what it points to.
             count @ (1 | 2) => {
                 let id = ObjectId::from_bytes_or_panic(&self.take(count * hash_bytes)?[..hash_bytes]);
-                Some(Some(Target::Object(id)))
+                Some(Some(ReferenceTarget::Object(id)))
             }
             3 => {
                 let length = self.number()?;
-                Some(Some(Target::Reference(self.take(length)?.into())))
+                Some(Some(ReferenceTarget::Reference(self.take(length)?.into())))
             }
             _ => None,
         }
