@@ -132,6 +132,7 @@ fn the_command_runs_every_test_file_or_says_that_it_does_not() {
     let project = Project::start().with_files(&[("price.py", "def total(): pass\n")]);
     let paths: Vec<String> = (0..41).map(|number| format!("tests/test_price_{number}.py")).collect();
     paths.iter().for_each(|path| project.write(path, "from price import total\ndef test_it():\n    total()\n"));
+    project.write("tests/test_other.py", "def test_it(): pass\n");
     let runs_all = |text: &str| paths.iter().all(|path| text.contains(path));
     let run_line = |text: &str| text.lines().find(|line| line.starts_with("Run: ")).unwrap().to_owned();
     assert!(runs_all(&project.complete(&["impact", "total", "--max-bytes", "256"])["commands"].to_string()));
@@ -156,4 +157,93 @@ fn tests_that_the_command_leaves_out_are_named() {
     assert_contains(&shallow, "price.test.js)\nRun leaves out: tests more than 1 step away\n");
     project.write("other.test.js", test.replace("./", "./web/"));
     assert_contains(&project.ctx(&["impact", "total"]), "leaves out: test files without a known runner: other.test.js");
+}
+
+/// The commands for test files that are new, among others that are committed.
+fn commands_for(old: &[(&str, &str)], new: &[&str], text: &str) -> Vec<String> {
+    let project = Project::start().with_files(old);
+    project.commit("before");
+    let stem = |path: &str| path.rsplit('/').next().unwrap().split('.').next().unwrap().to_owned();
+    new.iter().for_each(|path| project.write(path, text.replace("STEM", &stem(path))));
+    let answer = project.complete(&["impact"]);
+    answer.list("commands").iter().map(|command| command.as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_folder_stands_for_its_tests_only_if_all_are_selected_and_found() {
+    let test = "def test_it(): pass\n";
+    let new = ["tests/a/test_1.py", "tests/a/deep/test_2.py", "tests/b/test_3.py", "tests/b/test_4.py"];
+    let words = |old: &[(&str, &str)], new: &[&str]| {
+        let command = commands_for(old, new, test).concat();
+        let mut words = Vec::from_iter(command.split(' ').skip(3));
+        words.sort();
+        words.join(" ")
+    };
+    assert_eq!(words(&[("tests/conftest.py", "")], &new), "tests");
+    assert_eq!(words(&[("tests/b/test_5.py", test)], &new), "tests/a tests/b/test_3.py tests/b/test_4.py");
+    assert_eq!(words(&[("pytest.ini", "python_files = x*.py")], &new[2..]), "tests/b/test_3.py tests/b/test_4.py");
+    let with_odd_name = ["tests/check.py", "tests/test_1.py", "tests/test_2.py"];
+    assert_eq!(words(&[("a.py", "")], &with_odd_name), with_odd_name.join(" "));
+}
+
+#[test]
+fn each_runner_names_a_folder_in_its_own_way() {
+    let go = "package a\nimport \"testing\"\nfunc TestSTEM(t *testing.T) {}\n";
+    let old = [("go.mod", "module m\n"), ("shop/a/old_test.go", go), ("other/o_test.go", go)];
+    assert_eq!(commands_for(&old, &["shop/a/a_test.go", "shop/b/b_test.go"], go), ["go test ./shop/..."]);
+    for (runner, expected) in [("vitest", "npx vitest run 'src/(a)/'"), ("jest", "npx jest src/.a./")] {
+        let manifest = format!(r#"{{"scripts": {{"test": "{runner}"}}}}"#);
+        let new = ["src/(a)/a.test.js", "src/(a)/b.test.js"];
+        assert_eq!(commands_for(&[("package.json", &manifest)], &new, "it('a', () => {});\n"), [expected]);
+    }
+    let old = [("manage.py", "import django\n"), ("shop/__init__.py", ""), ("shop/tests/__init__.py", "")];
+    let new = ["shop/tests/test_a.py", "shop/tests/test_b.py"];
+    assert_eq!(commands_for(&old, &new, "def test_it(): pass\n"), ["python3 manage.py test shop.tests"]);
+}
+
+#[test]
+fn ruby_has_rspec_rails_and_plain_minitest() {
+    let (gemfile, specs) = (("Gemfile", ""), ["spec/models/a_spec.rb", "spec/models/b_spec.rb"]);
+    assert_eq!(commands_for(&[gemfile], &specs, "describe 'a' do\nend\n"), ["bundle exec rspec spec/models"]);
+    let (tests, test) = (["test/a_test.rb", "test/b_test.rb"], "class T\n  def test_STEM\n  end\nend\n");
+    assert_eq!(commands_for(&[gemfile, ("bin/rails", "")], &tests, test), ["bin/rails test test"]);
+    let loader = "-e 'require File.expand_path(ARGV.shift) until ARGV.empty?'";
+    let expected = format!("ruby -Ilib -Itest {loader} test/a_test.rb test/b_test.rb");
+    assert_eq!(commands_for(&[("Rakefile", "")], &tests, test), [expected]);
+}
+
+#[test]
+fn phpunit_gets_several_paths_only_in_a_version_that_takes_them() {
+    let test = "<?php\nclass STEM { function testIt() {} }\n";
+    for (version, expected) in [("^11.0", "tests/Unit"), ("^9.6 || ^11.0", "tests --filter 'ATest::|BTest::'")] {
+        let manifest = format!(r#"{{"require-dev": {{"phpunit/phpunit": "{version}"}}}}"#);
+        let old = [("composer.json", manifest.as_str()), ("tests/OldTest.php", test)];
+        let commands = commands_for(&old, &["tests/Unit/ATest.php", "tests/Unit/BTest.php"], test);
+        assert_eq!(commands, [format!("vendor/bin/phpunit {expected}")]);
+    }
+}
+
+#[test]
+fn dotnet_and_swift_filter_by_type_unless_all_is_selected() {
+    let (project, test) = (("t/T.csproj", "<Project/>"), "namespace N;\nclass STEM { [Fact] void Sums() {} }\n");
+    let new = ["t/ATests.cs", "t/BTests.cs"];
+    assert_eq!(commands_for(&[project], &new, test), ["(cd t && dotnet test T.csproj)"]);
+    assert_eq!(
+        commands_for(&[project, ("t/OldTests.cs", test)], &new, test),
+        ["(cd t && dotnet test T.csproj --filter 'FullyQualifiedName~ATests|FullyQualifiedName~BTests')"]
+    );
+    let test = "class STEM: XCTestCase {\n  func testSum() {}\n}\n";
+    let (old, new) =
+        ([("Package.swift", ""), ("Tests/OldTests.swift", test)], ["Tests/ATests.swift", "Tests/BTests.swift"]);
+    assert_eq!(commands_for(&old, &new, test), ["swift test --filter 'ATests|BTests'"]);
+}
+
+#[test]
+fn ctest_builds_first_and_selects_only_what_the_lists_spell_out() {
+    let all = "cmake -B build && cmake --build build && ctest --test-dir build '--no-tests=error'";
+    for (name, filter) in [("sums", " -R '^sums$'"), ("${NAME}", "")] {
+        let lists = format!("add_executable(price test_price.c)\nadd_test(NAME {name} COMMAND price)\nadd_test(b b)\n");
+        let old = [("CMakeLists.txt", "enable_testing()\n"), ("tests/CMakeLists.txt", &lists)];
+        assert_eq!(commands_for(&old, &["tests/test_price.c"], "void test_sum(void) {}\n"), [format!("{all}{filter}")]);
+    }
 }

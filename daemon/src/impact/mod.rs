@@ -14,6 +14,7 @@ mod required_members;
 mod runner;
 mod subject;
 mod test_files;
+mod test_folders;
 mod test_run;
 mod version;
 

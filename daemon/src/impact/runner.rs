@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::Reached;
+use super::test_folders::name_folders;
 use crate::lang::{Case, Cases, Invocation, RunnerFiles, path_argument};
 use crate::model::{RelPath, SymbolIndex};
 use crate::syntax::signature::Signature;
@@ -29,11 +30,12 @@ impl<'a> Runner<'a> {
         let (mut invocations, mut others) = (Vec::new(), Vec::new());
         for file in files {
             match self.invocation(file, None) {
-                Some(invocation) => invocations.push(invocation),
+                Some(invocation) => invocations.push((file, invocation)),
                 None => others.push(file),
             }
         }
-        (render(invocations), others)
+        name_folders(self.snapshot, &mut invocations, |file| self.invocation(file, None));
+        (render(invocations.into_iter().map(|(_, invocation)| invocation)), others)
     }
 
     fn invocation(&self, file: &File, case: Option<&Definition>) -> Option<Invocation> {
@@ -90,17 +92,18 @@ pub(super) fn holds_tests(snapshot: &Snapshot, file: &File) -> bool {
 fn render(invocations: impl IntoIterator<Item = Invocation>) -> Vec<String> {
     let mut groups = BTreeMap::<_, (usize, fn(Vec<String>) -> Vec<String>, Vec<Option<String>>)>::new();
     let mut seen = FxHashSet::default();
-    for (order, Invocation { folder, program, selector, join }) in invocations.into_iter().enumerate() {
-        let (first, _, selectors) = groups.entry((folder, program)).or_insert((order, join, Vec::new()));
+    for (order, Invocation { folder, before, program, selector, join, .. }) in invocations.into_iter().enumerate() {
+        let (first, _, selectors) = groups.entry((folder, before, program)).or_insert((order, join, Vec::new()));
         if seen.insert((*first, selector.clone())) {
             selectors.push(selector);
         }
     }
     let mut groups: Vec<_> = groups.into_iter().collect();
     groups.sort_by_key(|(_, (order, ..))| *order);
-    let commands = groups.into_iter().map(|((folder, program), (_, join, selectors))| {
+    let commands = groups.into_iter().map(|((folder, before, program), (_, join, selectors))| {
         let selection = selectors.into_iter().collect::<Option<Vec<_>>>().map(join).unwrap_or_default();
         let command = program.iter().chain(&selection).map(|word| quote(word)).collect::<Vec<_>>().join(" ");
+        let command = format!("{before}{command}");
         if folder.is_root() {
             return command;
         }
@@ -123,7 +126,8 @@ mod tests {
 
     fn invocation(folder: &str, program: &str, selector: Option<&str>) -> Invocation {
         let folder = if folder.is_empty() { RelPath::root() } else { RelPath::parse(folder).unwrap() };
-        Invocation { folder, program: vec![program.into()], selector: selector.map(Into::into), join: |all| all }
+        let (program, selector) = (vec![program.into()], selector.map(Into::into));
+        Invocation { folder, before: "", program, selector, join: |all| all, folders: None }
     }
 
     #[test]

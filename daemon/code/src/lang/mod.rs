@@ -26,7 +26,7 @@ use std::sync::LazyLock;
 
 pub use language::{Changes, FileKinds, Fragments, Joining, Language, Member};
 pub use manifests::{is_manifest, manifest_error_line};
-pub use testing::{Case, Cases, Invocation, RunnerFiles, Testing, path_argument};
+pub use testing::{Case, Cases, Folders, Invocation, RunnerFiles, Testing, path_argument, path_from};
 
 use crate::model::{RelPath, Role, Text};
 use crate::resolve::paths::last_part;

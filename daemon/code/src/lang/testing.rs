@@ -1,8 +1,9 @@
 //! A language's conventions for tests, and what its runners share. They read manifests, and run nothing.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::model::{RelPath, Symbol, Text, Words};
+use crate::model::{RelPath, Symbol, SymbolKind, Text, Words};
 use crate::resolve::Files;
 use crate::syntax::signature::Signature;
 
@@ -42,16 +43,45 @@ pub struct Case<'a> {
 pub struct Invocation {
     /// Where to run it.
     pub folder: RelPath,
+    /// Shell text that has to run first, with its `&&`.
+    pub before: &'static str,
     pub program: Vec<String>,
     /// None selects all that the program runs.
     pub selector: Option<String>,
     /// Turns the selectors of several invocations into arguments.
     pub join: fn(Vec<String>) -> Vec<String>,
+    /// Set if the runner also finds this file when it is given a folder above it.
+    pub folders: Option<Folders>,
+}
+
+/// How a runner takes a folder in place of the test files in it.
+#[derive(Clone, Copy)]
+pub struct Folders {
+    /// Whether the runner would run a file that it comes upon in a folder.
+    pub collects: fn(&RelPath) -> bool,
+    /// The selector for a folder, from its path below [`Invocation::folder`]. None if that folder cannot be named.
+    pub selector: fn(&str) -> Option<String>,
+}
+
+/// A [`Folders::selector`] for a runner that takes paths. The top folder is left out, as dependencies lie in it too.
+pub(super) fn inner_folder(folder: &str) -> Option<String> {
+    (!folder.is_empty()).then(|| path_argument(&RelPath::root(), folder))
+}
+
+/// A [`Folders::selector`] for a runner that takes no paths, and runs all its tests without a filter.
+pub(super) fn everything(folder: &str) -> Option<String> {
+    folder.is_empty().then(String::new)
+}
+
+/// Joins filters into one `option a|b`. An empty one matches every test, so that none is needed.
+pub(super) fn alternatives(option: &str, filters: Vec<String>) -> Vec<String> {
+    if filters.iter().any(String::is_empty) { Vec::new() } else { vec![option.to_owned(), filters.join("|")] }
 }
 
 impl Invocation {
     pub(super) fn new(folder: RelPath, program: &[&str], selector: Option<String>) -> Invocation {
-        Invocation { folder, program: program.iter().map(|&word| word.to_owned()).collect(), selector, join: |all| all }
+        let program = program.iter().map(|&word| word.to_owned()).collect();
+        Invocation { folder, before: "", program, selector, join: |all| all, folders: None }
     }
 }
 
@@ -73,13 +103,22 @@ impl RunnerFiles<'_> {
         self.0.text(&folder.join(name).ok()?)
     }
 
+    /// The types and marked tests of a file that stand in no other type.
+    pub(super) fn outermost_names(&self, path: &RelPath) -> Vec<String> {
+        let Some(facts) = self.0.facts(path) else { return Vec::new() };
+        let is_outermost = |it: &&Symbol| it.parent.is_none_or(|outer| facts.symbol(outer).kind == SymbolKind::Module);
+        let holds_tests = |it: &&Symbol| it.is_test || it.kind.is_type() || it.kind == SymbolKind::Impl;
+        let names = facts.symbols.iter().filter(is_outermost).filter(holds_tests).map(|it| it.name.to_string());
+        BTreeSet::from_iter(names).into_iter().collect()
+    }
+
     pub(super) fn mentions(&self, folder: &RelPath, name: &str, word: &str) -> bool {
         self.text(folder, name).is_some_and(|text| text.as_str().contains(word))
     }
 }
 
 /// The escaped path from a folder above it.
-pub(super) fn path_from<'p>(folder: &RelPath, path: &'p str) -> &'p str {
+pub fn path_from<'p>(folder: &RelPath, path: &'p str) -> &'p str {
     path[folder.as_str().len()..].trim_start_matches('/')
 }
 

@@ -5,6 +5,7 @@ mod linking;
 mod lower;
 mod modules;
 mod parse;
+mod runner;
 mod special;
 mod templates;
 #[cfg(test)]
@@ -60,7 +61,7 @@ const C: Language = Language {
         files: &["test_*", "*_test", "*_tests", "*-test", "*_unittest"],
         folders: &[],
         cases: Cases::MarkedOrNamed,
-        runner: None,
+        runner: Some(runner::invocation),
     },
     changes: Changes {
         is_implicit_method: |_| false,

@@ -1,6 +1,7 @@
 //! C#, followed by scope and name.
 
 mod parse;
+mod runner;
 #[cfg(test)]
 mod tests;
 
@@ -46,7 +47,12 @@ pub const LANGUAGES: &[Language] = &[Language {
         type_arguments: Some(type_arguments),
         has_conditional_twins: false,
     },
-    testing: Testing { files: &["*Test", "*Tests"], folders: &[], cases: Cases::MarkedOrNamed, runner: None },
+    testing: Testing {
+        files: &["*Test", "*Tests"],
+        folders: &[],
+        cases: Cases::MarkedOrNamed,
+        runner: Some(runner::invocation),
+    },
     changes: Changes {
         is_implicit_method: |name| matches!(name, "ToString" | "Equals" | "GetHashCode"),
         inert_bases: &[],

@@ -5,7 +5,7 @@ mod modules;
 #[cfg(test)]
 mod tests;
 
-use super::testing::{Case, Invocation, RunnerFiles, path_argument};
+use super::testing::{Case, Folders, Invocation, RunnerFiles, inner_folder, path_argument};
 use super::{Cases, Changes, FileKinds, Fragments, Language, Testing};
 use crate::model::SymbolKind::{Constant, Field, Variable};
 use crate::model::{RelPath, Words};
@@ -106,5 +106,8 @@ impl SpecialRules for Rules {
 fn busted(checkout: &RunnerFiles, path: &RelPath, _: Option<&Case>) -> Option<Invocation> {
     let project = checkout.folders_with(path, &[".busted"]).next()?;
     let file = path_argument(&project, path.as_str());
-    Some(Invocation::new(project, &["busted"], Some(file)))
+    let collects = |path: &RelPath| path.file_name().contains("_spec");
+    let has_own_search = ["pattern", "recursive"].iter().any(|word| checkout.mentions(&project, ".busted", word));
+    let folders = (collects(path) && !has_own_search).then_some(Folders { collects, selector: inner_folder });
+    Some(Invocation { folders, ..Invocation::new(project, &["busted"], Some(file)) })
 }

@@ -1,5 +1,6 @@
 //! PHP, followed by scope and name.
 
+mod runner;
 #[cfg(test)]
 mod tests;
 
@@ -37,7 +38,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     },
     semantics: &SEMANTICS,
     fragments: Fragments::WITHIN_FILE,
-    testing: Testing { files: &["*Test"], folders: &[], cases: Cases::MarkedOrNamed, runner: None },
+    testing: Testing { files: &["*Test"], folders: &[], cases: Cases::MarkedOrNamed, runner: Some(runner::invocation) },
     changes: Changes {
         is_implicit_method: |name| name.starts_with("__"),
         inert_bases: &[],

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::lang::testing::{Case, Invocation, RunnerFiles, path_argument, path_from};
+use crate::lang::testing::{Case, Folders, Invocation, RunnerFiles, inner_folder, path_argument, path_from};
 use crate::model::RelPath;
 
 const SETTINGS: &[&str] = &["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "setup.py"];
+/// With one of these, pytest may pass over a file of a folder that it runs when the file is named.
+const SEARCH_OPTIONS: &[&str] = &["python_files", "norecursedirs", "--ignore"];
 const DJANGO_RUNNERS: &[(&str, &[&str])] =
     &[("manage.py", &["python3", "manage.py", "test"]), ("runtests.py", &["python3", "runtests.py"])];
 
@@ -17,8 +19,20 @@ pub(super) fn invocation(checkout: &RunnerFiles, path: &RelPath, case: Option<&C
         let project = checkout.folders_with(path, SETTINGS).next().unwrap_or_default();
         let file = path_argument(&project, if path.stem() == "conftest" { path.folder() } else { path.as_str() });
         let selector = name.map_or_else(|| file.clone(), |name| format!("{file}::{}", name.replace('.', "::")));
-        Some(Invocation { join: outermost, ..Invocation::new(project, &["python3", "-m", "pytest"], Some(selector)) })
+        let has_own_search =
+            |settings: &&str| SEARCH_OPTIONS.iter().any(|it| checkout.mentions(&project, settings, it));
+        let is_passed_over = |name: &str| name.starts_with('.') || matches!(name, "build" | "dist" | "venv");
+        let is_found = (pytest_collects(path) || path.stem() == "conftest")
+            && !path_from(&project, path.folder()).split('/').any(is_passed_over)
+            && !SETTINGS.iter().any(has_own_search);
+        let folders = is_found.then_some(Folders { collects: pytest_collects, selector: inner_folder });
+        let program = ["python3", "-m", "pytest"];
+        Some(Invocation { join: outermost, folders, ..Invocation::new(project, &program, Some(selector)) })
     })
+}
+
+fn pytest_collects(path: &RelPath) -> bool {
+    path.extension() == Some("py") && (path.stem().starts_with("test_") || path.stem().ends_with("_test"))
 }
 
 /// Leaves out what lies in a folder that is named too.
@@ -40,5 +54,11 @@ fn django(checkout: &RunnerFiles, path: &RelPath, name: Option<&str>) -> Option<
         || configured.any(|folder| SETTINGS.iter().any(|file| checkout.mentions(&folder, file, "pytest")));
     let module = path_from(&folder, path.as_str()).strip_suffix(".py")?.replace('/', ".");
     let label = name.map_or_else(|| module.clone(), |name| format!("{module}.{name}"));
-    (!prefers_pytest && !label.starts_with('-')).then(|| Invocation::new(folder, program, Some(label)))
+    // Discovery enters only packages.
+    let mut above = std::iter::successors(path.parent(), RelPath::parent).take_while(|it| *it != folder);
+    let collects = |path: &RelPath| path.extension() == Some("py") && path.stem().starts_with("test");
+    let folders = (collects(path) && above.all(|package| checkout.has(&package, "__init__.py")))
+        .then_some(Folders { collects, selector: |folder| (!folder.is_empty()).then(|| folder.replace('/', ".")) });
+    (!prefers_pytest && !label.starts_with('-'))
+        .then(|| Invocation { folders, ..Invocation::new(folder, program, Some(label)) })
 }

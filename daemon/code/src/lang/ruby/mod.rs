@@ -1,5 +1,6 @@
 //! Ruby, followed by scope and name.
 
+mod runner;
 #[cfg(test)]
 mod tests;
 
@@ -54,7 +55,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         files: &["test_*", "*_test", "*_spec", "spec_helper"],
         folders: &["spec"],
         cases: Cases::MarkedOrNamed,
-        runner: None,
+        runner: Some(runner::invocation),
     },
     changes: Changes {
         is_implicit_method: |name| matches!(name, "to_s"),

@@ -1,5 +1,6 @@
 //! Swift, followed by scope and name.
 
+mod runner;
 #[cfg(test)]
 mod tests;
 
@@ -44,7 +45,12 @@ pub const LANGUAGES: &[Language] = &[Language {
         type_arguments: None,
         has_conditional_twins: false,
     },
-    testing: Testing { files: &["*Test", "*Tests"], folders: &[], cases: Cases::MarkedOrNamed, runner: None },
+    testing: Testing {
+        files: &["*Test", "*Tests"],
+        folders: &[],
+        cases: Cases::MarkedOrNamed,
+        runner: Some(runner::invocation),
+    },
     changes: Changes {
         is_implicit_method: |_| false,
         inert_bases: &[],
