@@ -23,6 +23,7 @@ mod hook;
 mod impact;
 mod impact_commands;
 mod impact_left_behind;
+mod impact_review;
 mod impact_since;
 mod incremental;
 mod language_servers;

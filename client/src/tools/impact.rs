@@ -2,6 +2,8 @@
 //!
 //! The blind spots and the tests come last and matter most, so the lists before them are cut to leave them room.
 
+mod review;
+
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::impact_client::ImpactClient;
 
@@ -65,7 +67,8 @@ fn size_of(write: impl FnOnce(&mut View)) -> usize {
 }
 
 fn render(view: &mut View, request: &pb::ImpactRequest, response: &pb::ImpactResponse) {
-    let max_bytes = if request.max_bytes == 0 { DEFAULT_MAX_BYTES } else { request.max_bytes as usize };
+    let default = if response.review.is_some() { review::DEFAULT_MAX_BYTES } else { DEFAULT_MAX_BYTES };
+    let max_bytes = if request.max_bytes == 0 { default } else { request.max_bytes as usize };
     view.errors(&response.errors);
     if response.subjects.is_empty() {
         if request.symbols.is_empty() {
@@ -79,10 +82,14 @@ fn render(view: &mut View, request: &pb::ImpactRequest, response: &pb::ImpactRes
         view.notes(&response.notes).freshness(&response.freshness);
         return;
     }
+    if let Some(review) = &response.review {
+        return review::render(view, response, review, max_bytes);
+    }
     let (direct, reached): (Vec<_>, Vec<_>) = response.affected.iter().partition(|place| place.distance == 1);
     let is_plain = response.subjects.len() == 1;
+    let subject_row = |view: &mut View, subject: &pb::Subject| _ = render_subject(view, subject).line("");
     let subjects =
-        List { items: response.subjects.iter().collect(), total: response.subjects.len(), row: &render_subject };
+        List { items: response.subjects.iter().collect(), total: response.subjects.len(), row: &subject_row };
     let direct_row = |view: &mut View, place: &pb::Affected| render_direct(view, place, is_plain);
     let direct = List { items: direct, total: response.total_direct as usize, row: &direct_row };
     let reached = List { items: reached, total: response.total_reached as usize, row: &render_reached };
@@ -122,10 +129,12 @@ fn share<const N: usize>(mut room: usize, wanted: [usize; N], weights: [usize; N
 }
 
 fn base(response: &pb::ImpactResponse) -> &str {
-    response.base.get(..8).unwrap_or("the repository began")
+    let without_one = if response.repositories.is_empty() { "the repository began" } else { "each repository's base" };
+    response.base.get(..8).unwrap_or(without_one)
 }
 
-fn render_subject(view: &mut View, subject: &pb::Subject) {
+/// Leaves the line open.
+fn render_subject<'v>(view: &'v mut View, subject: &pb::Subject) -> &'v mut View {
     view.push("- ");
     if !subject.change.is_empty() {
         view.push(&subject.change).push(": ");
@@ -140,7 +149,7 @@ fn render_subject(view: &mut View, subject: &pb::Subject) {
     if !subject.was.is_empty() {
         view.push(", was ").push(&subject.was);
     }
-    view.line("");
+    view
 }
 
 /// `- src/a.py:3 Cart.total ["k3Vd81xQ" full 31L]`
@@ -177,6 +186,8 @@ fn render_direct(view: &mut View, place: &pb::Affected, has_one_subject: bool) {
         view.toned(Tone::Warning, format_args!(" of the old {}", path_back(place)));
     } else if !place.now.is_empty() {
         view.toned(Tone::Warning, format_args!(" of the old {}, now of {}", path_back(place), place.now));
+    } else if !place.misfit.is_empty() {
+        view.toned(Tone::Warning, format_args!(" of {}, which now {}", path_back(place), place.misfit));
     } else if !has_one_subject || place.via.len() > 1 {
         view.push(" of ").push(path_back(place));
     }
@@ -262,8 +273,8 @@ impl<'a> End<'a> {
         for command in first_commands {
             view.push("Run: ").push(command).push("  ").toned(Tone::Warning, &warning).line("");
         }
-        let needed = 2 * commands.iter().map(|command| "Run: \n".len() + command.len()).sum::<usize>();
-        let enough = (needed + DEFAULT_MAX_BYTES.max(self.max_bytes)).next_multiple_of(1000);
+        let needed = commands.iter().map(|command| "Run: \n".len() + command.len()).sum::<usize>();
+        let enough = (2 * needed + 2 * DEFAULT_MAX_BYTES.max(self.max_bytes)).next_multiple_of(1000);
         let advice = format!("Run the whole suite too, or ask with max_bytes {enough} for the whole command.");
         view.toned(Tone::Warning, advice).line("");
     }

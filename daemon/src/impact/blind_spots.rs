@@ -35,12 +35,13 @@ pub(super) fn of(snapshot: &Snapshot, subjects: &Subjects, reach: &Reach, unseen
     let top_levels = subjects.list.iter().filter(is_top_level).filter(|it| !it.is_test()).map(Subject::label);
     spots.extend(listed("for a change outside any symbol, importers are listed and not followed", top_levels));
     let hooks = subjects.list.iter().filter(|it| !it.is_test() && may_be_called_by_library(snapshot, it));
+    let hooks = Vec::from_iter(hooks.map(Subject::label));
     spots.extend(listed(
         "a library or the language may call it, through an interface, a base class or an operator",
-        hooks.map(Subject::label),
+        &hooks,
     ));
     // Where a template or the like spells a name, that is the likely user, and a guess would lead away from it.
-    let dead_ends = reach.dead_ends.iter().filter(|end| !unseen.may_use(&end.name));
+    let dead_ends = reach.dead_ends.iter().filter(|end| !unseen.may_use(&end.name) && !hooks.contains(&end.label));
     let used: FxHashSet<&String> =
         reach.found.iter().filter(|it| !it.is_test()).filter_map(|it| it.via.last()).collect();
     let is_only_spelled = |it: &Subject| !used.contains(&it.label()) && it.names().any(|name| unseen.may_use(name));
@@ -89,5 +90,7 @@ pub(super) fn listed(what: &str, items: impl IntoIterator<Item = impl Display>) 
 fn is_public(subject: &Subject) -> bool {
     let before = subject.former.as_ref().and_then(|former| former.symbol());
     let symbol = before.or(subject.definition().map(|definition| definition.symbol()));
-    subject.change != ChangeKind::Added && !subject.is_test() && symbol.is_some_and(|it| it.is_public && !it.is_test)
+    !matches!(subject.change, ChangeKind::Added | ChangeKind::Edited)
+        && !subject.is_test()
+        && symbol.is_some_and(|it| it.is_public && !it.is_test)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::bases::Bases;
 use super::blind_spots::listed;
 use super::compare::Comparison;
 use super::subject::{FormerSubject, Subjects};
@@ -10,7 +11,7 @@ use super::version::FileVersion;
 use crate::lang::Language;
 use crate::model::{RelPath, Role};
 use crate::search::is_named_like_code;
-use crate::source::git::{BaseCommit, GitError, Repository, TouchedFile, check_walkable};
+use crate::source::git::{GitError, TouchedFile, check_walkable};
 use crate::source::{self, ReadFailure, Revision, SkipReason};
 use crate::workspace::{Definition, NoFile, Snapshot};
 use crate::{role, syntax};
@@ -42,43 +43,47 @@ struct Unseen {
 }
 
 /// An empty revision means HEAD.
-pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(BaseCommit, Subjects), ChangesError> {
-    let repository = Repository::around(snapshot.root().path())?.ok_or(ChangesError::NoRepository)?;
+pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subjects), ChangesError> {
+    let bases = Bases::of(snapshot, revision)?;
     check_walkable(snapshot.skipped())?;
-    let base = repository.base(revision)?;
     let (mut comparison, mut unseen, mut compared) = (Comparison::default(), Unseen::default(), 0);
-    let revision = Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
-    for TouchedFile { absolute, is_left_out } in base.commit.touched_since()? {
-        let Some(path) = snapshot.root().strip(&absolute) else {
-            unseen.outside += 1;
-            continue;
-        };
-        if let Some((excluded, _)) = revision.exclusion(&path) {
-            unseen.excluded.insert(excluded);
-        } else if is_left_out {
-            unseen.left_out.push(path);
-        } else if compared >= MAX_CHANGED_FILES || snapshot.is_cancelled() {
-            unseen.past_limit.push(path);
-        } else {
-            match versions(snapshot, &revision, &path) {
-                Ok((None, None)) => {}
-                Ok((before, now)) => {
-                    comparison.add(before, now);
-                    compared += 1;
+    for (_, base) in &bases.each {
+        let revision =
+            Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
+        for TouchedFile { absolute, is_left_out } in base.commit.touched_since()? {
+            let Some(path) = snapshot.root().strip(&absolute) else {
+                unseen.outside += 1;
+                continue;
+            };
+            if let Some((excluded, _)) = revision.exclusion(&path) {
+                unseen.excluded.insert(excluded);
+            } else if is_left_out {
+                unseen.left_out.push(path);
+            } else if compared >= MAX_CHANGED_FILES || snapshot.is_cancelled() {
+                unseen.past_limit.push(path);
+            } else {
+                match versions(snapshot, &revision, &path) {
+                    Ok((None, None)) => {}
+                    Ok((before, now)) => {
+                        comparison.add(before, now);
+                        compared += 1;
+                    }
+                    Err(Obstacle::NotCode) => unseen.not_code.push(path),
+                    Err(Obstacle::Unparsed) => {
+                        unseen.has_unparsed_code = true;
+                        unseen.not_code.push(path);
+                    }
+                    Err(Obstacle::NotComparable) => unseen.not_comparable.push(path),
                 }
-                Err(Obstacle::NotCode) => unseen.not_code.push(path),
-                Err(Obstacle::Unparsed) => {
-                    unseen.has_unparsed_code = true;
-                    unseen.not_code.push(path);
-                }
-                Err(Obstacle::NotComparable) => unseen.not_comparable.push(path),
             }
         }
     }
     let is_cut = [&unseen.past_limit, &unseen.not_comparable, &unseen.left_out].iter().any(|paths| !paths.is_empty())
         || !unseen.excluded.is_empty()
-        || unseen.has_unparsed_code;
-    let mut subjects = Subjects::new(comparison.into_subjects(snapshot), unseen.into_sentences());
+        || unseen.has_unparsed_code
+        || bases.has_failures;
+    let mut subjects =
+        Subjects::new(comparison.into_subjects(snapshot), [bases.unseen.clone(), unseen.into_sentences()].concat());
     subjects.is_cut = is_cut || subjects.list.len() > MAX_SUBJECTS;
     subjects.list.sort_by_key(|subject| {
         let symbol =
@@ -89,7 +94,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(BaseCommit,
         let left = subjects.list.split_off(MAX_SUBJECTS).len();
         subjects.unseen.push(format!("{left} more changed symbols are past the limit of {MAX_SUBJECTS}"));
     }
-    Ok((base, subjects))
+    Ok((bases, subjects))
 }
 
 enum Obstacle {
@@ -142,14 +147,29 @@ fn versions(
     let now = file.map(|file| {
         let language = code(file.language, file.role)?;
         let (text, facts) = snapshot.text(file).ok().zip(snapshot.facts(file).ok()).ok_or(Obstacle::NotComparable)?;
-        Ok::<_, Obstacle>(FileVersion { path: path.clone(), language, text, facts, file: Some(file.clone()) })
+        Ok::<_, Obstacle>(FileVersion {
+            path: path.clone(),
+            language,
+            text,
+            facts,
+            file: Some(file.clone()),
+            role: file.role,
+        })
     });
     let now = now.transpose()?;
     let before = earlier.map(|loaded| {
         let detected = Language::detect(path, &loaded.text);
-        let language = code(detected, role::role_of(path, detected, &loaded.text))?;
+        let role = role::role_of(path, detected, &loaded.text);
+        let language = code(detected, role)?;
         let facts = Arc::new(syntax::facts(Some(&language.syntax), &loaded.text));
-        Ok::<_, Obstacle>(FileVersion { path: path.clone(), language, text: Arc::new(loaded.text), facts, file: None })
+        Ok::<_, Obstacle>(FileVersion {
+            path: path.clone(),
+            language,
+            text: Arc::new(loaded.text),
+            facts,
+            file: None,
+            role: file.map_or(role, |file| file.role),
+        })
     });
     Ok((before.transpose()?, now))
 }

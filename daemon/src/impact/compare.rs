@@ -15,6 +15,7 @@ use super::version::{FileVersion, VersionedSymbol};
 use super::{aliases, required_members};
 use crate::model::SymbolKind;
 use crate::symbols::group_of;
+use crate::syntax::calls::Parameters;
 use crate::workspace::{Definition, Snapshot};
 
 /// For this long, a changed import is checked for files that take its name. After that it counts as a subject
@@ -50,7 +51,7 @@ impl Comparison {
         for (before, now) in namesakes {
             if before.own_text != now.own_text {
                 let change = if before.header() == now.header() { ChangeKind::Edited } else { ChangeKind::Signature };
-                self.changed.push((change, None, Some(now)));
+                self.changed.push((change, (change == ChangeKind::Signature).then_some(before), Some(now)));
             } else if now.symbol().kind.is_type() {
                 self.types.push((before, now));
             }
@@ -110,11 +111,15 @@ fn subject(
 ) -> Option<Subject> {
     let block = now.as_ref().or(before.as_ref()).filter(|part| part.symbol().kind == SymbolKind::Impl);
     let title = block.map(|part| part.title.clone());
-    let former = before.map(|part| part.version.former(FormerKind::Symbol(part.index)));
+    let parameters = |it: &VersionedSymbol| Parameters::of(&it.version.language.syntax, &it.version.text, it.symbol());
+    let parameters_before = before.as_ref().and_then(parameters);
+    let former = before
+        .filter(|_| change != ChangeKind::Signature)
+        .map(|part| part.version.former(FormerKind::Symbol(part.index)));
     let subject = match now {
         Some(now) => {
             let group = group_of(snapshot, &now.version.definition(now.index)?);
-            Subject { former, ..Subject::of_group(change, group) }
+            Subject { former, parameters_before, ..Subject::of_group(change, group) }
         }
         None => Subject::of_former(change, former?),
     };

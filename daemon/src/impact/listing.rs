@@ -21,6 +21,8 @@ pub struct ImpactListing<'a> {
     /// The first direct uses, and then the first of those further away.
     pub affected: Vec<&'a Reached>,
     pub total_direct: usize,
+    /// How many entries a list may have.
+    pub entries: usize,
     pub tests: Vec<ListedTest<'a>>,
     /// How many test files the text has room for, and the commands that run those.
     pub first_files: usize,
@@ -60,6 +62,7 @@ impl<'a> ImpactListing<'a> {
         ImpactListing {
             affected: direct.iter().take(entries).chain(further.iter().take(entries)).collect(),
             total_direct,
+            entries,
             tests: listed.collect(),
             first_files,
             first_commands: runner.commands(tests[..first_files].iter().map(|it| &it.file)).0,

@@ -2,25 +2,31 @@
 //! the graph's edges, and on its resolver for names that are gone.
 
 mod aliases;
+mod bases;
 mod blind_spots;
 mod changes;
 mod compare;
 mod dangling;
 mod listing;
+mod misfits;
 mod reach;
 mod reached;
 mod relatives;
 mod required_members;
+mod review;
 mod runner;
 mod subject;
 mod test_files;
 mod test_folders;
 mod test_run;
+mod tested;
 mod version;
 
+pub use bases::Bases;
 pub use changes::{ChangesError, changes_since};
 pub use listing::{ImpactListing, ListedTest, line_of};
 pub use reached::{Dependence, Reached};
+pub use review::Review;
 pub use runner::Runner;
 pub use subject::{ChangeKind, Subject, Subjects};
 pub use test_files::{TestFile, tests_reaching};
@@ -42,6 +48,8 @@ pub struct Impact {
     /// They include the sentences of `unseen`.
     pub blind_spots: Vec<String>,
     pub unseen: Account,
+    /// Empty for subjects that a request named.
+    pub review: Review,
 }
 
 impl Impact {
@@ -63,9 +71,10 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
         }
     };
     let blind_spots = blind_spots::of(snapshot, subjects, &reach, &unseen, depth);
+    let review = review::of(&subjects.list, &reach);
     let not_found = test_run::not_found(subjects, &reach, &unseen, depth);
     let (tests, mut affected): (Vec<_>, Vec<_>) = reach.found.into_iter().partition(Reached::is_test);
     affected.sort_by_key(|place| (place.distance, place.urgency(), place.certainty()));
     let tests = test_files::rank(snapshot, &subjects.list, tests);
-    Impact { affected, run: TestRun::new(snapshot, &tests, not_found), tests, blind_spots, unseen }
+    Impact { affected, run: TestRun::new(snapshot, &tests, not_found), tests, blind_spots, unseen, review }
 }

@@ -8,9 +8,11 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use super::dangling::{Dangling, uses_of_former};
+use super::misfits;
 use super::reached::{Dependence, DependentKey, Reached, label};
 use super::relatives::{self, Relatives};
 use super::subject::{ChangeKind, FormerSubject, Subject};
+use super::tested::UseGraph;
 use crate::graph::{Edge, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
 use crate::model::{EdgeKind, Evidence, Name, RelPath, Span, SymbolKind};
 use crate::servers::Servers;
@@ -39,6 +41,7 @@ pub(super) struct Reach {
     pub helpers_at_full_depth: usize,
     /// Functions outside tests that nothing is known to use.
     pub dead_ends: Vec<DeadEnd>,
+    pub graph: UseGraph,
 }
 
 pub(super) struct DeadEnd {
@@ -68,11 +71,11 @@ pub(super) fn from(servers: &Servers, subjects: &[Subject], depth: u32) -> Reach
 
     // A server that is loading takes all of its time on the first subject, and the others still have to be looked up.
     let deadline = servers.deadline().max(Instant::now()) + TIME_FOR_SUBJECTS;
-    for subject in subjects {
+    for (at, subject) in subjects.iter().enumerate() {
         if Instant::now() > deadline || snapshot.is_cancelled() {
             walk.reach.cut_off.push(subject.label());
         } else {
-            walk.start(subject);
+            walk.start(at, subject);
         }
     }
     let (deadline, mut followed) = (Instant::now() + TIME_FOR_THE_REST, [0, 0]);
@@ -92,7 +95,7 @@ pub(super) fn from(servers: &Servers, subjects: &[Subject], depth: u32) -> Reach
 }
 
 impl Walk<'_, '_> {
-    fn start(&mut self, subject: &Subject) {
+    fn start(&mut self, at: usize, subject: &Subject) {
         let (snapshot, via): (_, Arc<[String]>) = (self.snapshot, [subject.label()].into());
         let mut places = subject.former.as_ref().map(|former| self.left_behind(subject, former)).unwrap_or_default();
         match (&subject.group, &subject.file) {
@@ -105,6 +108,10 @@ impl Walk<'_, '_> {
                 };
                 places.retain(|place| !is_found(place));
                 places.extend(uses);
+                misfits::mark(snapshot, subject, &mut places);
+                for fragment in &group.fragments {
+                    self.reach.graph.record((fragment.file.path.clone(), Some(fragment.index)), &places);
+                }
                 self.note_dead_end(group.primary(), &places, &via);
                 if matches!(subject.change, ChangeKind::Edited | ChangeKind::Signature) {
                     places.extend(self.unnamed_users(group.primary(), &via, &places));
@@ -124,11 +131,17 @@ impl Walk<'_, '_> {
                 None => Reached::in_file(file, Dependence::Changed, [].into()),
             };
             self.reach.found.push(Reached { distance: 0, ..itself });
+            // Of a class that several files add to, any may be the one that changed.
+            let parts = subject.group.iter().flat_map(|group| &group.fragments[1..]);
+            for part in parts.filter(|part| part.is_test() && part.symbol().kind.is_type()) {
+                let itself = Reached::at_definition(part.clone(), Dependence::Changed, [].into());
+                self.reach.found.push(Reached { distance: 0, ..itself });
+            }
         }
         for place in places {
             if self.listed.insert((place.file.path.clone(), place.span)) {
                 self.wait_for(&place);
-                self.reach.found.push(place);
+                self.reach.found.push(Reached { subject: Some(at), ..place });
             }
         }
     }
@@ -237,6 +250,7 @@ impl Walk<'_, '_> {
             // Code outside any symbol runs when its file is imported. Only a test is worth naming for that.
             None => self.importers(&place.file, &via).into_iter().filter(Reached::is_test).collect(),
         };
+        self.reach.graph.record(place.node(), &users);
         for user in users {
             let user = Reached { distance: place.distance + 1, ..user };
             let is_likely_test = user.is_test() && user.evidence == Evidence::Name { candidates: 1 };
@@ -268,7 +282,11 @@ impl Walk<'_, '_> {
     fn note_dead_end(&mut self, definition: &Definition, users: &[Reached], via: &[String]) {
         let is_used =
             users.iter().any(|user| !user.is_test() && !user.is_import() && matches!(user.link, Dependence::Use(_)));
-        if !is_used && !definition.is_test() && definition.symbol().kind.is_callable() {
+        if !is_used
+            && !definition.is_test()
+            && definition.symbol().kind.is_callable()
+            && !relatives::is_registered(self.snapshot, definition)
+        {
             self.reach.dead_ends.push(DeadEnd { name: definition.symbol().name.clone(), label: via[0].clone() });
         }
     }

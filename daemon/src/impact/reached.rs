@@ -51,6 +51,10 @@ pub struct Reached {
     /// It imports a symbol from the file that the symbol has left. Correcting this import corrects all uses in its
     /// file.
     pub(super) is_stale_import: bool,
+    /// Why this call no longer fits what it calls, as in "needs 1 argument more".
+    pub misfit: Option<String>,
+    /// Of a direct use: the place of its subject in the list.
+    pub(super) subject: Option<usize>,
 }
 
 impl Reached {
@@ -64,18 +68,33 @@ impl Reached {
 
     /// A sort key that puts first the places that are surely broken, such as uses of a name that is gone.
     pub(super) fn urgency(&self) -> (bool, bool, bool) {
-        (!self.is_stale_import, !self.is_dangling, self.now.is_none())
+        let is_broken = (self.is_dangling || self.misfit.is_some()) && !self.evidence.is_lead();
+        (!self.is_stale_import, !is_broken, self.now.is_none())
     }
 
     /// A sort key that puts first the places that most surely depend on the subject.
-    pub(super) fn certainty(&self) -> (bool, Evidence) {
-        (self.is_import(), self.evidence.max(Evidence::Scoped))
+    pub(super) fn certainty(&self) -> (bool, Evidence, bool) {
+        (self.is_import(), self.evidence.max(Evidence::Scoped), !self.is_dangling)
     }
 
     pub(super) fn in_file(file: File, link: Dependence, via: Arc<[String]>) -> Reached {
-        let (span, from, target, now, is_dangling, is_stale_import) = Default::default();
+        let (span, from, target, now, is_dangling, is_stale_import, misfit, subject) = Default::default();
         let (evidence, distance) = (Evidence::Scoped, 1);
-        Reached { file, span, from, link, evidence, distance, via, target, is_dangling, now, is_stale_import }
+        Reached {
+            file,
+            span,
+            from,
+            link,
+            evidence,
+            distance,
+            via,
+            target,
+            is_dangling,
+            now,
+            is_stale_import,
+            misfit,
+            subject,
+        }
     }
 
     pub(super) fn at_definition(definition: Definition, link: Dependence, via: Arc<[String]>) -> Reached {

@@ -9,6 +9,7 @@ use crate::model::uses::{DEFAULT_EXPORT, FILE_SCOPE, ScopeKind, UNKNOWN};
 use crate::model::{Evidence, FileFacts, RelPath, SymbolIndex, SymbolKind};
 use crate::resolve::{Exports, Overriding, Packages, ScopeRef, Value};
 use crate::symbols::{Resolver, group_of};
+use crate::syntax::signature::{Signature, attribute_name};
 use crate::workspace::{Definition, Snapshot};
 
 /// The definitions that depended on a former member without calling it, such as its overrides.
@@ -128,6 +129,13 @@ fn of_method(resolver: &mut Resolver, former: &FormerSubject, index: SymbolIndex
         }
     }
     Some(relatives)
+}
+
+/// Whether an attribute hands a function to a framework, as `@app.route("/")` and `[HttpGet]` do.
+pub(super) fn is_registered(snapshot: &Snapshot, definition: &Definition) -> bool {
+    let (Some(language), Ok(text)) = (definition.file.language, snapshot.text(&definition.file)) else { return false };
+    let signature = Signature::read(&language.syntax, text.slice(definition.symbol().signature));
+    signature.attributes().any(|attribute| ctxd_code::frameworks::registers_handler(attribute_name(attribute)))
 }
 
 /// Whether a method may be run by code that is not in the workspace, even if nothing is published.

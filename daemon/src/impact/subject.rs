@@ -12,6 +12,7 @@ use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
 use crate::navigate::{EdgeEnd, endpoint_named};
 use crate::servers::Servers;
 use crate::symbols::{Group, LookupError, group_of};
+use crate::syntax::calls::Parameters;
 use crate::unseen::Sought;
 use crate::workspace::{Definition, File};
 
@@ -53,6 +54,8 @@ pub struct Subject {
     pub former: Option<FormerSubject>,
     /// The label to show where the name would mislead: an `impl` block has the name of its type.
     pub title: Option<String>,
+    /// Set for a function whose header may have changed.
+    pub parameters_before: Option<Parameters>,
 }
 
 /// A symbol, alias or file as it was before it was deleted, renamed or moved.
@@ -62,6 +65,7 @@ pub struct FormerSubject {
     pub language: &'static Language,
     pub facts: Arc<FileFacts>,
     pub gone: FormerKind,
+    pub is_in_test_file: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,11 +92,27 @@ impl Subject {
     }
 
     pub(super) fn of_file(change: ChangeKind, file: File) -> Subject {
-        Subject { change, path: file.path.clone(), file: Some(file), group: None, former: None, title: None }
+        Subject {
+            change,
+            path: file.path.clone(),
+            file: Some(file),
+            group: None,
+            former: None,
+            title: None,
+            parameters_before: None,
+        }
     }
 
     pub(super) fn of_former(change: ChangeKind, former: FormerSubject) -> Subject {
-        Subject { change, path: former.path.clone(), file: None, group: None, former: Some(former), title: None }
+        Subject {
+            change,
+            path: former.path.clone(),
+            file: None,
+            group: None,
+            former: Some(former),
+            title: None,
+            parameters_before: None,
+        }
     }
 
     /// The subjects that one item of a request names. A use stands for the symbol that it uses, and a file for all that
@@ -165,7 +185,12 @@ impl Subject {
     }
 
     pub(super) fn is_test(&self) -> bool {
-        self.file.as_ref().is_some_and(|file| is_test(file, self.definition()))
+        match (&self.file, &self.former) {
+            (Some(file), _) => is_test(file, self.definition()),
+            (None, former) => {
+                former.as_ref().is_some_and(|it| it.is_in_test_file || it.symbol().is_some_and(|it| it.is_test))
+            }
+        }
     }
 }
 

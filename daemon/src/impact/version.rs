@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use super::subject::{FormerKind, FormerSubject, stands_alone};
 use crate::index::terms::words;
 use crate::lang::Language;
-use crate::model::{FileFacts, RelPath, Span, Symbol, SymbolIndex, SymbolKind, Text};
+use crate::model::{FileFacts, RelPath, Role, Span, Symbol, SymbolIndex, SymbolKind, Text};
 use crate::workspace::{Definition, File};
 
 #[derive(Clone)]
@@ -19,6 +19,7 @@ pub(super) struct FileVersion {
     pub facts: Arc<FileFacts>,
     /// The indexed file. None for the version of the git revision.
     pub file: Option<File>,
+    pub role: Role,
 }
 
 /// A symbol of one version.
@@ -34,7 +35,14 @@ pub(super) struct VersionedSymbol {
 
 impl FileVersion {
     pub fn former(&self, gone: FormerKind) -> FormerSubject {
-        FormerSubject { path: self.path.clone(), language: self.language, facts: self.facts.clone(), gone }
+        let is_in_test_file = self.role == Role::Test;
+        FormerSubject {
+            path: self.path.clone(),
+            language: self.language,
+            facts: self.facts.clone(),
+            gone,
+            is_in_test_file,
+        }
     }
 
     /// None for the version of the git revision, which is not in the snapshot.
@@ -155,7 +163,7 @@ pub(super) mod tests {
         let (path, text) = (RelPath::parse(path).unwrap(), Text::new(text));
         let language = Language::detect(&path, &text).unwrap();
         let facts = crate::syntax::facts(Some(&language.syntax), &text).into();
-        Arc::new(FileVersion { path, language, text: text.into(), facts, file: None })
+        Arc::new(FileVersion { path, language, text: text.into(), facts, file: None, role: Role::Source })
     }
 
     pub fn part(path: &str, text: &str, title: &str) -> VersionedSymbol {

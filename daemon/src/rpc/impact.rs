@@ -9,7 +9,8 @@ use super::services::Api;
 use super::wire::{batch, enclosing};
 use super::{cite, map, unseen};
 use crate::impact::{
-    DEFAULT_DEPTH, ImpactListing, ListedTest, MAX_DEPTH, Reached, Subject, Subjects, changes_since, impact, line_of,
+    DEFAULT_DEPTH, ImpactListing, ListedTest, MAX_DEPTH, Reached, Review, Subject, Subjects, changes_since, impact,
+    line_of,
 };
 use crate::model::Evidence;
 use crate::navigate::QuotedLine;
@@ -54,6 +55,11 @@ fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Resu
     let subjects = if request.symbols.is_empty() {
         let (base, subjects) = changes_since(snapshot, &request.since).map_err(invalid)?;
         response.base = base.revision().unwrap_or_default();
+        let inner = base.each.iter().filter(|(folder, _)| !folder.is_root());
+        response.repositories = Vec::from_iter(inner.map(|(folder, base)| pb::ComparedRepository {
+            path: folder.to_string(),
+            base: base.revision().unwrap_or_default(),
+        }));
         response
             .notes
             .extend(base.is_fork_point.then(|| format!("compared with where HEAD parted from {}", request.since)));
@@ -79,6 +85,7 @@ fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Resu
         subjects: subjects.list.iter().map(|it| subject(snapshot, it)).collect(),
         affected: listing.affected.into_iter().map(|it| place(snapshot, it)).collect(),
         tests: listing.tests.into_iter().map(test).collect(),
+        review: request.symbols.is_empty().then(|| review(snapshot, &impact.review, listing.entries)),
         first_commands: listing.first_commands,
         first_files: listing.first_files as u32,
         total_direct: listing.total_direct as u32,
@@ -93,6 +100,31 @@ fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Resu
         blind_spots: impact.blind_spots,
         ..response
     })
+}
+
+fn review(snapshot: &Snapshot, review: &Review, entries: usize) -> pb::Review {
+    let first = |places: &[Reached], most| places.iter().take(most).map(|it| place(snapshot, it)).collect();
+    let per_subject = (entries / review.used_outside.len().max(1)).max(1);
+    let used_outside = review.used_outside.iter().map(|uses| pb::OutsideUses {
+        subject: uses.subject as u32,
+        known: uses.known as u32,
+        leads: (uses.places.len() - uses.known) as u32,
+        places: first(&uses.places, per_subject),
+    });
+    let untested =
+        review.untested.iter().map(|it| pb::Untested { subject: it.subject as u32, open_ended: it.is_open_ended });
+    pb::Review {
+        broken: first(&review.broken, entries),
+        total_broken: review.broken.len() as u32,
+        maybe_broken: first(&review.maybe_broken, entries),
+        total_maybe_broken: review.maybe_broken.len() as u32,
+        unlikely: review.unlikely as u32,
+        used_outside: used_outside.collect(),
+        untested: untested.collect(),
+        known_uses: review.known_uses as u32,
+        leads: review.leads as u32,
+        uses_in_diff: review.uses_in_diff as u32,
+    }
 }
 
 fn subject(snapshot: &Snapshot, subject: &Subject) -> pb::Subject {
@@ -124,6 +156,7 @@ fn place(snapshot: &Snapshot, place: &Reached) -> pb::Affected {
         via: place.via.to_vec(),
         dangling: place.is_dangling,
         now: place.now.clone().unwrap_or_default(),
+        misfit: place.misfit.clone().unwrap_or_default(),
         text,
         ..pb::Affected::default()
     }

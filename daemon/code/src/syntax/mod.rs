@@ -1,5 +1,6 @@
 //! Turns one file's text into [`FileFacts`], by the rules of a [`Syntax`]. Knows no language and no other file.
 
+pub mod calls;
 mod chunks;
 mod comments;
 mod declarators;

@@ -107,6 +107,8 @@ pub struct Quirks {
     pub name_marks: &'static [char],
     /// `def add item` is `def add(item)`.
     pub has_optional_parentheses: bool,
+    /// In `def add(item: 1)`, the colon marks a parameter that is passed by name, and a default follows, not a type.
+    pub colon_marks_keyword: bool,
     /// How opening lines begin that speak to a program instead of a reader. `#!` always does.
     pub file_directives: Words,
     /// Modifiers that make a variable a constant.
@@ -127,6 +129,7 @@ impl Quirks {
         name_openers: &[],
         name_marks: &[],
         has_optional_parentheses: false,
+        colon_marks_keyword: false,
         file_directives: &[],
         constant_words: &[],
         names_constructor_after_class: false,

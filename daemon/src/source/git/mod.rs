@@ -88,7 +88,7 @@ impl Repository {
     }
 
     /// The repository whose work tree is exactly this canonical path.
-    pub(super) fn open(work_tree: &Path) -> Result<Option<Repository>, GitError> {
+    pub fn open(work_tree: &Path) -> Result<Option<Repository>, GitError> {
         let unopened = |cause: String| GitError::Unopened { work_tree: escape_path(work_tree), cause };
         let Some(folders) = GitFolders::of(work_tree) else {
             let is_dangling = work_tree.join(".git").is_file();

@@ -39,6 +39,7 @@ pub const LANGUAGES: &[Language] = &[Language {
             name_openers: &["@"],
             name_marks: &[':', '@'],
             has_optional_parentheses: true,
+            colon_marks_keyword: true,
             file_directives: &["# -*-", "# frozen_string_literal"],
             ..Quirks::NONE
         },

@@ -1,0 +1,33 @@
+//! Finds the calls that fitted a function's old parameters and do not fit its new ones.
+
+use super::reached::{Dependence, Reached};
+use super::subject::Subject;
+use crate::model::EdgeKind;
+use crate::symbols::definitions_named;
+use crate::syntax::calls::{Arguments, Parameters};
+use crate::workspace::{Definition, Snapshot};
+
+/// Sets [`Reached::misfit`] on the direct uses of a subject.
+pub(super) fn mark(snapshot: &Snapshot, subject: &Subject, places: &mut [Reached]) -> Option<()> {
+    let (before, group) = (subject.parameters_before.as_ref()?, subject.group.as_ref()?);
+    let primary = group.primary();
+    // A call may mean an overload, or count on a default that only a prototype has.
+    let mut forms = definitions_named(snapshot, &primary.file, &primary.symbol().name);
+    forms.retain(|it| it.qualified_name() == primary.qualified_name());
+    let parameters =
+        |it: &Definition| Parameters::of(&it.file.language?.syntax, &*snapshot.text(&it.file).ok()?, it.symbol());
+    let forms: Vec<Parameters> = group.fragments.iter().chain(&forms).map(parameters).collect::<Option<_>>()?;
+    let misfit = |place: &Reached| {
+        let text = snapshot.text(&place.file).ok()?;
+        let call = Arguments::at(&place.file.language?.syntax, &text, place.span?)?;
+        // A call that fits neither is likelier misread, as where a decorator adds an argument, than broken before.
+        let reasons: Vec<String> = forms.iter().map(|now| now.misfit(&call)).collect::<Option<_>>()?;
+        reasons.into_iter().next().filter(|_| before.misfit(&call).is_none())
+    };
+    for place in places.iter_mut().filter(|place| place.link == Dependence::Use(EdgeKind::Call)) {
+        if place.target.as_ref().is_some_and(|target| group.contains(target)) {
+            place.misfit = misfit(place);
+        }
+    }
+    Some(())
+}
