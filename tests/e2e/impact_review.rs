@@ -156,3 +156,22 @@ fn a_folder_of_repositories_gives_the_changes_of_each() {
     assert_contains(&answer["blind_spots"].to_string(), "api was not compared");
     assert_contains(&project.error(&["impact", "--since", "v2"]), "names no commit");
 }
+
+#[test]
+fn namesakes_are_left_out_and_a_template_with_a_lost_name_is_quoted_early() {
+    let project = committed(Project::start().with_files(&[
+        ("cart.py", "class Cart:\n    def weigh(self): pass\n    def save(self): pass\n    size = 0\n"),
+        ("a.py", "class A:\n    def save(self): pass\ndef far(it): it.save()\n"),
+        ("b.py", "from cart import Cart\nclass B:\n    def save(self): pass\ndef near(it): it.save()\n"),
+        ("cart.html", "{{ cart.weigh }}\n"),
+        ("List.cs", "class List {}\n"),
+        ("Page.cs", "class Page { List<int> rows; }\n"),
+    ]));
+    replace(&project, "cart.py", "    def weigh(self): pass\n    def save(self): pass\n", "");
+    project.remove("List.cs");
+    let review = &project.complete(&["impact"])["review"];
+    assert!(review.list("broken").is_empty(), "{review:#}");
+    assert_eq!(rows(review, "maybe_broken"), ["b.py near call name"]);
+    let text = project.ctx(&["impact"]);
+    assert_contains(text.split_once("Changed since").unwrap().0, "cart.html:1 (template): {{ cart.weigh }}");
+}

@@ -284,9 +284,11 @@ fn render_blind_spots(view: &mut View, response: &pb::ImpactResponse, max_bytes:
     if !response.blind_spots.is_empty() {
         view.gap().toned(Tone::Warning, "Blind spots:").line("");
     }
+    // A review has quoted the names that are gone already, and those matter most.
+    let for_account = max_bytes / SHARE / if response.review.is_some() { 2 } else { 1 };
     for spot in &response.blind_spots {
         match response.unseen.as_ref().filter(|unseen| unseen.summary == *spot) {
-            Some(account) => view.push("- ").line(unseen::describe(account, max_bytes / SHARE)),
+            Some(account) => view.push("- ").line(unseen::describe(account, for_account)),
             None => view.push("- ").line(spot),
         };
     }

@@ -80,6 +80,13 @@ impl Search<'_> {
                 && resolve_at(snapshot, &self.resolver.file_of(unit), reference.at).iter().all(|(_, it)| it.is_lead());
             return is_broken.then_some((self.lead, None));
         }
+        let has_type_arguments = || {
+            let (text, end) = (snapshot.text(&self.resolver.file_of(unit)), uses.span_of(reference).end as usize);
+            text.is_ok_and(|text| text.as_str().as_bytes().get(end) == Some(&b'<'))
+        };
+        if self.former.is_plain_type && spelling == self.name && has_type_arguments() {
+            return None;
+        }
         self.visited.clear();
         let is_sure = !self.has_twin && self.meant_it(unit, reference.expr);
         if !is_sure && (spelling != self.name || !self.may_have_meant_it(unit, reference.expr)) {

@@ -71,7 +71,7 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
         }
     };
     let blind_spots = blind_spots::of(snapshot, subjects, &reach, &unseen, depth);
-    let review = review::of(&subjects.list, &reach);
+    let review = review::of(snapshot, &subjects.list, &reach);
     let not_found = test_run::not_found(subjects, &reach, &unseen, depth);
     let (tests, mut affected): (Vec<_>, Vec<_>) = reach.found.into_iter().partition(Reached::is_test);
     affected.sort_by_key(|place| (place.distance, place.urgency(), place.certainty()));

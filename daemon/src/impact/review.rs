@@ -8,8 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reach::Reach;
 use super::reached::{Dependence, DependentKey, Reached};
 use super::subject::{ChangeKind, FormerSubject, Subject};
+use crate::graph::resolve_at;
 use crate::model::{Evidence, SymbolKind};
-use crate::workspace::Definition;
+use crate::unseen::{Account, Inquiry, Sought};
+use crate::workspace::{Definition, Snapshot};
+
+/// A lead that may mean no more definitions than this is worth a look wherever it stands.
+const FEW_CANDIDATES: u32 = 2;
 
 #[derive(Default)]
 pub struct Review {
@@ -19,6 +24,8 @@ pub struct Review {
     pub maybe_broken: Vec<Reached>,
     /// Leads to a name that is gone which are too weak to list, such as a string that spells a private field.
     pub unlikely: usize,
+    /// Where text that gives no edges spells a name that nothing defines any more.
+    pub spelled_still: Account,
     pub used_outside: Vec<OutsideUses>,
     pub untested: Vec<Untested>,
     /// Direct uses, tests included.
@@ -42,7 +49,7 @@ pub struct Untested {
     pub is_open_ended: bool,
 }
 
-pub(super) fn of(subjects: &[Subject], reach: &Reach) -> Review {
+pub(super) fn of(snapshot: &Snapshot, subjects: &[Subject], reach: &Reach) -> Review {
     if subjects.iter().any(|subject| subject.change == ChangeKind::Planned) {
         return Review::default();
     }
@@ -61,7 +68,8 @@ pub(super) fn of(subjects: &[Subject], reach: &Reach) -> Review {
         }),
     };
 
-    let mut review = Review { untested: untested(subjects, reach), ..Review::default() };
+    let spelled_still = spelled_still(snapshot, subjects, reach);
+    let mut review = Review { spelled_still, untested: untested(subjects, reach), ..Review::default() };
     let (mut outside, mut suspects) =
         (FxHashMap::<usize, Vec<Reached>>::default(), FxHashMap::<usize, usize>::default());
     for place in &reach.found {
@@ -70,7 +78,7 @@ pub(super) fn of(subjects: &[Subject], reach: &Reach) -> Review {
         *(if is_lead { &mut review.leads } else { &mut review.known_uses }) += 1;
         match (place.is_broken(), is_lead) {
             (true, false) => review.broken.push(place.clone()),
-            (true, true) if is_unlikely(subject, place) => review.unlikely += 1,
+            (true, true) if is_unlikely(snapshot, subject, place) => review.unlikely += 1,
             (true, true) => {
                 *suspects.entry(at).or_default() += 1;
                 review.maybe_broken.push(place.clone());
@@ -102,21 +110,40 @@ fn key(definition: &Definition) -> DependentKey {
     (definition.file.path.clone(), Some(definition.index))
 }
 
-/// Whether a lead stands where a private name could not be seen, or is a string that spells a field.
-fn is_unlikely(subject: &Subject, place: &Reached) -> bool {
-    let Some((FormerSubject { path, language, .. }, symbol)) =
-        subject.former.as_ref().and_then(|it| Some((it, it.symbol()?)))
-    else {
+/// Whether a lead likelier means something else: it is a string that spells a field, stands where a private name could
+/// not be seen, or has a common name in a file that never mentions the owner.
+fn is_unlikely(snapshot: &Snapshot, subject: &Subject, place: &Reached) -> bool {
+    let parent = subject.definition().and_then(Definition::parent);
+    let former = subject.former.as_ref();
+    let Some(symbol) = former.and_then(FormerSubject::symbol).or(subject.definition().map(Definition::symbol)) else {
         return false;
     };
-    let is_near =
-        *path == place.file.path || language.changes.folder_shares_names && path.folder() == place.file.path.folder();
-    let is_string = place.evidence == Evidence::Text;
-    let is_hidden = !symbol.is_public || subject.is_test() && !place.is_test();
-    is_string && symbol.kind.is_value()
-        || !is_near
-            && is_hidden
-            && (is_string || place.evidence != Evidence::Name { candidates: 1 } || symbol.kind.is_value())
+    let owner = former.map_or(parent.as_ref().map(|it| it.symbol().name.as_str()), FormerSubject::owner);
+    let knows_owner = || {
+        owner.is_some_and(|name| snapshot.facts(&place.file).is_ok_and(|facts| facts.uses.names.find(name).is_some()))
+    };
+    let home = former.map_or(&subject.path, |former| &former.path);
+    let shares_names = place.file.language.is_some_and(|language| language.changes.folder_shares_names);
+    let is_near = *home == place.file.path || shares_names && home.folder() == place.file.path.folder();
+    let is_hidden = !is_near && (!symbol.is_public || subject.is_test() && !place.is_test());
+    match place.evidence {
+        Evidence::Name { candidates: 1 } => is_hidden && symbol.kind.is_value(),
+        Evidence::Name { candidates } => is_hidden || candidates > FEW_CANDIDATES && !is_near && !knows_owner(),
+        _ => is_hidden || symbol.kind.is_value(),
+    }
+}
+
+/// Searches the text that gives no edges, such as templates, for the names that nothing defines any more.
+fn spelled_still(snapshot: &Snapshot, subjects: &[Subject], reach: &Reach) -> Account {
+    let formers = subjects.iter().filter(|it| !it.is_test()).filter_map(|it| it.former.as_ref());
+    let gone = formers.filter(|it| it.symbol().is_some() && snapshot.files_defining(it.name()).is_empty());
+    let sought = Vec::from_iter(gone.map(|it| Sought::new(it.name(), Some(it.language))));
+    if sought.is_empty() {
+        return Account::default();
+    }
+    let direct = reach.found.iter().filter(|place| place.distance == 1);
+    let listed = direct.filter_map(|place| Some((&place.file, place.span?.start)));
+    Inquiry::new(sought).besides(listed).resolving(resolve_at).account(snapshot)
 }
 
 /// The functions and classes with new behaviour that no test is known to reach, the surest first.

@@ -66,6 +66,8 @@ pub struct FormerSubject {
     pub facts: Arc<FileFacts>,
     pub gone: FormerKind,
     pub is_in_test_file: bool,
+    /// It is a type with no `<` in its header, so `List<T>` never meant it.
+    pub is_plain_type: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

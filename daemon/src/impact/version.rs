@@ -35,6 +35,10 @@ pub(super) struct VersionedSymbol {
 
 impl FileVersion {
     pub fn former(&self, gone: FormerKind) -> FormerSubject {
+        let is_plain = |it: &Symbol| {
+            it.kind.is_type() && !self.text.slice(it.span).split('{').next().is_some_and(|header| header.contains('<'))
+        };
+        let is_plain_type = matches!(gone, FormerKind::Symbol(index) if is_plain(self.facts.symbol(index)));
         let is_in_test_file = self.role == Role::Test;
         FormerSubject {
             path: self.path.clone(),
@@ -42,6 +46,7 @@ impl FileVersion {
             facts: self.facts.clone(),
             gone,
             is_in_test_file,
+            is_plain_type,
         }
     }
 

@@ -118,6 +118,7 @@ fn review(snapshot: &Snapshot, review: &Review, entries: usize) -> pb::Review {
         total_broken: review.broken.len() as u32,
         maybe_broken: first(&review.maybe_broken, entries),
         total_maybe_broken: review.maybe_broken.len() as u32,
+        spelled_still: Some(unseen::unseen(&review.spelled_still)),
         unlikely: review.unlikely as u32,
         used_outside: used_outside.collect(),
         untested: untested.collect(),

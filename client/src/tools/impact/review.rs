@@ -3,11 +3,15 @@
 use ctxd_proto::v1 as pb;
 
 use super::{End, List, base, render_direct, render_reached, render_subject, share, size_of, unseen};
-use crate::{View, counted};
+use crate::{Tone, View, counted};
 
 pub(super) const DEFAULT_MAX_BYTES: usize = 8000;
 /// For the headings of the lists, the lines that count their rest, and the last line.
 const FRAME_BYTES: usize = 620;
+/// Text that spells a name which is gone gets one part in this many.
+const SPELLED_SHARE: usize = 8;
+/// A lead with more candidates than this is counted under its change, and not quoted.
+const FEW_CANDIDATES: u32 = 2;
 /// The most uses that stand under one change, if they fit for all changes.
 const USES_SHOWN: [usize; 4] = [usize::MAX, 5, 2, 1];
 
@@ -32,7 +36,10 @@ pub(super) fn render(view: &mut View, response: &pb::ImpactResponse, review: &pb
     };
 
     let counts = counts(response, review);
-    let room = max_bytes.saturating_sub(view.body.len() + FRAME_BYTES + counts.len());
+    let spelled = review.spelled_still.as_ref().filter(|account| account.total_files > 0);
+    let spelled = spelled.map(|account| unseen::describe(account, max_bytes / SPELLED_SHARE));
+    let fixed = view.body.len() + FRAME_BYTES + counts.len() + spelled.as_ref().map_or(0, String::len);
+    let room = max_bytes.saturating_sub(fixed);
     let wanted = [
         maybe_broken.sizes().sum(),
         outside_size(usize::MAX),
@@ -50,13 +57,12 @@ pub(super) fn render(view: &mut View, response: &pb::ImpactResponse, review: &pb
 
     broken.render(view, "Still broken", for_broken);
     if broken.total == 0 {
-        view.gap().push("No known use is left with a name that is gone, or with the wrong number of arguments");
-        match unseen::spelled(response.unseen.as_ref()) {
-            Some(spelled) => view.line(format_args!(", but {spelled}.")),
-            None => view.line(". Types are not checked."),
-        };
+        view.gap().line("No known use has a name that is gone or the wrong arguments. Types are not checked.");
     }
     maybe_broken.render(view, "Perhaps broken, by spelling alone", for_maybe);
+    if let Some(spelled) = spelled {
+        view.gap().toned(Tone::Warning, "Gone, but").push(' ').line(spelled);
+    }
     let most = USES_SHOWN.into_iter().find(|&most| outside_size(most) <= for_outside).unwrap_or(1);
     let outside_row = |view: &mut View, it: &pb::OutsideUses| render_outside(view, subject(it.subject), it, most);
     let outside =
@@ -65,7 +71,8 @@ pub(super) fn render(view: &mut View, response: &pb::ImpactResponse, review: &pb
     untested.render(view, "Changed, and no test is known to reach it", for_untested);
     subjects.render(view, &format!("Changed since {}", base(response)), for_subjects);
     view.line(counts);
-    if reached.sizes().next().is_some_and(|first| first <= for_reached) {
+    // One or two of many would tell nothing that the counts do not.
+    if reached.sizes().take(3).sum::<usize>() <= for_reached {
         reached.render(view, "Reached through direct uses", for_reached);
     }
     end.render(view);
@@ -73,7 +80,7 @@ pub(super) fn render(view: &mut View, response: &pb::ImpactResponse, review: &pb
 
 fn render_outside(view: &mut View, subject: &pb::Subject, uses: &pb::OutsideUses, most: usize) {
     render_subject(view, subject).line(format_args!(": {}", uses_and_leads(uses.known, uses.leads)));
-    for place in uses.places.iter().take(most) {
+    for place in uses.places.iter().filter(|place| place.candidates <= FEW_CANDIDATES).take(most) {
         render_direct(view.push("  "), place, true);
     }
 }
