@@ -164,7 +164,7 @@ fn namesakes_are_left_out_and_a_template_with_a_lost_name_is_quoted_early() {
         ("a.py", "class A:\n    def save(self): pass\ndef far(it): it.save()\n"),
         ("b.py", "from cart import Cart\nclass B:\n    def save(self): pass\ndef near(it): it.save()\n"),
         ("cart.html", "{{ cart.weigh }}\n"),
-        ("List.cs", "class List {}\n"),
+        ("List.cs", "class List : Endpoint<int> {}\n"),
         ("Page.cs", "class Page { List<int> rows; }\n"),
     ]));
     replace(&project, "cart.py", "    def weigh(self): pass\n    def save(self): pass\n", "");

@@ -66,7 +66,7 @@ pub struct FormerSubject {
     pub facts: Arc<FileFacts>,
     pub gone: FormerKind,
     pub is_in_test_file: bool,
-    /// It is a type with no `<` in its header, so `List<T>` never meant it.
+    /// It is a type without type parameters, so `List<T>` never meant it.
     pub is_plain_type: bool,
 }
 

@@ -36,7 +36,9 @@ pub(super) struct VersionedSymbol {
 impl FileVersion {
     pub fn former(&self, gone: FormerKind) -> FormerSubject {
         let is_plain = |it: &Symbol| {
-            it.kind.is_type() && !self.text.slice(it.span).split('{').next().is_some_and(|header| header.contains('<'))
+            let before = Span { start: it.signature.start.min(it.name_span.start), end: it.name_span.start };
+            let after = self.text.slice(Span { start: it.name_span.end, end: it.span.end.max(it.name_span.end) });
+            it.kind.is_type() && !self.text.slice(before).contains('<') && !after.trim_start().starts_with('<')
         };
         let is_plain_type = matches!(gone, FormerKind::Symbol(index) if is_plain(self.facts.symbol(index)));
         let is_in_test_file = self.role == Role::Test;

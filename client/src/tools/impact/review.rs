@@ -53,7 +53,7 @@ pub(super) fn render(view: &mut View, response: &pb::ImpactResponse, review: &pb
     let room = room.saturating_sub(end.size());
     let for_broken = for_broken.min(room * 3 / 4);
     let [for_maybe, for_outside, for_untested, for_subjects, for_reached] =
-        share(room - for_broken, wanted, [5, 14, 5, 2, 1]);
+        share(room - for_broken, wanted, [14, 14, 5, 2, 1]);
 
     broken.render(view, "Still broken", for_broken);
     if broken.total == 0 {
