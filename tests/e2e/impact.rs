@@ -115,7 +115,8 @@ fn depth_bounds_the_walk_and_cycles_end() {
     let project =
         shop().with_files(&[("loop.py", "def ping():\n    pong()\n    ping()\n\n\ndef pong():\n    ping()\n")]);
     let answer = project.complete(&["impact", "--depth", "1", "price.total"]);
-    assert_eq!((&answer["total_reached"], &answer["total_tests"]), (&0.into(), &1.into()));
+    // Tests are selected at any depth.
+    assert_eq!((&answer["total_reached"], &answer["total_tests"]), (&0.into(), &2.into()));
     assert_contains(&answer["blind_spots"].to_string(), "depth 1 reached");
     assert_eq!(rows(&project.complete(&["impact", "--depth", "10", "ping"]), "affected"), ["loop.py pong call scoped"]);
     assert_contains(&project.error(&["impact", "--depth", "11", "ping"]), "10");

@@ -153,8 +153,7 @@ fn tests_that_the_command_leaves_out_are_named() {
         ("web/price.test.js", test),
     ]);
     assert!(!project.ctx(&["impact", "total"]).contains("leaves out"));
-    let shallow = project.ctx(&["impact", "total", "--depth", "1"]);
-    assert_contains(&shallow, "price.test.js)\nRun leaves out: tests more than 1 step away\n");
+    assert!(!project.ctx(&["impact", "total", "--depth", "1"]).contains("leaves out"));
     project.write("other.test.js", test.replace("./", "./web/"));
     assert_contains(&project.ctx(&["impact", "total"]), "leaves out: test files without a known runner: other.test.js");
 }

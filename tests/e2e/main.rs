@@ -45,6 +45,7 @@ mod reading;
 mod released;
 mod repairs;
 mod search;
+mod select_tests;
 mod server_faults;
 mod setup;
 mod source;

@@ -14,6 +14,7 @@ pub mod map;
 pub mod memory;
 pub mod outline;
 pub mod search;
+pub mod select_tests;
 pub mod status;
 pub mod symbols;
 mod unseen;
@@ -36,6 +37,7 @@ pub static ALL: &[&Tool] = &[
     &symbols::SHOW_USAGE,
     &graph::TOOL,
     &impact::TOOL,
+    &select_tests::TOOL,
     &map::TOOL,
 
     &answer::TOOL,

@@ -2,6 +2,7 @@
 //! below it:
 //!
 //! ```text
+//! selection: which tests may run a piece of code
 //! role: what a file is for: production code, a test, data
 //! frameworks: what frameworks and build tools add to a language
 //! lang: one folder for each language, which fills in the rules of `resolve` and `syntax`
@@ -15,4 +16,5 @@ pub mod lang;
 pub mod model;
 pub mod resolve;
 pub mod role;
+pub mod selection;
 pub mod syntax;

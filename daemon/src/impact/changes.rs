@@ -82,8 +82,10 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
         || !unseen.excluded.is_empty()
         || unseen.has_unparsed_code
         || bases.has_failures;
+    let not_code = unseen.not_code.clone();
     let mut subjects =
         Subjects::new(comparison.into_subjects(snapshot), [bases.unseen.clone(), unseen.into_sentences()].concat());
+    subjects.not_code = not_code;
     subjects.is_cut = is_cut || subjects.list.len() > MAX_SUBJECTS;
     subjects.list.sort_by_key(|subject| {
         let symbol =

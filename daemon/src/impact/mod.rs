@@ -15,6 +15,7 @@ mod relatives;
 mod required_members;
 mod review;
 mod runner;
+mod selection;
 mod subject;
 mod test_files;
 mod test_folders;
@@ -28,6 +29,7 @@ pub use listing::{ImpactListing, ListedTest, line_of};
 pub use reached::{Dependence, Reached};
 pub use review::Review;
 pub use runner::Runner;
+pub use selection::{SelectedTest, Selection, select_tests};
 pub use subject::{ChangeKind, Subject, Subjects};
 pub use test_files::{TestFile, tests_reaching};
 pub use test_run::TestRun;
@@ -72,9 +74,10 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
     };
     let blind_spots = blind_spots::of(snapshot, subjects, &reach, &unseen, depth);
     let review = review::of(snapshot, &subjects.list, &reach);
-    let not_found = test_run::not_found(subjects, &reach, &unseen, depth);
+    let selection = select_tests(snapshot, subjects);
+    let not_found = test_run::not_found(subjects, &selection, &unseen);
     let (tests, mut affected): (Vec<_>, Vec<_>) = reach.found.into_iter().partition(Reached::is_test);
     affected.sort_by_key(|place| (place.distance, place.urgency(), place.certainty()));
-    let tests = test_files::rank(snapshot, &subjects.list, tests);
+    let tests = test_files::with_selected(test_files::rank(snapshot, &subjects.list, tests), selection);
     Impact { affected, run: TestRun::new(snapshot, &tests, not_found), tests, blind_spots, unseen, review }
 }

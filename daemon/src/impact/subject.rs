@@ -85,6 +85,8 @@ pub struct Subjects {
     pub unseen: Vec<String>,
     /// Some of those changes may be to code.
     pub is_cut: bool,
+    /// The changed files that are no code, or none that is parsed.
+    pub not_code: Vec<RelPath>,
 }
 
 impl Subject {
@@ -260,7 +262,7 @@ impl Subjects {
             };
             past.insert((now, former.path.clone(), former.qualified_name(), subject.title.clone(), overload))
         });
-        Subjects { list, unseen, is_cut: false }
+        Subjects { list, unseen, ..Subjects::default() }
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::reach::{self, Reach};
 use super::reached::{Dependence, Reached};
+use super::selection::{SelectedTest, Selection};
 use super::subject::{ChangeKind, Subject};
 use super::{DEFAULT_DEPTH, runner};
 use crate::graph::Edge;
@@ -67,6 +68,29 @@ pub(super) fn rank(snapshot: &Snapshot, subjects: &[Subject], found: Vec<Reached
     for TestFile { tests, .. } in &mut files {
         tests.sort_by_cached_key(|test| runner::case_around(snapshot, test).is_none());
     }
+    files
+}
+
+/// The selected files in their order, each with the tests that the walk found in it. A file that uses a name that is gone
+/// cannot but fail, and comes first. Those that only the walk found, such as helpers, come last.
+pub(super) fn with_selected(walked: Vec<TestFile>, selection: Selection) -> Vec<TestFile> {
+    let places: BTreeMap<RelPath, usize> = walked.iter().map(|it| it.file.path.clone()).zip(0..).collect();
+    let mut walked = Vec::from_iter(walked.into_iter().map(Some));
+    let file = |SelectedTest { file, symbol, evidence, via, .. }| {
+        let evidence = evidence?;
+        places.get(&file.path).and_then(|&place| walked[place].take()).or_else(|| {
+            let link = if via.is_empty() { Dependence::Changed } else { Dependence::Use(EdgeKind::Reference) };
+            let (distance, via) = (via.len() as u32, via.into());
+            let test = match symbol {
+                Some(symbol) => Reached::at_definition(symbol, link, via),
+                None => Reached::in_file(file.clone(), link, via),
+            };
+            Some(TestFile { file, tests: vec![Reached { evidence, distance, ..test }] })
+        })
+    };
+    let mut files = Vec::from_iter(selection.tests.into_iter().filter_map(file));
+    files.extend(walked.into_iter().flatten());
+    files.sort_by_key(|file| !file.tests.iter().any(|test| test.is_dangling && !test.evidence.is_lead()));
     files
 }
 

@@ -1,8 +1,8 @@
 //! The commands that run the tests of an impact, and a list of the affected tests that those commands may miss.
 
 use super::blind_spots::listed;
-use super::reach::Reach;
 use super::runner::{Runner, holds_tests};
+use super::selection::Selection;
 use super::subject::Subjects;
 use super::test_files::TestFile;
 use crate::unseen::{Account, Cause};
@@ -16,7 +16,7 @@ pub struct TestRun {
 }
 
 impl TestRun {
-    /// `not_found` says where the walk may have missed tests; see [`not_found`].
+    /// `not_found` says where tests may have been missed; see [`not_found`].
     pub(super) fn new(snapshot: &Snapshot, tests: &[TestFile], not_found: Vec<String>) -> TestRun {
         let (commands, mut others) = Runner::new(snapshot).commands(tests.iter().map(|it| &it.file));
         // With no command at all, nothing can pass for a whole run.
@@ -26,16 +26,16 @@ impl TestRun {
     }
 }
 
-/// Where there may be tests that the walk did not find.
-pub(super) fn not_found(subjects: &Subjects, reach: &Reach, unseen: &Account, depth: u32) -> Vec<String> {
-    let has_leads = reach.further_leads > 0 || reach.found.iter().any(|it| it.evidence.is_lead() && !it.is_test());
-    let too_far = format!("tests more than {depth} {} away", if depth == 1 { "step" } else { "steps" });
-    let kinds = [
-        (reach.at_full_depth + reach.helpers_at_full_depth > 0, too_far.as_str()),
-        (!reach.cut_off.is_empty(), "tests of what was too much to follow"),
-        (subjects.is_cut, "tests of changes that were not compared"),
-        (has_leads, "tests behind leads"),
-        (unseen.files.iter().any(|file| file.cause != Cause::Docs), "tests behind text that could not be followed"),
-    ];
-    kinds.into_iter().filter(|(is_so, _)| *is_so).map(|(_, kind)| kind.to_owned()).collect()
+/// Where there may be tests to which no way was found.
+pub(super) fn not_found(subjects: &Subjects, selection: &Selection, unseen: &Account) -> Vec<String> {
+    let mut kinds = Vec::new();
+    if subjects.is_cut {
+        kinds.push("tests of changes that were not compared".to_owned());
+    } else if selection.tests.iter().any(|test| test.evidence.is_none()) {
+        kinds.extend(selection.everything_because.first().map(|cause| format!("all other tests, though {cause}")));
+    }
+    if unseen.files.iter().any(|file| file.cause != Cause::Docs) {
+        kinds.push("tests behind text that could not be followed".to_owned());
+    }
+    kinds
 }

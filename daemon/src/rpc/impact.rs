@@ -7,7 +7,7 @@ use super::memory::mentions;
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::{batch, enclosing};
-use super::{cite, map, unseen};
+use super::{cite, map, select_tests, unseen};
 use crate::impact::{
     DEFAULT_DEPTH, ImpactListing, ListedTest, MAX_DEPTH, Reached, Review, Subject, Subjects, changes_since, impact,
     line_of,
@@ -33,6 +33,13 @@ impl pb::impact_server::Impact for Api {
         let (response, freshness) =
             answer(&self.registry, &root, move |snapshot| respond(snapshot, &request, depth)).await?;
         Ok(Response::new(pb::ImpactResponse { freshness: Some(freshness), ..response }))
+    }
+
+    async fn select_tests(&self, request: Request<pb::SelectTestsRequest>) -> Reply<pb::SelectTestsResponse> {
+        let (root, request) = (request.get_ref().workspace_root.clone(), request.into_inner());
+        let (response, freshness) =
+            answer(&self.registry, &root, move |snapshot| select_tests::respond(snapshot, &request)).await?;
+        Ok(Response::new(pb::SelectTestsResponse { freshness: Some(freshness), ..response }))
     }
 
     async fn repo_map(&self, request: Request<pb::RepoMapRequest>) -> Reply<pb::RepoMapResponse> {

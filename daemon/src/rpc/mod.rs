@@ -9,6 +9,7 @@ mod memory;
 mod navigate;
 mod request;
 mod search;
+mod select_tests;
 pub mod serve;
 mod services;
 mod status;

@@ -64,6 +64,6 @@ impl Cite {
 }
 
 /// A bare name stays a name even beside a folder that has it too.
-fn files_or_symbols(session: &Session, items: &[String]) -> Vec<String> {
+pub(super) fn files_or_symbols(session: &Session, items: &[String]) -> Vec<String> {
     items.iter().map(|item| if item.contains(['.', '/', ':']) { session.path(item) } else { item.clone() }).collect()
 }

@@ -6,6 +6,7 @@ mod manual;
 mod memory;
 mod navigate;
 mod search;
+mod select_tests;
 mod symbols;
 mod workspace;
 
@@ -43,6 +44,7 @@ commands! {
     Usage(symbols::Usage),
     Graph(graph::Graph),
     Impact(impact::Impact),
+    Tests(select_tests::Tests),
     Map(impact::Map),
     Cite(impact::Cite),
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Testing;
+use super::{Running, Testing};
 use crate::model::{RelPath, Symbol, SymbolKind, Text, Words};
 use crate::resolve::{Family, Semantics};
 use crate::syntax::Syntax;
@@ -17,6 +17,7 @@ pub struct Language {
     pub fragments: Fragments,
     pub testing: Testing,
     pub changes: Changes,
+    pub running: Running,
 }
 
 /// Which files are in a language, and which of those no person wrote.

@@ -2,9 +2,10 @@
 
 mod language;
 mod manifests;
+mod running;
 mod testing;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 // The registry. The build takes the `LANGUAGES` of each folder that is named here.
 mod bash;
@@ -26,6 +27,7 @@ use std::sync::LazyLock;
 
 pub use language::{Changes, FileKinds, Fragments, Joining, Language, Member};
 pub use manifests::{is_manifest, manifest_error_line};
+pub use running::Running;
 pub use testing::{Case, Cases, Folders, Invocation, RunnerFiles, Testing, path_argument, path_from};
 
 use crate::model::{RelPath, Role, Text};

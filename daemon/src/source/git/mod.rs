@@ -6,6 +6,7 @@ mod forge;
 mod identity;
 mod index;
 mod permalink;
+mod recent;
 mod references;
 mod reftable;
 mod since;

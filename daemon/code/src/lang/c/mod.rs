@@ -11,7 +11,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Member, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Member, Running, Testing};
 use crate::model::SymbolKind::{Constant, Function, Method, Module, Variable};
 use crate::model::{RelPath, SymbolKind, Text};
 use crate::resolve::{
@@ -71,6 +71,10 @@ const C: Language = Language {
         folder_shares_names: false,
         has_global_names: true,
         imports_have_extensions: true,
+    },
+    running: Running {
+        starts_programs: |name| matches!(name, "system" | "popen" | "execv" | "execvp"),
+        ..Running::PLAIN
     },
 };
 

@@ -5,7 +5,7 @@ mod runner;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Class, Interface, Module, Struct};
 use crate::model::{Span, Symbol, Text};
 use crate::resolve::library::{Known, Library, Shape};
@@ -61,6 +61,13 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: true,
         has_global_names: true,
         imports_have_extensions: false,
+    },
+    running: Running {
+        protocol_methods: &["Dispose", "DisposeAsync", "GetEnumerator", "MoveNext", "GetAwaiter", "Deconstruct"],
+        member_getters: &["GetMethod", "GetMethods", "InvokeMember"],
+        module_loaders: &["Activator", "GetTypes"],
+        starts_programs: |name| matches!(name, "Process"),
+        ..Running::PLAIN
     },
 }];
 

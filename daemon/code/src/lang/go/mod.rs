@@ -8,7 +8,7 @@ mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::{Symbol, SymbolKind, Words};
 use crate::resolve::{
     Constructor, Exports, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
@@ -62,6 +62,44 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: true,
         has_global_names: false,
         imports_have_extensions: false,
+    },
+    running: Running {
+        protocol_methods: &[
+            "String",
+            "GoString",
+            "Format",
+            "Error",
+            "Unwrap",
+            "Is",
+            "As",
+            "Read",
+            "Write",
+            "Close",
+            "Seek",
+            "ReadFrom",
+            "WriteTo",
+            "Len",
+            "Less",
+            "Swap",
+            "Push",
+            "Pop",
+            "ServeHTTP",
+            "RoundTrip",
+            "MarshalJSON",
+            "UnmarshalJSON",
+            "MarshalText",
+            "UnmarshalText",
+            "MarshalYAML",
+            "UnmarshalYAML",
+            "Scan",
+            "Value",
+            "Set",
+            "Type",
+        ],
+        member_getters: &["MethodByName"],
+        runs_on_load: |name| matches!(name, "init" | "TestMain"),
+        starts_programs: |name| matches!(name, "exec"),
+        ..Running::PLAIN
     },
 }];
 

@@ -6,7 +6,7 @@ pub(super) mod runner;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Member, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Member, Running, Testing};
 use crate::model::{SymbolKind, Words};
 use crate::resolve::search::leads::{Candidate, Form};
 use crate::resolve::{
@@ -55,6 +55,14 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: true,
         has_global_names: false,
         imports_have_extensions: false,
+    },
+    running: Running {
+        protocol_methods: &["finalize", "clone", "readObject", "writeObject", "readResolve", "writeReplace"],
+        member_getters: &["getMethod", "getDeclaredMethod", "getMethods", "getDeclaredMethods"],
+        module_loaders: &["forName", "loadClass", "ServiceLoader", "SpringBootTest"],
+        inert_attributes: &["Override", "Deprecated", "SuppressWarnings", "Nullable"],
+        starts_programs: |name| matches!(name, "ProcessBuilder"),
+        ..Running::PLAIN
     },
 }];
 

@@ -9,7 +9,7 @@ mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::model::SymbolKind::{Enum, Impl, Interface, Module, Type};
 use crate::model::{RelPath, Text};
 use crate::resolve::{
@@ -64,6 +64,27 @@ const JAVASCRIPT: Language = Language {
         folder_shares_names: false,
         has_global_names: false,
         imports_have_extensions: true,
+    },
+    running: Running {
+        protocol_methods: &["then", "next", "return", "throw", "handleEvent"],
+        types_make_objects: false,
+        indexes_members: true,
+        module_loaders: &["require", "import", "importActual", "requireActual"],
+        has_decorators: true,
+        suite_setup: &[
+            "setup",
+            "setupTests",
+            "setup-tests",
+            "test-setup",
+            "jest.setup",
+            "vitest.setup",
+            "globalSetup",
+            "global-setup",
+        ],
+        starts_programs: |name| {
+            matches!(name, "spawn" | "spawnSync" | "execSync" | "execFile" | "execFileSync" | "fork" | "execa")
+        },
+        ..Running::PLAIN
     },
 };
 

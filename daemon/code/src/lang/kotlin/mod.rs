@@ -4,7 +4,7 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::resolve::{
     Constructor, Extensions, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
 };
@@ -50,6 +50,29 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: true,
         has_global_names: false,
         imports_have_extensions: false,
+    },
+    running: Running {
+        protocol_methods: &[
+            "invoke",
+            "get",
+            "set",
+            "plus",
+            "minus",
+            "times",
+            "div",
+            "contains",
+            "compareTo",
+            "iterator",
+            "next",
+            "hasNext",
+            "getValue",
+            "setValue",
+        ],
+        member_getters: &["getMethod", "getDeclaredMethod", "getMethods", "getDeclaredMethods"],
+        module_loaders: &["forName", "loadClass", "ServiceLoader", "SpringBootTest"],
+        inert_attributes: &["Override", "Deprecated", "SuppressWarnings", "Nullable"],
+        starts_programs: |name| matches!(name, "ProcessBuilder"),
+        ..Running::PLAIN
     },
 }];
 

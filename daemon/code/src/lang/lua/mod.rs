@@ -6,7 +6,7 @@ mod modules;
 mod tests;
 
 use super::testing::{Case, Folders, Invocation, RunnerFiles, inner_folder, path_argument};
-use super::{Cases, Changes, FileKinds, Fragments, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::model::SymbolKind::{Constant, Field, Variable};
 use crate::model::{RelPath, Words};
 use crate::resolve::library::Library;
@@ -56,6 +56,12 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: false,
         has_global_names: true,
         imports_have_extensions: false,
+    },
+    running: Running {
+        indexes_members: true,
+        module_loaders: &["require", "dofile"],
+        starts_programs: |name| matches!(name, "popen" | "execute"),
+        ..Running::PLAIN
     },
 }];
 

@@ -2,7 +2,7 @@
 
 mod headings;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::resolve::Semantics;
 use crate::syntax::{Parts, Quirks, Reader, Syntax, Visibility};
 
@@ -41,4 +41,5 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
+    running: Running::PLAIN,
 }];

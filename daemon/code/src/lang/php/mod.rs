@@ -4,7 +4,7 @@ mod runner;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::resolve::library::{Known, Library, Shape};
 use crate::resolve::{
     Constructor, Extensions, Family, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
@@ -47,6 +47,12 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: false,
         has_global_names: true,
         imports_have_extensions: true,
+    },
+    running: Running {
+        member_getters: &["call_user_func", "call_user_func_array", "method_exists"],
+        suite_setup: &["bootstrap"],
+        starts_programs: |name| matches!(name, "exec" | "shell_exec" | "proc_open"),
+        ..Running::PLAIN
     },
 }];
 

@@ -4,7 +4,7 @@ mod runner;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Class, Constant, Field, Module};
 use crate::resolve::library::Library;
 use crate::resolve::{
@@ -66,6 +66,31 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: false,
         has_global_names: true,
         imports_have_extensions: true,
+    },
+    running: Running {
+        protocol_methods: &[
+            "method_missing",
+            "respond_to_missing?",
+            "each",
+            "call",
+            "inspect",
+            "hash",
+            "eql?",
+            "to_str",
+            "to_a",
+            "to_h",
+            "to_proc",
+            "coerce",
+            "included",
+            "extended",
+            "inherited",
+        ],
+        member_getters: &["send", "public_send", "__send__", "method"],
+        module_loaders: &["const_get", "constantize"],
+        subclass_finders: &["inherited", "subclasses", "descendants"],
+        suite_setup: &["spec_helper", "rails_helper", "test_helper"],
+        starts_programs: |name| matches!(name, "system" | "Open3" | "spawn"),
+        ..Running::PLAIN
     },
 }];
 

@@ -9,7 +9,7 @@ mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Enum, Impl, Struct, Trait, Type};
 use crate::model::{Symbol, Words};
 use crate::resolve::{
@@ -63,6 +63,24 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: false,
         has_global_names: false,
         imports_have_extensions: false,
+    },
+    running: Running {
+        inert_attributes: &[
+            "inline",
+            "must_use",
+            "allow",
+            "expect",
+            "cfg",
+            "cfg_attr",
+            "derive",
+            "doc",
+            "deprecated",
+            "track_caller",
+            "cold",
+        ],
+        fixture_attributes: &["fixture"],
+        starts_programs: |name| matches!(name, "Command" | "cargo_bin"),
+        ..Running::PLAIN
     },
 }];
 

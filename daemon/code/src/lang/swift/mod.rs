@@ -4,7 +4,7 @@ mod runner;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Class, Enum, Impl, Interface, Struct};
 use crate::resolve::library::{Known, Library, Shape};
 use crate::resolve::{
@@ -59,6 +59,11 @@ pub const LANGUAGES: &[Language] = &[Language {
         folder_shares_names: true,
         has_global_names: true,
         imports_have_extensions: false,
+    },
+    running: Running {
+        protocol_methods: &["deinit", "subscript", "callAsFunction"],
+        starts_programs: |name| matches!(name, "Process"),
+        ..Running::PLAIN
     },
 }];
 

@@ -1,0 +1,61 @@
+//! The ways in which a language and its test runners come to run code that nothing calls by name.
+
+use crate::model::Words;
+
+#[derive(Clone, Copy)]
+pub struct Running {
+    /// Methods that the language or its libraries call on any object, besides those of `Changes::is_implicit_method`.
+    pub protocol_methods: Words,
+    /// Naming a class as a type can make an object of it, as declaring a variable does.
+    pub types_make_objects: bool,
+    /// Functions that take the name of a member as a value.
+    pub member_getters: Words,
+    /// Functions that test a value against the types that are their second argument.
+    pub type_tests: Words,
+    /// Indexing an object gives the member of that name.
+    pub indexes_members: bool,
+    /// Functions that take the name of a module as a value.
+    pub module_loaders: Words,
+    /// Loading a module first loads the files that stand for the folders above it.
+    pub loads_parents: bool,
+    /// Whether a function of this name runs once its file is loaded.
+    pub runs_on_load: fn(&str) -> bool,
+    /// Members through which a class learns of its subclasses.
+    pub subclass_finders: Words,
+    /// An attribute is code that runs when its file is loaded, and is given what it stands on.
+    pub has_decorators: bool,
+    /// Attributes that hand what they stand on to nobody.
+    pub inert_attributes: Words,
+    /// Attributes that make a function a fixture, which a test asks for by the name of a parameter.
+    pub fixture_attributes: Words,
+    /// In the attributes of a fixture, these say that it runs unasked.
+    pub unasked_fixture_words: Words,
+    /// The stems of the files that a runner loads for each test in their folder or below it.
+    pub folder_setup: Words,
+    /// The stems of the files that a runner may be set to load for every test.
+    pub suite_setup: Words,
+    /// Whether code that uses this name may start a program.
+    pub starts_programs: fn(&str) -> bool,
+}
+
+impl Running {
+    /// For a language that has none of these ways.
+    pub const PLAIN: Running = Running {
+        protocol_methods: &[],
+        types_make_objects: true,
+        member_getters: &[],
+        type_tests: &[],
+        indexes_members: false,
+        module_loaders: &[],
+        loads_parents: false,
+        runs_on_load: |_| false,
+        subclass_finders: &[],
+        has_decorators: false,
+        inert_attributes: &[],
+        fixture_attributes: &[],
+        unasked_fixture_words: &[],
+        folder_setup: &[],
+        suite_setup: &[],
+        starts_programs: |_| false,
+    };
+}

@@ -1,0 +1,79 @@
+//! Carries all tests along the edges at once, as one set of bits for each node, until nothing changes.
+
+use super::graph::{Adjacency, Node};
+
+type Bits = u128;
+/// Where the sets would take more, neighbouring test files share a bit. That selects more, and never less.
+const MAX_BYTES: usize = 48 << 20;
+
+pub(super) struct Reach {
+    /// How many `Bits` each node has.
+    width: usize,
+    test_count: usize,
+    bits: Vec<Bits>,
+}
+
+impl Reach {
+    pub fn new(outgoing: &Adjacency, roots: &[Node]) -> Reach {
+        let node_count = outgoing.node_count();
+        let width = roots.len().div_ceil(Bits::BITS as usize).min(MAX_BYTES / size_of::<Bits>() / node_count).max(1);
+        let mut reach = Reach { width, test_count: roots.len(), bits: vec![0; node_count * width] };
+        let mut has_news = vec![false; node_count];
+        for (test, &root) in roots.iter().enumerate() {
+            let (place, bit) = reach.place(root, test);
+            reach.bits[place] |= bit;
+            has_news[root as usize] = true;
+        }
+        let (order, bits) = (callers_first(outgoing, roots), &mut reach.bits[..]);
+        while has_news.contains(&true) {
+            for &node in &order {
+                if !std::mem::take(&mut has_news[node as usize]) {
+                    continue;
+                }
+                for edge in outgoing.of(node) {
+                    let [from, condition, to] =
+                        [node as usize * width, edge.condition as usize * width, edge.to as usize * width];
+                    for at in 0..width {
+                        let new = bits[from + at] & bits[condition + at] & !bits[to + at];
+                        if new != 0 {
+                            bits[to + at] |= new;
+                            has_news[edge.to as usize] = true;
+                        }
+                    }
+                }
+            }
+        }
+        reach
+    }
+
+    /// Whether the test file with this number gets to a node.
+    pub fn has(&self, node: Node, test: usize) -> bool {
+        let (place, bit) = self.place(node, test);
+        self.bits[place] & bit != 0
+    }
+
+    fn place(&self, node: Node, test: usize) -> (usize, Bits) {
+        let size = Bits::BITS as usize;
+        let bit = test * (self.width * size).min(self.test_count) / self.test_count;
+        (node as usize * self.width + bit / size, 1 << (bit % size))
+    }
+}
+
+/// The nodes that the roots lead to, in reverse postorder. In that order only a cycle takes another round.
+fn callers_first(outgoing: &Adjacency, roots: &[Node]) -> Vec<Node> {
+    let (mut order, mut is_seen) = (Vec::new(), vec![false; outgoing.node_count()]);
+    for &root in roots {
+        let mut stack = vec![(root, outgoing.of(root).iter())];
+        while let Some((node, edges)) = stack.last_mut() {
+            match edges.find(|edge| !std::mem::replace(&mut is_seen[edge.to as usize], true)) {
+                Some(edge) => stack.push((edge.to, outgoing.of(edge.to).iter())),
+                None => {
+                    order.push(*node);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    order.reverse();
+    order
+}

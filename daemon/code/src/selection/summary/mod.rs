@@ -1,0 +1,251 @@
+//! What one file can run, in terms of names. A summary depends on no other file, so a save redoes only one.
+
+mod computed;
+mod mentions;
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+pub(super) use self::computed::module_key;
+use super::words::WordCounts;
+use crate::lang::{Cases, Language};
+use crate::model::{FileFacts, Name, Parse, RelPath, Role, Symbol, SymbolIndex, SymbolKind, Text};
+use crate::resolve::Family;
+use crate::syntax::signature::{Signature, attribute_name};
+
+/// The hash of a name and its family of languages. A collision only selects a test too many.
+pub(super) type Key = u64;
+/// A place in [`Summary::parts`].
+pub(super) type PartIndex = u32;
+/// The code of a file that runs when it is loaded.
+pub(super) const TOP: PartIndex = 0;
+
+pub(super) fn key(family: Family, name: &str) -> Key {
+    FxBuildHasher.hash_one((family, name))
+}
+
+#[derive(Default)]
+pub struct Summary {
+    pub(super) parts: Vec<Part>,
+    /// For each symbol of the file, the part that it is or lies in.
+    pub(super) part_of: Vec<PartIndex>,
+    /// The specifiers of its imports, each with an offset at which it stands.
+    pub(super) modules: Vec<(Name, u32)>,
+    /// What the names of its top level mean, sorted.
+    pub(super) exports: Vec<(Key, Path)>,
+    /// The modules of which it imports or exports every name.
+    pub(super) globs: Vec<Path>,
+    pub(super) holds_tests: bool,
+    /// It could not be parsed, so it may run anything.
+    pub(super) is_opaque: bool,
+    /// Empty unless it holds tests.
+    pub(super) words: WordCounts,
+}
+
+/// Code that is reached as a whole: a function with all that is local to it, a class with its fields, or the top level.
+#[derive(Default)]
+pub(super) struct Part {
+    pub name: Name,
+    pub key: Key,
+    pub symbol: Option<SymbolIndex>,
+    pub kind: PartKind,
+    pub owner: Owner,
+    pub is_test: bool,
+    pub is_case: bool,
+    /// It runs without being named: a method once its class is made, and anything else once its file is loaded.
+    pub is_implicit: bool,
+    /// It has an attribute that may hand it to a framework.
+    pub is_marked: bool,
+    /// The names by which tests ask for it as a fixture.
+    pub fixture_names: Vec<Key>,
+    pub mentions: Vec<Mention>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum PartKind {
+    #[default]
+    Top,
+    Function,
+    Variable,
+    Class,
+    /// Any other type that has objects of its own.
+    Type,
+    Interface,
+    /// It adds members to a type of its name.
+    Block,
+    Module,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Owner {
+    #[default]
+    None,
+    Part(PartIndex),
+    /// A type of this name, in whatever file.
+    Named(Key),
+}
+
+/// A dotted name, as far as its own file tells what it means.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Path {
+    pub root: Root,
+    pub names: Box<[Key]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Root {
+    Part(PartIndex),
+    /// A place in [`Summary::modules`].
+    Module(u32),
+    /// No scope of the file binds the first name.
+    Unbound,
+    /// The names are members of an object of this class, or of one that derives from it.
+    Own(PartIndex),
+    /// The names are members of some object.
+    Object,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mention {
+    Use(Path),
+    /// As a type, which makes no object.
+    Annotation(Path),
+    /// As a type that a value is tested against, which makes no object either.
+    TypeTest(Path),
+    Import(Path),
+    Base(Path),
+    Decorator(Path),
+    /// Any member of this may be asked for.
+    AnyMember(Path),
+    /// An object of `class` is an argument of `callee`.
+    Handed {
+        class: Path,
+        callee: Path,
+    },
+    /// A string that may name a member.
+    Text(Key),
+    /// A string that may name a symbol of any file.
+    GlobalText(Key),
+    /// A string that may name a module, or a folder of them, by the last two parts of its path.
+    ModuleText(Key),
+    /// How a name begins or ends that is built from pieces.
+    Prefix(Name),
+    Suffix(Name),
+    Fixture(Key),
+    /// It puts something in a collection of this name.
+    Store(Key),
+    LoadsAnyModule,
+    StartsProgram,
+}
+
+impl PartKind {
+    pub fn is_type(self) -> bool {
+        matches!(self, PartKind::Class | PartKind::Type | PartKind::Interface)
+    }
+}
+
+impl Summary {
+    pub fn of(path: &RelPath, role: Role, language: &Language, facts: &FileFacts, text: &Text) -> Summary {
+        let is_opaque = matches!(facts.parse, Parse::GaveUp | Parse::PlainText);
+        let mut summary = Summary { parts: vec![Part::default()], is_opaque, ..Summary::default() };
+        for (index, symbol) in (0..).zip(&facts.symbols) {
+            let outer = symbol.parent.map_or(TOP, |parent| summary.part_of[parent as usize]);
+            let is_inside = match summary.parts[outer as usize].kind {
+                PartKind::Top | PartKind::Module => false,
+                PartKind::Function | PartKind::Variable => true,
+                _ => symbol.kind.is_value(),
+            };
+            summary.part_of.push(if is_inside { outer } else { summary.parts.len() as PartIndex });
+            if !is_inside {
+                let part = Part::of(symbol, role, language, text);
+                let owner = match &symbol.owner {
+                    Some(owner) => Owner::Named(key(language.family(), owner.rsplit('.').next().unwrap_or(owner))),
+                    None if outer == TOP => Owner::None,
+                    None => Owner::Part(outer),
+                };
+                summary.parts.push(Part { symbol: Some(index), owner, ..part });
+            }
+        }
+        summary.holds_tests = summary.holds_tests(path, role, language, facts);
+        if summary.holds_tests {
+            summary.words = WordCounts::of(text.as_str());
+        }
+        mentions::read(&mut summary, language, facts, text);
+        summary
+    }
+
+    fn holds_tests(&self, path: &RelPath, role: Role, language: &Language, facts: &FileFacts) -> bool {
+        let (stem, running) = (path.stem(), &language.running);
+        let is_named = || ["test", "spec"].iter().any(|word| stem.to_ascii_lowercase().contains(word));
+        let has_case = self.parts.iter().any(|part| part.is_case);
+        match language.testing.cases {
+            _ if running.folder_setup.contains(&stem) || running.suite_setup.contains(&stem) => false,
+            _ if role != Role::Test => has_case,
+            _ if self.is_opaque => true,
+            Cases::Functions(_) => has_case,
+            Cases::Callbacks(functions) => {
+                functions.iter().any(|word| facts.uses.names.find(word).is_some())
+                    || [".test.", ".spec."].iter().any(|mark| path.file_name().contains(mark))
+            }
+            // A class may inherit all its tests.
+            Cases::MarkedOrNamed => has_case || is_named(),
+        }
+    }
+
+    pub(super) fn exported(&self, name: Key) -> impl Iterator<Item = &Path> {
+        let rest = &self.exports[self.exports.partition_point(|(key, _)| *key < name)..];
+        rest.iter().take_while(move |(key, _)| *key == name).map(|(_, path)| path)
+    }
+}
+
+impl Part {
+    fn of(symbol: &Symbol, role: Role, language: &Language, text: &Text) -> Part {
+        let (running, name, header) = (&language.running, symbol.name.as_str(), text.slice(symbol.signature));
+        let is_test = role == Role::Test || symbol.is_test;
+        let is_read = header.starts_with(['@', '#', '[']) || matches!(language.testing.cases, Cases::Functions(_));
+        let signature = Signature::read(&language.syntax, if is_read { header } else { "" });
+        let attributes = Vec::from_iter(signature.attributes().map(attribute_name));
+        let mut part = Part {
+            name: symbol.name.clone(),
+            key: key(language.family(), name),
+            kind: match symbol.kind {
+                SymbolKind::Class => PartKind::Class,
+                SymbolKind::Interface | SymbolKind::Trait => PartKind::Interface,
+                SymbolKind::Impl => PartKind::Block,
+                SymbolKind::Module => PartKind::Module,
+                kind if kind.is_type() => PartKind::Type,
+                kind if kind.is_callable() => PartKind::Function,
+                _ => PartKind::Variable,
+            },
+            is_test,
+            is_marked: attributes.iter().any(|it| !running.inert_attributes.contains(it)),
+            ..Part::default()
+        };
+        part.is_case = is_test
+            && symbol.kind.is_callable()
+            && match language.testing.cases {
+                Cases::MarkedOrNamed => symbol.is_test || name.starts_with("test"),
+                Cases::Functions(is_case) => is_case(symbol, &signature),
+                Cases::Callbacks(_) => false,
+            };
+        part.is_implicit = match symbol.kind {
+            SymbolKind::Constructor => true,
+            // An operator, a destructor or a computed name is not called by its spelling.
+            SymbolKind::Method => {
+                (language.changes.is_implicit_method)(name)
+                    || running.protocol_methods.contains(&name)
+                    || !name.trim_start_matches('#').chars().all(|it| it.is_alphanumeric() || "_$?!".contains(it))
+            }
+            _ => (running.runs_on_load)(name) || name == "_",
+        };
+        if attributes.iter().any(|it| running.fixture_attributes.contains(it)) {
+            part.is_implicit |= running.unasked_fixture_words.iter().any(|word| header.contains(word));
+            // An attribute may give it another name.
+            let quoted = header.split(['"', '\'']).skip(1).step_by(2);
+            part.fixture_names = quoted.chain([name]).map(|name| key(language.family(), name)).collect();
+            part.is_marked = false;
+        }
+        part
+    }
+}

@@ -1,0 +1,205 @@
+//! Selection in memory. A fixture marks each test file that has to be selected with `<tag>`; no other may be.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Change, SummarizedFile, Summary, TestGraph};
+use crate::lang::Language;
+use crate::lang::tests::Fixture;
+use crate::model::{RelPath, SymbolIndex};
+use crate::resolve::Files;
+
+struct Project {
+    fixture: Fixture,
+    graph: TestGraph,
+}
+
+impl Project {
+    fn new(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Project {
+        let fixture = Fixture::new(files);
+        let summarized = fixture.under(&RelPath::root()).filter_map(|file| {
+            let (facts, text) = (fixture.facts(&file.path)?, fixture.text(&file.path)?);
+            let language = Language::detect(&file.path, &text).filter(|it| it.holds_code())?;
+            let summary = Arc::new(Summary::of(&file.path, file.role, language, &facts, &text));
+            Some(SummarizedFile { file, language, summary })
+        });
+        let graph = TestGraph::new(&fixture, summarized.collect());
+        Project { fixture, graph }
+    }
+
+    /// The symbols of a qualified name.
+    fn changes(&self, symbol: &str) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for file in self.fixture.under(&RelPath::root()) {
+            let facts = self.fixture.facts(&file.path).unwrap();
+            let named = (0..facts.symbols.len() as SymbolIndex).filter(|&it| facts.qualified_name(it) == symbol);
+            changes.extend(named.map(|index| Change { path: file.path.clone(), symbol: Some(index) }));
+        }
+        assert!(!changes.is_empty(), "no symbol is {symbol}");
+        changes
+    }
+
+    /// Each symbol is its own tag.
+    #[track_caller]
+    fn check(&self, symbols: &[&str]) {
+        let mut faults = Vec::new();
+        for symbol in symbols {
+            let selected = BTreeSet::from_iter(self.graph.select(&self.changes(symbol)).into_iter().map(|it| it.path));
+            let is_marked = |path: &RelPath| self.fixture.text(path).unwrap().as_str().contains(&format!("<{symbol}>"));
+            let marked = BTreeSet::from_iter(self.fixture.under(&RelPath::root()).map(|it| it.path).filter(is_marked));
+            faults.extend((selected != marked).then(|| format!("{symbol} selects {selected:?}, not {marked:?}")));
+        }
+        assert!(faults.is_empty(), "{faults:#?}");
+    }
+}
+
+#[test]
+fn a_method_needs_its_name_and_its_class() {
+    Project::new(&[
+        ("shop/__init__.py", "from .cart import Cart, Gift\n"),
+        (
+            "shop/cart.py",
+            "class Cart:\n def total(self): return self.rate()\n def rate(self): pass\n def clear(self): pass\n \
+             def __enter__(self): pass\nclass Gift(Cart):\n def rate(self): pass\n",
+        ),
+        ("tests/test_cart.py", "import shop\ndef test_a(): shop.Cart().total() # <Cart.rate> <Cart.__enter__>"),
+        (
+            "tests/test_gift.py",
+            "from shop import Gift\ndef test_a(): Gift().total() # <Gift.rate> <Cart.rate> <Cart.__enter__>",
+        ),
+        ("tests/test_clear.py", "from shop import Cart\ndef test_a(): Cart().clear() # <Cart.clear> <Cart.__enter__>"),
+        ("tests/test_import.py", "from shop import Cart\ndef test_a(it): isinstance(it, Cart) and it.total()"),
+    ])
+    .check(&["Cart.rate", "Gift.rate", "Cart.clear", "Cart.__enter__"]);
+}
+
+#[test]
+fn built_names_registries_and_callbacks_are_followed() {
+    Project::new(&[
+        ("shop/__init__.py", ""),
+        (
+            "shop/walk.py",
+            "class Walker:\n def walk(self, kind): getattr(self, f'visit_{kind}')()\n def visit_loop(self): pass\n",
+        ),
+        (
+            "shop/events.py",
+            "HANDLERS = {}\ndef on(f):\n HANDLERS[f.__name__] = f\n return f\n@on\ndef paid(): pass\n\
+             def fire(name): HANDLERS[name]()\ndef low(): pass\nRATES = {'a': low}\n",
+        ),
+        ("shop/load.py", "import importlib\ndef load(name): importlib.import_module('shop.plugins.' + name).run()\n"),
+        ("shop/plugins/csv.py", "def run(): pass\n"),
+        ("shop/page.py", "from html.parser import HTMLParser\nclass Page(HTMLParser):\n def handle_data(self): pass\n"),
+        ("shop/all.py", "from . import walk, events, load, page\n"),
+        ("tests/test_walk.py", "from shop.walk import Walker\ndef test_a(): Walker().walk(1) # <Walker.visit_loop>"),
+        ("tests/test_fire.py", "from shop.events import fire\ndef test_a(): fire(1) # <paid>"),
+        ("tests/test_paid.py", "from shop.events import paid\ndef test_a(): paid() # <paid>"),
+        ("tests/test_rates.py", "from shop.events import RATES\ndef test_a(): RATES['a']() # <low>"),
+        ("tests/test_load.py", "from shop.load import load\ndef test_a(): load(1) # <run>"),
+        ("tests/test_page.py", "from shop.page import Page\ndef test_a(): Page().feed(1) # <Page.handle_data>"),
+    ])
+    .check(&["Walker.visit_loop", "paid", "low", "run", "Page.handle_data"]);
+}
+
+#[test]
+fn fixtures_set_up_hooks_and_code_that_runs_on_import_count() {
+    Project::new(&[
+        ("shop.py", "def fill(): pass\ndef reset(): pass\ndef connect(): pass\ndef prepare(): pass\n"),
+        ("db.py", "import shop\nLINK = shop.connect()\n"),
+        ("tests/conftest.py", "import pytest, shop\n@pytest.fixture\ndef cart(): shop.fill()\n"),
+        ("tests/a/conftest.py", "import pytest, shop\n@pytest.fixture(autouse=True)\ndef clean(): shop.reset()\n"),
+        ("tests/base.py", "import shop\nclass Base:\n def setup_method(self): shop.prepare()\n"),
+        ("tests/a/test_a.py", "def test_a(): pass # <reset>"),
+        ("tests/test_b.py", "def test_b(cart): pass # <fill>"),
+        ("tests/test_c.py", "import db\ndef test_c(): pass # <connect>"),
+        ("tests/test_d.py", "from base import Base\nclass TestD(Base):\n def test_d(self): pass # <prepare>"),
+    ])
+    .check(&["fill", "reset", "connect", "prepare"]);
+}
+
+#[test]
+fn go_follows_packages_interfaces_and_init() {
+    Project::new(&[
+        ("go.mod", "module example.com/shop\n"),
+        (
+            "cart/cart.go",
+            "package cart\ntype Pricer interface { Price() int }\ntype Book struct{}\ntype Pen struct{}\n\
+             func (Book) Price() int { return 1 }\nfunc (Pen) Price() int { return 2 }\n\
+             func (Pen) String() string { return \"\" }\nfunc Total(p Pricer) int { return p.Price() }\n\
+             func init() { warm() }\nfunc warm() {}\n",
+        ),
+        ("cart/cart_test.go", "package cart\nfunc TestBook(t *T) { Total(Book{}) } // <Book.Price> <warm>"),
+        (
+            "pay/pay_test.go",
+            "package pay\nimport \"example.com/shop/cart\"\n\
+             func TestPen(t *T) { cart.Total(cart.Pen{}) } // <Pen.Price> <Pen.String> <warm>",
+        ),
+        ("mail/mail_test.go", "package mail\nfunc Total() {}\nfunc TestMail(t *T) { Total() }"),
+    ])
+    .check(&["Book.Price", "Pen.Price", "Pen.String", "warm"]);
+}
+
+#[test]
+fn typescript_follows_exports_and_computed_members() {
+    Project::new(&[
+        ("src/price.ts", "export function tax() {}\nexport default function round() {}\nexport function fee() {}\n"),
+        ("src/walk.ts", "export class Walker {\n walk(kind: string) { this[kind]() }\n loop() {}\n}\n"),
+        ("src/index.ts", "export { tax as vat } from './price'\nexport * from './walk'\n"),
+        ("src/vat.test.ts", "import { vat, Walker } from './index'\ntest('a', () => vat()) // <tax>"),
+        ("src/round.test.ts", "import near from './price'\ntest('a', () => near()) // <round>"),
+        (
+            "src/walk.test.ts",
+            "import { Walker } from './index'\ntest('a', () => new Walker().walk(k)) // <Walker.loop>",
+        ),
+        ("src/late.test.ts", "test('a', async () => use(await import('./price'))) // <tax> <round> <fee>"),
+        ("lib/old.js", "function legacy() {}\nmodule.exports = { legacy }\n"),
+        ("lib/old.test.js", "const { legacy } = require('./old')\ntest('a', () => legacy()) // <legacy>"),
+    ])
+    .check(&["tax", "round", "fee", "Walker.loop", "legacy"]);
+}
+
+#[test]
+fn rust_follows_traits_of_libraries_and_tests_beside_the_code() {
+    Project::new(&[
+        ("Cargo.toml", "[package]\nname = \"shop\"\n"),
+        ("src/lib.rs", "pub mod lease;\npub mod price;\npub use price::tax as vat;\n"),
+        (
+            "src/lease.rs",
+            "pub struct Lease;\nimpl Lease { pub fn new() -> Self { Lease } }\n\
+             impl Drop for Lease { fn drop(&mut self) { release() } }\nfn release() {}\nfn other(it: u8) { it.drop() }\n",
+        ),
+        (
+            "src/price.rs",
+            "pub fn tax() {}\n#[cfg(test)]\nmod tests {\n use super::*;\n #[test]\n fn a() { assert_eq!(tax(), ()); }\n} // <tax>",
+        ),
+        ("tests/lease.rs", "use shop::lease::Lease;\n#[test]\nfn a() { Lease::new(); } // <release>"),
+        ("tests/vat.rs", "#[test]\nfn a() { shop::vat(); } // <tax>"),
+    ])
+    .check(&["release", "tax"]);
+}
+
+#[test]
+fn java_follows_overrides_and_set_up_methods() {
+    Project::new(&[
+        ("src/main/java/a/Cart.java", "package a; public class Cart { public int total() { return rate(); } int rate() { return 1; } }"),
+        ("src/main/java/a/Gift.java", "package a; public class Gift extends Cart { @Override int rate() { return 0; } }"),
+        ("src/main/java/a/Job.java", "package a; public class Job implements Runnable { public void run() {} static void reset() {} }"),
+        ("src/test/java/a/CartTest.java", "package a; class CartTest { @Test void a() { new Cart().total(); } } // <Cart.total>"),
+        ("src/test/java/a/GiftTest.java", "package a; class GiftTest { @Test void a() { new Gift().total(); } } // <Cart.total> <Gift.rate>"),
+        ("src/test/java/b/JobTest.java", "package b; import a.Job; class JobTest { @BeforeEach void a() { new Thread(new Job()).start(); } } // <Job.run>"),
+    ])
+    .check(&["Cart.total", "Gift.rate", "Job.run"]);
+}
+
+#[test]
+fn the_nearest_test_comes_first_and_each_has_its_own_way() {
+    let chain = crate::lang::tests::repeated(40, |step| format!("def step{}(): step{step}()", step + 1));
+    let project = Project::new(&[
+        ("shop.py", format!("def step0(): pass\n{chain}").as_str()),
+        ("test_far.py", "from shop import step40\ndef test_far(): step40()"),
+        ("test_near.py", "from shop import step1\ndef test_near(): step1()"),
+    ]);
+    let selected = project.graph.select(&project.changes("step0"));
+    let ways = Vec::from_iter(selected.iter().map(|it| (it.path.as_str(), it.via.len())));
+    assert_eq!(ways, [("test_near.py", 2), ("test_far.py", 41)]);
+    assert_eq!(selected[0].via, ["step1", "step0"]);
+}

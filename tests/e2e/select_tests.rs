@@ -1,0 +1,87 @@
+//! `ctx tests`: the test files that may run a change.
+
+use crate::impact_since::{committed, replace};
+use crate::support::{Json, Project, assert_contains};
+
+const ALL: [&str; 3] = ["tests/test_mail.py", "tests/test_price.py", "tests/test_walk.py"];
+
+fn shop() -> Project {
+    committed(Project::start().with_files(&[
+        ("pyproject.toml", "[project]\nname = \"shop\"\n"),
+        ("README.md", "# Shop\n"),
+        ("price.py", "def tax():\n    return 1\n\ndef fee():\n    return 2\n"),
+        (
+            "walk.py",
+            "from price import tax\n\nclass Walker:\n    def walk(self, kind):\n        \
+             getattr(self, 'visit_' + kind)()\n\n    def visit_item(self):\n        tax()\n",
+        ),
+        ("tests/test_price.py", "from price import tax\n\ndef test_tax():\n    tax()\n"),
+        ("tests/test_walk.py", "from walk import Walker\n\ndef test_walk():\n    Walker().walk(KIND)\n"),
+        ("tests/test_mail.py", "import price\n\ndef test_mail():\n    price.fee()\n"),
+    ]))
+}
+
+fn paths(project: &Project, arguments: &[&str]) -> Vec<String> {
+    project.ctx(&[&["tests", "--paths"], arguments].concat()).lines().map(String::from).collect()
+}
+
+#[test]
+fn a_symbol_selects_what_may_run_it_with_reasons_and_a_command() {
+    let project = shop();
+    assert_eq!(paths(&project, &["tax"]), ["tests/test_price.py", "tests/test_walk.py"]);
+    let answer = project.json(&["tests", "tax", "--syntax-only"]);
+    let [direct, built] = answer.list("tests") else { panic!("{answer}") };
+    assert_eq!([&direct["symbol"], &direct["evidence"], &direct["reason"]], ["test_tax", "scoped", "uses tax"]);
+    assert_eq!([&built["evidence"], &built["reason"]], ["text", "may run Walker.walk > Walker.visit_item > tax"]);
+    assert_contains(&project.ctx(&["tests", "tax"]), "Selected 2 of 3 test files, the likeliest first.\nRun: ");
+    assert_contains(&project.ctx(&["impact", "tax"]), "tests/test_walk.py");
+    assert_eq!(paths(&project, &["walk.py"]), ["tests/test_walk.py"]);
+}
+
+#[test]
+fn a_name_that_is_not_found_prints_no_path() {
+    let run = shop().run(&["tests", "--paths", "tax", "missing"]);
+    assert_eq!((run.code, run.stdout.as_str()), (2, ""));
+}
+
+#[test]
+fn uncommitted_work_is_the_default_and_a_save_is_seen() {
+    let project = shop();
+    assert_contains(&project.run(&["tests"]).stdout, "Nothing that a test can run has changed");
+    replace(&project, "price.py", "return 2", "return 3");
+    replace(&project, "README.md", "Shop", "Store");
+    assert_eq!(paths(&project, &[]), ["tests/test_mail.py"]);
+    project.commit("raise the fee");
+    replace(&project, "walk.py", "        tax()", "        __import__('price').fee()");
+    assert_eq!(paths(&project, &[]), ["tests/test_walk.py"]);
+    assert_eq!(paths(&project, &["--since", "HEAD~1"]).len(), 2);
+}
+
+#[test]
+fn a_deleted_method_selects_the_tests_of_its_class() {
+    let project = shop();
+    replace(&project, "walk.py", "\n    def visit_item(self):\n        tax()\n", "");
+    assert_eq!(paths(&project, &[]), ["tests/test_walk.py"]);
+}
+
+#[test]
+fn a_changed_manifest_selects_everything_and_says_why() {
+    let project = shop();
+    replace(&project, "pyproject.toml", "shop", "store");
+    assert_eq!(paths(&project, &[]), ALL);
+    assert_contains(&project.ctx(&["tests"]), "data file can affect any test (pyproject.toml)");
+    assert_eq!(paths(&project, &["pyproject.toml"]), ALL);
+}
+
+#[test]
+fn a_test_that_changed_with_the_code_ranks_higher() {
+    let test = "from price import tax\n\ndef test_it():\n    tax()\n";
+    let project = committed(Project::start().with_files(&[("test_a.py", test), ("test_b.py", test)]));
+    for rate in 1..3 {
+        project.write("price.py", format!("def tax():\n    return {rate}\n"));
+        project.write("test_b.py", format!("{test}# {rate}\n"));
+        project.commit("change the rate");
+    }
+    assert_eq!(paths(&project, &["tax"]), ["test_b.py", "test_a.py"]);
+    assert_contains(&project.ctx(&["tests", "tax"]), "changed with it in 2 commits");
+}
