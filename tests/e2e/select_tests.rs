@@ -71,6 +71,9 @@ fn a_changed_manifest_selects_everything_and_says_why() {
     assert_eq!(paths(&project, &[]), ALL);
     assert_contains(&project.ctx(&["tests"]), "data file can affect any test (pyproject.toml)");
     assert_eq!(paths(&project, &["pyproject.toml"]), ALL);
+    project.commit("rename");
+    project.write("setup.py", "import setuptools\nsetuptools.setup()\n");
+    assert_eq!(paths(&project, &[]), ALL);
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub struct Running {
     pub indexes_members: bool,
     /// Functions that take the name of a module as a value.
     pub module_loaders: Words,
+    /// Libraries that load the modules of an application, which they find by settings or by place.
+    pub loading_libraries: Words,
     /// Loading a module first loads the files that stand for the folders above it.
     pub loads_parents: bool,
     /// Whether a function of this name runs once its file is loaded.
@@ -34,6 +36,8 @@ pub struct Running {
     pub folder_setup: Words,
     /// The stems of the files that a runner may be set to load for every test.
     pub suite_setup: Words,
+    /// Whether a file of this name is code that sets up the build or the runner.
+    pub is_configuration: fn(&str) -> bool,
     /// Whether code that uses this name may start a program.
     pub starts_programs: fn(&str) -> bool,
 }
@@ -47,6 +51,7 @@ impl Running {
         type_tests: &[],
         indexes_members: false,
         module_loaders: &[],
+        loading_libraries: &[],
         loads_parents: false,
         runs_on_load: |_| false,
         subclass_finders: &[],
@@ -56,6 +61,7 @@ impl Running {
         unasked_fixture_words: &[],
         folder_setup: &[],
         suite_setup: &[],
+        is_configuration: |_| false,
         starts_programs: |_| false,
     };
 }

@@ -104,11 +104,14 @@ impl Adjacency {
 impl TestGraph {
     /// `files` are all that hold code, in path order.
     pub fn new(workspace: &dyn Files, files: Vec<SummarizedFile>) -> TestGraph {
-        let link::Linked { tops, tests, anything, is_imported, node_count, edges } = link::link(workspace, &files);
+        let link::Linked { tops, tests, anything, is_imported, node_count, mut edges } = link::link(workspace, &files);
         let roots = Vec::from_iter(tests.iter().map(|&(_, root)| root));
         let outgoing = Adjacency::new(node_count, &edges, |edge| edge.from);
-        let reach = Reach::new(&outgoing, &roots);
+        // Only for the search of ways, which these are no part of.
+        edges.retain(|edge| edge.link != Link::Condition);
         let incoming = Adjacency::new(node_count, &edges, |edge| edge.to);
+        drop(edges);
+        let reach = Reach::new(&outgoing, &roots);
         TestGraph { files, tops, tests, anything, is_imported, outgoing, incoming, reach }
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::graph::{Node, TestGraph};
+use super::graph::{Link, Node, TestGraph};
 use super::summary::{Owner, PartKind};
 use super::ways::{CALL, Ways};
 use super::words::{Word, words};
@@ -22,6 +22,8 @@ const MODULE_NAME_WEIGHT: f32 = 2.0;
 const IMPORTED_PENALTY: f32 = 10.0;
 /// The names of this many changes are likened to the tests' words.
 const MAX_LIKENED: usize = 32;
+/// Stands for the steps of a way that were too many to trace.
+const UNTRACED: &str = "…";
 
 /// Code that has changed, or is to change.
 pub struct Change {
@@ -62,22 +64,32 @@ impl TestGraph {
             return Vec::new();
         }
         let likeness = self.likeness(&changed[..changed.len().min(MAX_LIKENED)]);
+        let loaded = changed.iter().filter_map(|&node| self.part(node)).filter(|(_, part)| part.calls_on_load);
+        changed.extend(Vec::from_iter(loaded.map(|(file, _)| self.tops[file])));
         let ways = Ways::to(self, &changed);
         changed.push(self.anything);
         let is_selected = |&test: &usize| changed.iter().any(|&node| self.reach.has(node, test));
-        let selected = (0..self.tests.len()).filter(is_selected).map(|test| self.explain(test, &ways, likeness[test]));
+        let selected =
+            (0..self.tests.len()).filter(is_selected).map(|test| self.explain(test, &changed, &ways, likeness[test]));
         let mut selected = Vec::from_iter(selected);
         selected.sort_by(|a, b| b.score.total_cmp(&a.score));
         selected
     }
 
-    fn explain(&self, test: usize, ways: &Ways, likeness: f32) -> Selected {
+    fn explain(&self, test: usize, changed: &[Node], ways: &Ways, likeness: f32) -> Selected {
         let ((file, root), way) = (self.tests[test], ways.of_test(test));
-        let evidence = way.steps.iter().map(|(_, link)| link.evidence()).max().unwrap_or(Evidence::Scoped);
-        let is_blind = way.steps.last().is_some_and(|&(node, _)| node == self.anything);
-        let start = way.steps.first().and_then(|&(node, _)| self.part(node));
-        let later = way.steps.iter().skip(1).filter(|&&(node, _)| self.part(node).is_some());
-        let via = Vec::from_iter(later.map(|&(node, _)| self.label(node)));
+        let steps = way.steps.as_deref().unwrap_or_default();
+        let evidence = steps.iter().map(|(_, link)| link.evidence()).max().unwrap_or(Link::Possible.evidence());
+        let is_blind = steps.last().is_some_and(|&(node, _)| node == self.anything);
+        let start = steps.first().and_then(|&(node, _)| self.part(node));
+        let later = steps.iter().skip(1).filter(|&&(node, _)| self.part(node).is_some());
+        let via = match way.steps {
+            Some(_) => Vec::from_iter(later.map(|&(node, _)| self.label(node))),
+            None => {
+                let reached = changed.iter().filter(|&&node| self.reach.has(node, test) && node != self.anything);
+                [UNTRACED.to_owned()].into_iter().chain(reached.take(1).map(|&node| self.label(node))).collect()
+            }
+        };
         // Each further test that is about as near is another chance.
         let nearest = in_calls(ways.cost(root).unwrap_or_default());
         let costs = (self.tops[file]..self.tops[file + 1]).filter_map(|node| ways.cost(node));

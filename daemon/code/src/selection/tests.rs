@@ -110,10 +110,21 @@ fn fixtures_set_up_hooks_and_code_that_runs_on_import_count() {
         ("tests/base.py", "import shop\nclass Base:\n def setup_method(self): shop.prepare()\n"),
         ("tests/a/test_a.py", "def test_a(): pass # <reset>"),
         ("tests/test_b.py", "def test_b(cart): pass # <fill>"),
-        ("tests/test_c.py", "import db\ndef test_c(): pass # <connect>"),
+        ("tests/test_c.py", "import db\ndef test_c(): pass # <connect> <LINK>"),
         ("tests/test_d.py", "from base import Base\nclass TestD(Base):\n def test_d(self): pass # <prepare>"),
     ])
-    .check(&["fill", "reset", "connect", "prepare"]);
+    .check(&["fill", "reset", "connect", "prepare", "LINK"]);
+}
+
+#[test]
+fn a_framework_may_load_what_nothing_imports() {
+    Project::new(&[
+        ("shop/urls.py", "from . import views\nurlpatterns = [views.home]\n"),
+        ("shop/views.py", "def home(): pass\n"),
+        ("tests/test_site.py", "from django.test import Client\ndef test_a(): Client().get('/') # <home>"),
+        ("tests/test_sum.py", "def test_a(): pass"),
+    ])
+    .check(&["home"]);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(super) fn words(text: &str) -> Vec<Word> {
 }
 
 /// How often each word stands in a text.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct WordCounts(Box<[(Word, u32)]>);
 
 impl WordCounts {

@@ -41,18 +41,28 @@ impl SelectionCache {
     /// Requests take turns, so that no two build a graph at once.
     pub fn graph(&self, snapshot: &Snapshot) -> Arc<TestGraph> {
         let mut code = self.code.lock();
-        if let Some((files, graph)) = code.graph.take()
-            && files.len() == snapshot.files().len()
-            && files.iter().zip(snapshot.files()).all(|(a, b)| is_same(a, b))
-        {
+        let kept = code.graph.take().filter(|(files, _)| files.len() == snapshot.files().len());
+        let differing = |files: &[File]| {
+            let pairs = files.iter().zip(snapshot.files()).filter(|(a, b)| !is_same(a, b));
+            Vec::from_iter(pairs.map(|(a, b)| (a.clone(), b.clone())))
+        };
+        let mut kept = kept.map(|(files, graph)| (differing(&files), files, graph));
+        if let Some((_, files, graph)) = kept.take_if(|(differing, ..)| differing.is_empty()) {
             return code.graph.insert((files, graph)).1.clone();
         }
+        let is_edit = |(a, b): &(File, File)| {
+            (&a.path, a.role, a.language) == (&b.path, b.role, b.language)
+                && b.language.is_some_and(|it| it.holds_code())
+        };
+        // It still holds if code was only edited, and no summary has changed for it.
+        let mut kept = kept.filter(|(differing, ..)| differing.iter().all(is_edit)).map(|(.., graph)| graph);
         let (mut earlier, mut summarized) = (std::mem::take(&mut code.summaries), Vec::new());
         for file in snapshot.files() {
             let Some(language) = file.language.filter(|language| language.holds_code()) else { continue };
             let of =
                 |facts: &FileFacts, text: &Text| Arc::new(Summary::of(&file.path, file.role, language, facts, text));
-            let known = earlier.remove(&file.path).filter(|(known, _)| is_same(known, file)).map(|(_, it)| it);
+            let before = earlier.remove(&file.path);
+            let known = before.as_ref().filter(|(known, _)| is_same(known, file)).map(|(_, it)| it.clone());
             let summary = known.or_else(|| match file.role {
                 _ if snapshot.is_cancelled() => None,
                 Role::Minified => Some(of(&FileFacts::default(), &Text::new(""))),
@@ -61,10 +71,13 @@ impl SelectionCache {
             code.summaries.extend(summary.clone().map(|summary| (file.path.clone(), (file.clone(), summary))));
             // A file without facts counts as one that may run anything.
             let summary = summary.unwrap_or_else(|| of(&FileFacts::default(), &Text::new("")));
+            if before.is_none_or(|(_, before)| !Arc::ptr_eq(&before, &summary) && before != summary) {
+                kept = None;
+            }
             let file = source_file(file.path.clone(), file.language, file.role);
             summarized.push(SummarizedFile { file, language, summary });
         }
-        let graph = Arc::new(TestGraph::new(snapshot, summarized));
+        let graph = kept.unwrap_or_else(|| Arc::new(TestGraph::new(snapshot, summarized)));
         if !snapshot.is_cancelled() && snapshot.changing_files().is_empty() {
             code.graph = Some((snapshot.files().cloned().collect(), graph.clone()));
         }

@@ -21,6 +21,7 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
             subject.file.as_ref().is_some_and(|it| it.parse == Parse::GaveUp || it.role == Role::Minified);
         let list = match language.filter(|language| language.holds_code()) {
             None => &mut not_code,
+            Some(language) if (language.running.is_configuration)(subject.path.file_name()) => &mut not_code,
             Some(_) if is_unparsed => &mut unparsed,
             Some(language) if !tested.contains(&language.family()) => &mut foreign,
             Some(language)

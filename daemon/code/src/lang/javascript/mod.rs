@@ -84,6 +84,10 @@ const JAVASCRIPT: Language = Language {
         starts_programs: |name| {
             matches!(name, "spawn" | "spawnSync" | "execSync" | "execFile" | "execFileSync" | "fork" | "execa")
         },
+        loading_libraries: &["@playwright", "cypress", "puppeteer", "@nuxt"],
+        is_configuration: |name| {
+            name.starts_with('.') || [".config.", ".conf.", ".workspace."].iter().any(|it| name.contains(it))
+        },
         ..Running::PLAIN
     },
 };

@@ -72,6 +72,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         module_loaders: &["forName", "loadClass", "ServiceLoader", "SpringBootTest"],
         inert_attributes: &["Override", "Deprecated", "SuppressWarnings", "Nullable"],
         starts_programs: |name| matches!(name, "ProcessBuilder"),
+        is_configuration: |name| name.ends_with(".gradle.kts"),
         ..Running::PLAIN
     },
 }];

@@ -109,6 +109,10 @@ pub const LANGUAGES: &[Language] = &[Language {
         unasked_fixture_words: &["autouse"],
         folder_setup: &["conftest"],
         starts_programs: |name| matches!(name, "subprocess" | "pexpect" | "pytester"),
+        loading_libraries: &["django", "rest_framework", "alembic", "scrapy"],
+        is_configuration: |name| {
+            matches!(name, "setup.py" | "noxfile.py" | "manage.py" | "runtests.py" | "sitecustomize.py")
+        },
         ..Running::PLAIN
     },
 }];

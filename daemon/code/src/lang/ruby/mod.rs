@@ -86,10 +86,11 @@ pub const LANGUAGES: &[Language] = &[Language {
             "inherited",
         ],
         member_getters: &["send", "public_send", "__send__", "method"],
-        module_loaders: &["const_get", "constantize"],
+        module_loaders: &["const_get", "constantize", "Rails"],
         subclass_finders: &["inherited", "subclasses", "descendants"],
         suite_setup: &["spec_helper", "rails_helper", "test_helper"],
         starts_programs: |name| matches!(name, "system" | "Open3" | "spawn"),
+        is_configuration: |name| matches!(name, "Rakefile" | "Gemfile") || name.ends_with(".gemspec"),
         ..Running::PLAIN
     },
 }];

@@ -80,6 +80,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         ],
         fixture_attributes: &["fixture"],
         starts_programs: |name| matches!(name, "Command" | "cargo_bin"),
+        is_configuration: |name| name == "build.rs",
         ..Running::PLAIN
     },
 }];

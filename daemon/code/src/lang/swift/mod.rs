@@ -63,6 +63,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     running: Running {
         protocol_methods: &["deinit", "subscript", "callAsFunction"],
         starts_programs: |name| matches!(name, "Process"),
+        is_configuration: |name| name == "Package.swift",
         ..Running::PLAIN
     },
 }];

@@ -26,6 +26,8 @@ impl Linker<'_> {
                 let Mention::Base(path) = mention else { continue };
                 let mut found = self.definitions(&self.targets(file, path));
                 found.retain(|&base| base != node && self.part(base).1.kind.is_type());
+                // A block implements an interface, and never a struct that has the name of a library's.
+                found.retain(|&base| part.kind != PartKind::Block || self.part(base).1.kind == PartKind::Interface);
                 open.extend(found.is_empty().then_some(node));
                 for base in found {
                     bases.pairs.push((node, base));
@@ -134,11 +136,19 @@ impl Linker<'_> {
                 Owner::None => {}
             }
         }
+        let owner = |(file, _, part): (usize, Node, &Part)| match part.owner {
+            Owner::Part(class) if part.is_case => Some(self.tops[file] + class),
+            _ => None,
+        };
+        let suites: FxHashSet<Node> = self.parts().filter_map(owner).collect();
         for &(class, base) in &bases.pairs {
             let [all, all_of_base] = [class, base].map(|it| self.hub(Hub::AllMembers(it)));
             self.edge(all, all_of_base, Link::Same);
             let [own, own_of_base] = [class, base].map(|it| self.hub(Hub::OwnMembers(it)));
-            self.edge_if(own_of_base, own, class, Link::Same);
+            // A class of tests is made by a runner, which gets to all its members anyway.
+            if !suites.contains(&class) {
+                self.edge_if(own_of_base, own, class, Link::Same);
+            }
             let language = self.files[self.part(class).0].language;
             for finder in language.running.subclass_finders {
                 let finder = self.hub(Hub::Member(key(language.family(), finder)));

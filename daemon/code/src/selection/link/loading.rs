@@ -8,7 +8,7 @@ use crate::model::Role;
 use crate::resolve::Packages;
 use crate::resolve::paths::{last_part, parent};
 use crate::selection::graph::{Link, Node, SummarizedFile};
-use crate::selection::summary::{Owner, key, module_key};
+use crate::selection::summary::{Owner, PartKind, key, module_key};
 
 /// A folder and those above it, up to the root.
 fn outwards(folder: &str) -> impl Iterator<Item = &str> {
@@ -115,6 +115,10 @@ impl Linker<'_> {
             return;
         }
         if language.running.folder_setup.contains(&stem) {
+            // The runner reads its variables.
+            for (node, _) in (top..).zip(&summary.parts).filter(|(_, part)| part.kind == PartKind::Variable) {
+                self.edge(top, node, Link::Possible);
+            }
             return self.edge_from(setup(folder), top, Link::Same);
         }
         if language.running.suite_setup.contains(&stem) && !self.imported[0][file] {

@@ -1,6 +1,8 @@
 //! Gives each part of a file the names that it uses, traced through the file's scopes and imports.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::computed::{self, is_computed, line_start, module_key};
 use super::{Key, Mention, Owner, PartIndex, PartKind, Path, Root, Summary, TOP, key};
@@ -15,6 +17,8 @@ const MAX_ALIAS_STEPS: u32 = 6;
 const MAX_BINDINGS: usize = 16;
 /// A string is taken for the argument of a function that stands at most this far before it.
 const MAX_GETTER_BYTES: usize = 80;
+/// An attribute that says where a module lies stands at most this far before the import.
+const MAX_ATTRIBUTE_BYTES: usize = 400;
 
 struct Reader<'a> {
     summary: &'a mut Summary,
@@ -114,6 +118,13 @@ impl<'a> Reader<'a> {
     }
 
     fn import(&mut self, specifier: NameId, at: u32) {
+        let library = self.uses.names.get(specifier).split(['.', '/']).next().unwrap_or_default();
+        if self.language.running.loading_libraries.contains(&library) {
+            self.add(TOP, Mention::LoadsAnyModule);
+        }
+        let before = self.text.get(..at as usize).unwrap_or_default();
+        let context = &before[before.ceil_char_boundary(before.len().saturating_sub(MAX_ATTRIBUTE_BYTES))..];
+        self.summary.import_context = FxBuildHasher.hash_one((self.summary.import_context, context));
         let all = &mut self.summary.modules;
         let module = *self.modules.entry(specifier).or_insert_with(|| {
             all.push((self.uses.names.get(specifier).into(), at));
@@ -183,6 +194,7 @@ impl<'a> Reader<'a> {
             _ => Mention::Use,
         };
         let is_indexed = running.indexes_members && after.strip_prefix('[').is_some_and(is_computed);
+        self.summary.parts[index as usize].calls_on_load |= runs_on_load && !is_function && !is_in_attribute;
         for path in self.paths(expr) {
             if runs_on_load && index != TOP {
                 self.add(TOP, Mention::Use(path.clone()));
@@ -266,7 +278,7 @@ impl<'a> Reader<'a> {
         let classes = Vec::from_iter(arguments.iter().filter_map(|&argument| self.class_made(argument)));
         for class in classes.into_iter().flat_map(|class| self.paths(class)).collect::<Vec<_>>() {
             for callee in self.paths(callee).into_iter().filter(|path| matches!(path.root, Root::Module(_))) {
-                self.add(part, Mention::Handed { class: class.clone(), callee });
+                self.add(part, Mention::Handed { class: class.clone().into(), callee: callee.into() });
             }
         }
     }

@@ -25,13 +25,16 @@ pub(super) fn key(family: Family, name: &str) -> Key {
     FxBuildHasher.hash_one((family, name))
 }
 
-#[derive(Default)]
+/// Two versions of a file with equal summaries give the same graph.
+#[derive(Default, PartialEq)]
 pub struct Summary {
     pub(super) parts: Vec<Part>,
     /// For each symbol of the file, the part that it is or lies in.
     pub(super) part_of: Vec<PartIndex>,
     /// The specifiers of its imports, each with an offset at which it stands.
     pub(super) modules: Vec<(Name, u32)>,
+    /// A hash of the text before its imports, which may bear on what they lead to.
+    import_context: u64,
     /// What the names of its top level mean, sorted.
     pub(super) exports: Vec<(Key, Path)>,
     /// The modules of which it imports or exports every name.
@@ -44,7 +47,7 @@ pub struct Summary {
 }
 
 /// Code that is reached as a whole: a function with all that is local to it, a class with its fields, or the top level.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Part {
     pub name: Name,
     pub key: Key,
@@ -57,6 +60,8 @@ pub(super) struct Part {
     pub is_implicit: bool,
     /// It has an attribute that may hand it to a framework.
     pub is_marked: bool,
+    /// Its value is worked out by a call when its file is loaded.
+    pub calls_on_load: bool,
     /// The names by which tests ask for it as a fixture.
     pub fixture_names: Vec<Key>,
     pub mentions: Vec<Mention>,
@@ -120,8 +125,8 @@ pub(super) enum Mention {
     AnyMember(Path),
     /// An object of `class` is an argument of `callee`.
     Handed {
-        class: Path,
-        callee: Path,
+        class: Box<Path>,
+        callee: Box<Path>,
     },
     /// A string that may name a member.
     Text(Key),
@@ -171,6 +176,7 @@ impl Summary {
         if summary.holds_tests {
             summary.words = WordCounts::of(text.as_str());
         }
+        summary.parts.shrink_to_fit();
         mentions::read(&mut summary, language, facts, text);
         summary
     }
