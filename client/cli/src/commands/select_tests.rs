@@ -41,7 +41,7 @@ impl Tests {
             anyhow::bail!("{}: {}", error.item, error.message);
         }
         let causes = response.everything_because.iter().map(|cause| format!("all are selected: {cause}"));
-        causes.chain(response.notes).for_each(|note| eprintln!("note: {note}"));
+        causes.chain(response.notes).for_each(|note| output::complain(format_args!("note: {note}")));
         for test in &response.tests {
             output::bytes(&[unescape_path(&test.path).as_os_str().as_encoded_bytes(), b"\n"].concat())?;
         }
