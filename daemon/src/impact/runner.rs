@@ -76,15 +76,18 @@ pub(super) fn is_case(snapshot: &Snapshot, definition: Option<&Definition>) -> b
 
 /// Whether a file of test code has tests to run, and not only helpers or fixtures.
 pub(super) fn holds_tests(snapshot: &Snapshot, file: &File) -> bool {
-    let (Some(language), Ok(facts)) = (file.language, snapshot.facts(file)) else { return false };
+    let Some(language) = file.language else { return false };
     let name = file.path.stem().to_ascii_lowercase();
+    // A class may inherit all its tests. A `conftest.py` stands for those of its folder.
+    if matches!(language.testing.cases, Cases::MarkedOrNamed) && (name.contains("test") || name.contains("spec")) {
+        return true;
+    }
+    let Ok(facts) = snapshot.facts(file) else { return false };
     let definition = |index| Definition { file: file.clone(), facts: facts.clone(), index };
     let has_case = || (0..facts.symbols.len() as SymbolIndex).any(|index| is_case(snapshot, Some(&definition(index))));
     match language.testing.cases {
-        Cases::Functions(_) => has_case(),
+        Cases::Functions(_) | Cases::MarkedOrNamed => has_case(),
         Cases::Callbacks(functions) => functions.iter().any(|word| facts.uses.names.find(word).is_some()),
-        // A class may inherit all its tests. A `conftest.py` stands for those of its folder.
-        Cases::MarkedOrNamed => name.contains("test") || name.contains("spec") || has_case(),
     }
 }
 

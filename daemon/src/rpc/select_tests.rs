@@ -48,11 +48,13 @@ pub(super) fn respond(
 }
 
 fn test(snapshot: &Snapshot, test: &SelectedTest) -> pb::SelectedTest {
-    let around = enclosing(snapshot, &test.file, test.symbol.as_ref());
+    let around = test.symbol.as_ref().map(|symbol| enclosing(snapshot, &test.file, Some(symbol)));
+    let (symbol, handle) =
+        around.map_or_else(|| (String::new(), test.file.handle().to_string()), |it| (it.qualified_name, it.handle));
     pb::SelectedTest {
         path: test.file.path.to_string(),
-        symbol: around.qualified_name,
-        handle: around.handle,
+        symbol,
+        handle,
         evidence: test.evidence.map_or("none", Evidence::as_str).into(),
         reason: test.reason.clone(),
         via: test.via.clone(),

@@ -7,6 +7,7 @@ use ctxd_code::selection::{SummarizedFile, Summary, TestGraph};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use crate::allocator::release_memory;
 use crate::lang::source_file;
 use crate::model::{FileFacts, RelPath, Role, Text};
 use crate::source::git::Repository;
@@ -77,7 +78,11 @@ impl SelectionCache {
             let file = source_file(file.path.clone(), file.language, file.role);
             summarized.push(SummarizedFile { file, language, summary });
         }
-        let graph = kept.unwrap_or_else(|| Arc::new(TestGraph::new(snapshot, summarized)));
+        let graph = kept.unwrap_or_else(|| {
+            let graph = TestGraph::new(snapshot, summarized);
+            release_memory();
+            Arc::new(graph)
+        });
         if !snapshot.is_cancelled() && snapshot.changing_files().is_empty() {
             code.graph = Some((snapshot.files().cloned().collect(), graph.clone()));
         }

@@ -17,6 +17,8 @@ use crate::workspace::{Definition, File, Snapshot};
 
 /// What a test gains in score if it was in every commit that changed a subject's file.
 const CO_CHANGE_WEIGHT: f32 = 2.0;
+/// Naming the nearest test of a file takes its facts, so only this many files, the likeliest, get one.
+const MAX_WITH_SYMBOL: usize = 100;
 /// A longer way is shown by its two ends.
 const MAX_STEPS_SHOWN: usize = 5;
 
@@ -48,16 +50,15 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
     let changed: BTreeSet<&RelPath> = subjects.list.iter().map(|subject| &subject.path).collect();
     let history = cache.history(snapshot);
     let shared = Vec::from_iter(history.iter().filter(|commit| commit.iter().any(|path| changed.contains(path))));
-    let test = |selected: Selected| {
+    let test = |(place, selected): (usize, Selected)| {
         let together = shared.iter().filter(|commit| commit.contains(&selected.path)).count();
         let score = selected.score + CO_CHANGE_WEIGHT * together as f32 / (shared.len() + 1) as f32;
         let (file, reason) = (snapshot.file(selected.path.as_str())?.clone(), reason(&selected, together));
-        let symbol = selected
-            .symbol
-            .and_then(|index| Some(Definition { file: file.clone(), facts: snapshot.facts(&file).ok()?, index }));
+        let definition = |index| Some(Definition { file: file.clone(), facts: snapshot.facts(&file).ok()?, index });
+        let symbol = selected.symbol.filter(|_| place < MAX_WITH_SYMBOL).and_then(definition);
         Some(SelectedTest { file, symbol, evidence: Some(selected.evidence), via: selected.via, reason, score })
     };
-    let mut tests = Vec::from_iter(graph.select(&changes).into_iter().filter_map(test));
+    let mut tests = Vec::from_iter(graph.select(&changes).into_iter().enumerate().filter_map(test));
     tests.sort_by(|a, b| b.score.total_cmp(&a.score));
 
     let everything_because = everything::causes(snapshot, &graph, subjects);
