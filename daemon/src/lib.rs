@@ -6,7 +6,7 @@
 //! assist
 //! relations  impact  map  memory
 //! navigate  unseen  graph  search
-//! servers  symbols
+//! observed  servers  symbols
 //! workspace
 //! index  lsp
 //! store
@@ -27,6 +27,7 @@ pub mod lsp;
 pub mod map;
 pub mod memory;
 pub mod navigate;
+pub mod observed;
 pub mod relations;
 pub mod rpc;
 pub mod search;

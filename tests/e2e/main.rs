@@ -37,6 +37,7 @@ mod memory;
 mod memory_files;
 mod memory_folders;
 mod memory_import;
+mod observe;
 mod odd_files;
 mod ordinary_checkouts;
 mod races;

@@ -12,6 +12,7 @@ pub mod index;
 pub mod lines;
 pub mod map;
 pub mod memory;
+pub mod observe;
 pub mod outline;
 pub mod search;
 pub mod select_tests;

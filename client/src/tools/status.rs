@@ -87,6 +87,9 @@ fn render_workspace(view: &mut View, workspace: &pb::WorkspaceStatus) {
     if let Some(confinement) = describe_confinement(workspace) {
         view.push("  ").line(confinement);
     }
+    if let Some(observed) = &workspace.observed {
+        view.push("  ").line(super::observe::describe(observed));
+    }
     for server in &workspace.language_servers {
         let state = with_detail(&server.state, &server.detail);
         view.line(format_args!("  {} server {}: {state}", server.language, server.server));

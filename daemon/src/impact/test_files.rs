@@ -109,7 +109,7 @@ impl TestFile {
 /// A test's distance from the subject, plus extra steps if the way there is uncertain, as through a lead.
 fn remoteness(test: &Reached) -> u32 {
     let doubt = match test.evidence {
-        Evidence::Resolved | Evidence::Scoped => 0,
+        Evidence::Observed | Evidence::Resolved | Evidence::Scoped => 0,
         Evidence::Name { candidates: 1 } => 1,
         Evidence::Name { .. } => 3,
         Evidence::Text => 4,

@@ -7,6 +7,7 @@ mod impact;
 mod map;
 mod memory;
 mod navigate;
+mod observe;
 mod request;
 mod search;
 mod select_tests;

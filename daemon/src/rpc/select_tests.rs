@@ -36,6 +36,9 @@ pub(super) fn respond(
         let paths = Vec::from_iter(others.iter().map(|file| &file.path));
         response.notes.push(format!("no command runs these, as their runner is not known: {}", some_of(&paths)));
     }
+    if let count @ 1.. = selection.cleared_by_observation {
+        response.notes.push(format!("test files left out because they did not run this when observed: {count}"));
+    }
     response.notes.extend(subjects.unseen.iter().cloned().chain(snapshot.gaps()).chain(servers.notes()));
     Ok(pb::SelectTestsResponse {
         tests: selection.tests.iter().map(|it| test(snapshot, it)).collect(),

@@ -66,6 +66,7 @@ fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
         memo_entries: snapshot.memo_size().entries as u32,
         memo_bytes: snapshot.memo_size().bytes,
         language_servers: snapshot.language_servers().into_iter().map(server_status).collect(),
+        observed: super::observe::observations(snapshot),
         trusted: snapshot.is_trusted(),
         confinement: match Confinement::available() {
             _ if snapshot.is_trusted() => "",

@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 use tokio_stream::wrappers::{BroadcastStream, ReceiverStream};
 use tonic::{Request, Response, Status};
 
-use super::request::{Reply, blocking, freshness, invalid, open, root_path};
+use super::request::{Reply, answer, blocking, freshness, invalid, open, root_path};
 use super::services::Api;
 use super::status::status;
 use crate::model::escape_path;
@@ -82,6 +82,13 @@ impl pb::workspaces_server::Workspaces for Api {
             Ok(Response::new(pb::TrustResponse { root: workspace.root().to_string(), trusted }))
         })
         .await
+    }
+
+    async fn observe(&self, request: Request<pb::ObserveRequest>) -> Reply<pb::ObserveResponse> {
+        let (root, request) = (request.get_ref().workspace_root.clone(), request.into_inner());
+        let (response, freshness) =
+            answer(&self.registry, &root, move |snapshot| super::observe::respond(snapshot, &request)).await?;
+        Ok(Response::new(pb::ObserveResponse { freshness: Some(freshness), ..response }))
     }
 
     type IndexStream = Streamed<pb::IndexProgress>;

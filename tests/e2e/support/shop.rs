@@ -47,6 +47,11 @@ impl Project {
         Project::start().with_files(FILES)
     }
 
+    /// One of the Python programs of scripts/test-tools, such as `pytest`.
+    pub fn test_tool(&self, name: &str) -> Command {
+        self.command(TEST_TOOLS.join(name))
+    }
+
     /// Runs a `.py` or `.mjs` file of ctxd's repository, with the packages of scripts/test-tools.
     pub fn script(&self, path: &str) -> Command {
         let python = TEST_TOOLS.join("python");

@@ -5,6 +5,7 @@ mod impact;
 mod manual;
 mod memory;
 mod navigate;
+mod observe;
 mod search;
 mod select_tests;
 mod symbols;
@@ -52,6 +53,7 @@ commands! {
     #[command(subcommand)]
     Memory(memory::Memory),
 
+    Observe(observe::Observe),
     Index(workspace::Index),
     Status(workspace::Status),
     #[command(subcommand)]

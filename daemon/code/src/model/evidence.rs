@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 /// Why a use is taken to mean a symbol. Stronger evidence sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Evidence {
+    /// A recorded test run executed it. Only tests have this, never edges.
+    Observed,
     /// A language server said so.
     Resolved,
     /// It follows from scope, imports or a known receiver type.
@@ -18,6 +20,7 @@ pub enum Evidence {
 impl Evidence {
     pub fn as_str(self) -> &'static str {
         match self {
+            Evidence::Observed => "observed",
             Evidence::Resolved => "resolved",
             Evidence::Scoped => "scoped",
             Evidence::Name { .. } => "name",

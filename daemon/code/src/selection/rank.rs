@@ -52,14 +52,21 @@ fn in_calls(cost: u32) -> f32 {
 }
 
 impl TestGraph {
+    fn node_of(&self, change: &Change) -> Option<Node> {
+        let file = self.file_index(&change.path)?;
+        let part = change.symbol.and_then(|symbol| self.files[file].summary.part_of.get(symbol as usize));
+        Some(self.tops[file] + part.copied().unwrap_or_default())
+    }
+
+    /// Tells whether any way leads from some code to one of the changes.
+    pub fn leading_to(&self, changes: &[Change]) -> impl Fn(&Change) -> bool {
+        let ways = Ways::to(self, &Vec::from_iter(changes.iter().filter_map(|it| self.node_of(it))));
+        move |code| self.node_of(code).is_some_and(|node| ways.cost(node).is_some())
+    }
+
     /// The likeliest first.
     pub fn select(&self, changes: &[Change]) -> Vec<Selected> {
-        let node = |change: &Change| {
-            let file = self.file_index(&change.path)?;
-            let part = change.symbol.and_then(|symbol| self.files[file].summary.part_of.get(symbol as usize));
-            Some(self.tops[file] + part.copied().unwrap_or_default())
-        };
-        let mut changed = Vec::from_iter(changes.iter().filter_map(node));
+        let mut changed = Vec::from_iter(changes.iter().filter_map(|it| self.node_of(it)));
         if changed.is_empty() {
             return Vec::new();
         }

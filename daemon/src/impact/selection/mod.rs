@@ -3,6 +3,7 @@
 
 mod cache;
 mod everything;
+mod observations;
 
 use std::collections::BTreeSet;
 
@@ -26,6 +27,8 @@ pub struct Selection {
     /// The likeliest to run a subject first.
     pub tests: Vec<SelectedTest>,
     pub total_test_files: usize,
+    /// The test files that only a recorded run rules out.
+    pub cleared_by_observation: usize,
     /// Why no test can be ruled out, each cause in a phrase. If there is any, `tests` has every test file.
     pub everything_because: Vec<String>,
 }
@@ -62,7 +65,9 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
     tests.sort_by(|a, b| b.score.total_cmp(&a.score));
 
     let everything_because = everything::causes(snapshot, &graph, subjects);
+    let mut cleared_by_observation = observations::apply(snapshot, &graph, &changes, &mut tests);
     if let Some(cause) = everything_because.first() {
+        cleared_by_observation = 0;
         let listed: FxHashSet<RelPath> = tests.iter().map(|test| test.file.path.clone()).collect();
         let others = graph.test_files().filter(|file| !listed.contains(&file.path));
         tests.extend(others.filter_map(|file| snapshot.file(file.path.as_str())).map(|file| SelectedTest {
@@ -74,7 +79,7 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
             score: f32::MIN,
         }));
     }
-    Selection { tests, total_test_files: graph.test_files().len(), everything_because }
+    Selection { tests, total_test_files: graph.test_files().len(), cleared_by_observation, everything_because }
 }
 
 /// The code of today that behaves otherwise for a subject's change.
@@ -115,7 +120,7 @@ fn reason(selected: &Selected, commits_together: usize) -> String {
     let reason = match selected.evidence {
         _ if selected.is_blind => format!("may run anything through code that is not parsed: {way}"),
         _ if way.is_empty() => return "is changed itself, or holds the change".into(),
-        Evidence::Resolved | Evidence::Scoped => format!("uses {way}"),
+        Evidence::Observed | Evidence::Resolved | Evidence::Scoped => format!("uses {way}"),
         Evidence::Name { .. } | Evidence::Text => format!("may run {way}"),
     };
     match commits_together {
