@@ -8,8 +8,8 @@ use super::formats::{self, MeasuredFile, Report, Unreadable};
 use super::functions::{Cut, functions};
 use super::labels::{Label, Labels, Part, is_test_file};
 use super::paths::{holds_code, locate};
-use super::record::{self, Code, Function, Run, Test, TestIndex};
-use crate::model::{Name, RelPath, Role, Text, clip, escape_path, some_of};
+use super::record::{self, Code, Function, LabelId, Run, Test, TestIndex};
+use crate::model::{Name, RelPath, Role, Text, clip, escape_path, some_of, stable_hash};
 use crate::workspace::{Changed, File, NoFile, Snapshot};
 
 const MAX_QUOTED_BYTES: usize = 120;
@@ -81,11 +81,24 @@ pub fn import(snapshot: &Snapshot, reports: &[PathBuf], test: Option<&str>) -> R
     for file in snapshot.files().filter(|file| is_test_file(file)) {
         importer.add_code(file, None, &[])?;
     }
-    let Importer { run, notes, .. } = importer;
+    let Importer { mut run, notes, .. } = importer;
+    keep_labels_of_what_runs_once(&mut run);
     let functions = run.code.values().flat_map(|code| &code.functions).filter(|it| !it.ran_by.is_empty()).count();
     let imported = Imported { test_files: run.tests.len() as u32, functions: functions as u32, notes };
     record::add(snapshot, run)?;
     Ok(imported)
+}
+
+/// No other label is ever compared, and there are as many as tests.
+fn keep_labels_of_what_runs_once(run: &mut Run) {
+    let mut kept = BTreeSet::<LabelId>::new();
+    for code in run.code.values() {
+        kept.extend(&code.loaded_under);
+        kept.extend(code.functions.iter().filter(|it| it.runs_once).flat_map(|it| &it.ran_under));
+    }
+    for function in run.code.values_mut().flat_map(|code| &mut code.functions) {
+        function.ran_under.retain(|label| kept.contains(label));
+    }
 }
 
 fn named_test(snapshot: &Snapshot, path: &str) -> Result<Label, Refusal> {
@@ -103,7 +116,7 @@ fn tests_in(snapshot: &Snapshot, folder: &RelPath) -> Option<Label> {
 }
 
 /// Some lines of a file, and the tests that ran them, each with the name of the case. No test means outside all tests.
-type Execution<'a> = (&'a BTreeSet<u32>, Vec<(TestIndex, Option<Name>)>);
+type Execution<'a> = (LabelId, &'a BTreeSet<u32>, Vec<(TestIndex, Option<Name>)>);
 
 struct Importer<'s> {
     snapshot: &'s Snapshot,
@@ -151,8 +164,9 @@ impl<'s> Importer<'s> {
             let beside =
                 labels.is_empty().then(|| tests_in(snapshot, &file.path.parent().unwrap_or_default())).flatten();
             let executions = lines.ran.iter().map(|(label, lines)| {
+                let id = stable_hash(&[&number.to_le_bytes(), label.as_bytes()]) as LabelId;
                 let label = labels.get(label.as_str()).or(beside.as_ref());
-                (lines, label.map(|label| self.add_tests(number, label, beside.is_some())).unwrap_or_default())
+                (id, lines, label.map(|label| self.add_tests(number, label, beside.is_some())).unwrap_or_default())
             });
             let executions: Vec<Execution> = executions.collect();
             self.add_code(file, Some(number), &executions)?;
@@ -252,22 +266,24 @@ impl<'s> Importer<'s> {
                 ran_by: BTreeMap::new(),
                 ran_outside_tests: false,
                 runs_once: cut.runs_once(index),
+                ran_under: BTreeSet::new(),
             };
             Code {
                 reports: BTreeSet::new(),
                 functions: indexes.iter().map(unrun).collect(),
                 rest: cut.digests(None),
-                loaded_by: BTreeSet::new(),
+                loaded_under: BTreeSet::new(),
             }
         });
         code.reports.extend(report);
-        for (lines, tests) in executions {
+        for (label, lines, tests) in executions {
             if lines.iter().any(|&line| cut.owner(line).is_none()) && tests.iter().any(|(_, case)| case.is_some()) {
-                code.loaded_by.extend(tests.iter().map(|(test, _)| test));
+                code.loaded_under.insert(*label);
             }
             let owners: BTreeSet<_> = lines.iter().filter_map(|&line| cut.owner(line)).collect();
             for at in owners.iter().filter_map(|owner| indexes.binary_search(owner).ok()) {
                 let function = &mut code.functions[at];
+                function.ran_under.insert(*label);
                 function.ran_outside_tests |= tests.is_empty();
                 for (test, case) in tests {
                     let known = function.ran_by.entry(*test).or_default();

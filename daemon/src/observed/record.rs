@@ -16,6 +16,9 @@ use crate::workspace::Snapshot;
 /// Raise this when a [`Run`] or its digests change.
 const FORMAT_VERSION: u8 = 1;
 
+/// A hash of a label and its report. A collision only selects a test too many.
+pub type LabelId = u32;
+
 /// A place in [`Run::tests`].
 pub type TestIndex = u32;
 
@@ -52,8 +55,8 @@ pub struct Code {
     pub functions: Vec<Function>,
     /// The digests of the lines outside all functions.
     pub rest: Vec<u32>,
-    /// The test files during one of whose tests those lines ran, as when a function imports a module.
-    pub loaded_by: BTreeSet<TestIndex>,
+    /// The labels under which those lines ran, as when a test is the first to import a module.
+    pub loaded_under: BTreeSet<LabelId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,6 +68,7 @@ pub struct Function {
     pub ran_outside_tests: bool,
     /// It runs for the first test that needs it, and the later ones share the result.
     pub runs_once: bool,
+    pub ran_under: BTreeSet<LabelId>,
 }
 
 /// The newest first. A test file counts only in the first run that has it.

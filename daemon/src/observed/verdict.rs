@@ -6,7 +6,7 @@ use ctxd_code::selection::Change;
 use rustc_hash::FxHashMap;
 
 use super::functions::{Cut, functions};
-use super::record::{self, Code, Function, Run, Test, TestIndex};
+use super::record::{self, Code, Function, LabelId, Run, Test, TestIndex};
 use crate::model::{Name, Parse, RelPath, Role, SymbolIndex};
 use crate::workspace::{Changed, Definition, File, Snapshot};
 
@@ -33,7 +33,8 @@ pub struct Verdict {
 pub fn consult(snapshot: &Snapshot, subjects: &[Definition], way: &dyn Fn(&Change) -> bool) -> Verdict {
     let mut verdict = Verdict::default();
     for (run, tests) in &record::current(snapshot) {
-        let mut review = Review { snapshot, run, way, cleared: tests.clone(), verdict: &mut verdict };
+        let mut review =
+            Review { snapshot, run, way, cleared: tests.clone(), labels: BTreeSet::new(), verdict: &mut verdict };
         subjects.iter().for_each(|subject| review.look_up(subject, tests));
         if subjects.is_empty() || review.cleared.is_empty() || review.follow_changes().is_err() {
             continue;
@@ -51,6 +52,8 @@ struct Review<'a> {
     way: &'a dyn Fn(&Change) -> bool,
     /// The tests against which nothing has been found so far.
     cleared: BTreeSet<TestIndex>,
+    /// The labels under which a subject ran.
+    labels: BTreeSet<LabelId>,
     verdict: &'a mut Verdict,
 }
 
@@ -67,6 +70,7 @@ impl Review<'_> {
 
         let inside = functions(&subject.facts).filter(|(_, it)| subject.symbol().span.encloses(it.span));
         for function in inside.filter_map(|(index, _)| recorded(code, &subject.sibling(index))) {
+            self.labels.extend(&function.ran_under);
             for (index, case) in function.ran_by.iter().filter(|(test, _)| tests.contains(test)) {
                 let test = &run.tests[*index as usize];
                 self.cleared.remove(index);
@@ -108,10 +112,10 @@ impl Review<'_> {
         for (path, code) in &run.code {
             let Some(file) = snapshot.file(path.as_str()) else { continue };
             let mut shared = Vec::new();
-            if code.loaded_by.iter().any(|&test| self.verdict.ran.contains_key(&run.tests[test as usize].path)) {
+            if !code.loaded_under.is_disjoint(&self.labels) {
                 shared.push(None);
             }
-            for function in code.functions.iter().filter(|it| it.runs_once) {
+            for function in code.functions.iter().filter(|it| it.runs_once && !it.ran_under.is_disjoint(&self.labels)) {
                 let facts = snapshot.facts(file)?;
                 let same = functions(&facts).find(|(_, it)| it.identity == function.fingerprint.identity);
                 shared.extend(same.map(|(index, _)| Some(index)));
