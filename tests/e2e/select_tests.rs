@@ -88,3 +88,19 @@ fn a_test_that_changed_with_the_code_ranks_higher() {
     assert_eq!(paths(&project, &["tax"]), ["test_b.py", "test_a.py"]);
     assert_contains(&project.ctx(&["tests", "tax"]), "changed with it in 2 commits");
 }
+
+#[test]
+fn in_a_huge_workspace_impact_leaves_the_selection_to_a_request_for_it_and_says_so() {
+    let project = shop();
+    assert_contains(&project.ctx(&["impact", "tax"]), "tests/test_walk.py");
+    for number in 0..11 {
+        project.write(format!("long_{number}.py"), format!("a = 1{}b = 2\n", "\n".repeat(100_000)));
+    }
+    let text = project.ctx(&["impact", "tax"]);
+    assert_contains(&text, "Run: python3 -m pytest tests/test_price.py\n");
+    assert_contains(
+        &text,
+        "Run leaves out: tests that only `ctx tests` (select_tests) finds in a workspace this large",
+    );
+    assert_eq!(paths(&project, &["tax"]), ["tests/test_price.py", "tests/test_walk.py"]);
+}

@@ -37,9 +37,12 @@ pub use test_run::TestRun;
 use crate::graph::resolve_at;
 use crate::servers::Servers;
 use crate::unseen::{Account, Inquiry};
+use crate::workspace::Snapshot;
 
 pub const DEFAULT_DEPTH: u32 = 3;
 pub const MAX_DEPTH: u32 = 10;
+/// A selection reads all code once and keeps a summary of it. Past this, only a request for one pays for that.
+const MAX_LINES_TO_SELECT: u64 = 1_000_000;
 
 pub struct Impact {
     /// Outside tests, in the order in which they should be looked at.
@@ -74,10 +77,18 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
     };
     let blind_spots = blind_spots::of(snapshot, subjects, &reach, &unseen, depth);
     let review = review::of(snapshot, &subjects.list, &reach);
-    let selection = select_tests(snapshot, subjects);
-    let not_found = test_run::not_found(subjects, &selection, &unseen);
+    let selection = is_small_enough_to_select(snapshot).then(|| select_tests(snapshot, subjects));
+    let not_found = test_run::not_found(subjects, selection.as_ref(), &unseen);
     let (tests, mut affected): (Vec<_>, Vec<_>) = reach.found.into_iter().partition(Reached::is_test);
     affected.sort_by_key(|place| (place.distance, place.urgency(), place.certainty()));
-    let tests = test_files::with_selected(test_files::rank(snapshot, &subjects.list, tests), selection);
+    let mut tests = test_files::rank(snapshot, &subjects.list, tests);
+    if let Some(selection) = selection {
+        tests = test_files::with_selected(tests, selection);
+    }
     Impact { affected, run: TestRun::new(snapshot, &tests, not_found), tests, blind_spots, unseen, review }
+}
+
+fn is_small_enough_to_select(snapshot: &Snapshot) -> bool {
+    let code = snapshot.files().filter(|file| file.language.is_some_and(|language| language.holds_code()));
+    code.map(|file| u64::from(file.line_count)).sum::<u64>() <= MAX_LINES_TO_SELECT
 }

@@ -27,11 +27,14 @@ impl TestRun {
 }
 
 /// Where there may be tests to which no way was found.
-pub(super) fn not_found(subjects: &Subjects, selection: &Selection, unseen: &Account) -> Vec<String> {
+pub(super) fn not_found(subjects: &Subjects, selection: Option<&Selection>, unseen: &Account) -> Vec<String> {
     let mut kinds = Vec::new();
+    if selection.is_none() {
+        kinds.push("tests that only `ctx tests` (select_tests) finds in a workspace this large".to_owned());
+    }
     if subjects.is_cut {
         kinds.push("tests of changes that were not compared".to_owned());
-    } else if selection.tests.iter().any(|test| test.evidence.is_none()) {
+    } else if let Some(selection) = selection.filter(|it| it.tests.iter().any(|test| test.evidence.is_none())) {
         kinds.extend(selection.everything_because.first().map(|cause| format!("all other tests, though {cause}")));
     }
     if unseen.files.iter().any(|file| file.cause != Cause::Docs) {

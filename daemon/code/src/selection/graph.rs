@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::link;
 use super::reach::Reach;
-use super::summary::{Part, PartIndex, Summary};
+use super::summary::{Part, PartIndex, UseSummary};
 use crate::lang::Language;
 use crate::model::{Evidence, RelPath};
 use crate::resolve::{Files, SourceFile};
@@ -15,7 +15,7 @@ pub(super) type Node = u32;
 pub struct SummarizedFile {
     pub file: SourceFile,
     pub language: &'static Language,
-    pub summary: Arc<Summary>,
+    pub summary: Arc<UseSummary>,
 }
 
 /// Why a test that gets to one node gets to another.

@@ -1,6 +1,6 @@
 //! Which test files may run a piece of code. It errs towards too many, since a test that is left out is not run.
 //!
-//! Nothing is resolved by type. Each file is boiled down to a [`Summary`] of the names that its symbols use, the
+//! Nothing is resolved by type. Each file is boiled down to a [`UseSummary`] of the names that its symbols use, the
 //! summaries are linked by name into a [`TestGraph`], and the tests are carried along its edges as far as they get.
 
 mod graph;
@@ -15,4 +15,4 @@ mod words;
 
 pub use graph::{SummarizedFile, TestGraph};
 pub use rank::{Change, Selected};
-pub use summary::Summary;
+pub use summary::UseSummary;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Change, SummarizedFile, Summary, TestGraph};
+use super::{Change, SummarizedFile, TestGraph, UseSummary};
 use crate::lang::Language;
 use crate::lang::tests::Fixture;
 use crate::model::{RelPath, SymbolIndex};
@@ -20,7 +20,7 @@ impl Project {
         let summarized = fixture.under(&RelPath::root()).filter_map(|file| {
             let (facts, text) = (fixture.facts(&file.path)?, fixture.text(&file.path)?);
             let language = Language::detect(&file.path, &text).filter(|it| it.holds_code())?;
-            let summary = Arc::new(Summary::of(&file.path, file.role, language, &facts, &text));
+            let summary = Arc::new(UseSummary::of(&file.path, file.role, language, &facts, &text));
             Some(SummarizedFile { file, language, summary })
         });
         let graph = TestGraph::new(&fixture, summarized.collect());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ctxd_code::selection::{SummarizedFile, Summary, TestGraph};
+use ctxd_code::selection::{SummarizedFile, TestGraph, UseSummary};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ pub(super) struct SelectionCache {
 
 #[derive(Default)]
 struct Code {
-    summaries: FxHashMap<RelPath, (File, Arc<Summary>)>,
+    summaries: FxHashMap<RelPath, (File, Arc<UseSummary>)>,
     /// With all files of its snapshot, since a manifest too decides what an import means.
     graph: Option<(Vec<File>, Arc<TestGraph>)>,
 }
@@ -61,7 +61,7 @@ impl SelectionCache {
         for file in snapshot.files() {
             let Some(language) = file.language.filter(|language| language.holds_code()) else { continue };
             let of =
-                |facts: &FileFacts, text: &Text| Arc::new(Summary::of(&file.path, file.role, language, facts, text));
+                |facts: &FileFacts, text: &Text| Arc::new(UseSummary::of(&file.path, file.role, language, facts, text));
             let before = earlier.remove(&file.path);
             let known = before.as_ref().filter(|(known, _)| is_same(known, file)).map(|(_, it)| it.clone());
             let summary = known.or_else(|| match file.role {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::computed::{self, is_computed, line_start, module_key};
-use super::{Key, Mention, Owner, PartIndex, PartKind, Path, Root, Summary, TOP, key};
+use super::{Key, Mention, Owner, PartIndex, PartKind, Path, Root, TOP, UseSummary, key};
 use crate::lang::Language;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, NameId, ScopeId, ScopeKind, Usage, Uses};
 use crate::model::{FileFacts, Text};
@@ -21,7 +21,7 @@ const MAX_GETTER_BYTES: usize = 80;
 const MAX_ATTRIBUTE_BYTES: usize = 400;
 
 struct Reader<'a> {
-    summary: &'a mut Summary,
+    summary: &'a mut UseSummary,
     language: &'a Language,
     facts: &'a FileFacts,
     uses: &'a Uses,
@@ -35,7 +35,7 @@ struct Reader<'a> {
     gets_members: bool,
 }
 
-pub(super) fn read(summary: &mut Summary, language: &Language, facts: &FileFacts, text: &Text) {
+pub(super) fn read(summary: &mut UseSummary, language: &Language, facts: &FileFacts, text: &Text) {
     let (uses, running, text) = (&facts.uses, &language.running, text.as_str());
     let mut getters = running.member_getters.iter().chain(running.module_loaders);
     let gets_members = running.indexes_members || getters.any(|name| uses.names.find(name).is_some());

@@ -16,7 +16,7 @@ use crate::syntax::signature::{Signature, attribute_name};
 
 /// The hash of a name and its family of languages. A collision only selects a test too many.
 pub(super) type Key = u64;
-/// A place in [`Summary::parts`].
+/// A place in [`UseSummary::parts`].
 pub(super) type PartIndex = u32;
 /// The code of a file that runs when it is loaded.
 pub(super) const TOP: PartIndex = 0;
@@ -27,7 +27,7 @@ pub(super) fn key(family: Family, name: &str) -> Key {
 
 /// Two versions of a file with equal summaries give the same graph.
 #[derive(Default, PartialEq)]
-pub struct Summary {
+pub struct UseSummary {
     pub(super) parts: Vec<Part>,
     /// For each symbol of the file, the part that it is or lies in.
     pub(super) part_of: Vec<PartIndex>,
@@ -101,7 +101,7 @@ pub(super) struct Path {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Root {
     Part(PartIndex),
-    /// A place in [`Summary::modules`].
+    /// A place in [`UseSummary::modules`].
     Module(u32),
     /// No scope of the file binds the first name.
     Unbound,
@@ -150,10 +150,10 @@ impl PartKind {
     }
 }
 
-impl Summary {
-    pub fn of(path: &RelPath, role: Role, language: &Language, facts: &FileFacts, text: &Text) -> Summary {
+impl UseSummary {
+    pub fn of(path: &RelPath, role: Role, language: &Language, facts: &FileFacts, text: &Text) -> UseSummary {
         let is_opaque = matches!(facts.parse, Parse::GaveUp | Parse::PlainText);
-        let mut summary = Summary { parts: vec![Part::default()], is_opaque, ..Summary::default() };
+        let mut summary = UseSummary { parts: vec![Part::default()], is_opaque, ..UseSummary::default() };
         for (index, symbol) in (0..).zip(&facts.symbols) {
             let outer = symbol.parent.map_or(TOP, |parent| summary.part_of[parent as usize]);
             let is_inside = match summary.parts[outer as usize].kind {
