@@ -104,3 +104,28 @@ fn in_a_huge_workspace_impact_leaves_the_selection_to_a_request_for_it_and_says_
     );
     assert_eq!(paths(&project, &["tax"]), ["tests/test_price.py", "tests/test_walk.py"]);
 }
+
+#[test]
+fn no_test_is_ruled_out_for_code_that_a_framework_finds_by_a_route() {
+    let laravel = [
+        ("app/Books.php", "<?php\nnamespace App;\nclass Books { public function store() {} }\n"),
+        (
+            "tests/ApiTest.php",
+            "<?php\nclass ApiTest extends BASE { public function test_a() { $this->post('/b'); } }\n",
+        ),
+    ];
+    let asp_net = [
+        ("Web/Books.cs", "public class Books { public void Store() {} }\n"),
+        ("tests/ApiTests.cs", "public class ApiTests : BASE { [Fact] public void Posts() { Post(\"/b\"); } }\n"),
+    ];
+    for (files, symbol, starter) in [
+        (laravel, "Books.store", "\\Illuminate\\Foundation\\Testing\\TestCase"),
+        (asp_net, "Books.Store", "WebApplicationFactory<Program>"),
+    ] {
+        let (project, (test, text)) = (Project::start().with_files(&files), files[1]);
+        assert_contains(&project.run(&["tests", symbol]).stdout, "No way to this was found");
+        project.write(test, text.replace("BASE", starter));
+        assert_eq!(paths(&project, &[symbol]), [test]);
+        assert_contains(&project.ctx(&["tests", symbol]), "whose framework may run this code unseen");
+    }
+}

@@ -18,6 +18,9 @@ pub struct Running {
     pub module_loaders: Words,
     /// Libraries that load the modules of an application, which they find by settings or by place.
     pub loading_libraries: Words,
+    /// A test that spells one of these starts an application, whose framework finds code by routes and settings that
+    /// cannot be followed.
+    pub application_starters: Words,
     /// Loading a module first loads the files that stand for the folders above it.
     pub loads_parents: bool,
     /// Whether a function of this name runs once its file is loaded.
@@ -52,6 +55,7 @@ impl Running {
         indexes_members: false,
         module_loaders: &[],
         loading_libraries: &[],
+        application_starters: &[],
         loads_parents: false,
         runs_on_load: |_| false,
         subclass_finders: &[],

@@ -1,18 +1,19 @@
 //! Finds the changes for which no test can be ruled out.
 
 use ctxd_code::selection::TestGraph;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::impact::subject::{FormerKind, Subjects};
 use crate::lang::Language;
 use crate::model::{Parse, RelPath, Role, Text, some_of};
 use crate::role::role_of;
-use crate::workspace::Snapshot;
+use crate::workspace::{File, Snapshot};
 
 /// Each cause in a phrase.
 pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects) -> Vec<String> {
     let tested: FxHashSet<_> = graph.test_files().map(|file| file.rules.family).collect();
     let (mut not_code, mut unparsed, mut foreign, mut deleted) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut served, mut is_served) = (Vec::new(), FxHashMap::default());
     not_code.extend(&subjects.not_code);
     for subject in &subjects.list {
         let former = subject.former.as_ref();
@@ -29,6 +30,14 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
             {
                 &mut deleted
             }
+            Some(language)
+                if !subject.is_test()
+                    && *is_served
+                        .entry(language.family())
+                        .or_insert_with(|| starts_application(snapshot, language)) =>
+            {
+                &mut served
+            }
             Some(_) => continue,
         };
         list.push(&subject.path);
@@ -39,6 +48,7 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
         (unparsed, "code that could not be parsed can affect any test"),
         (foreign, "no test is in the language of this code, so any may start or load it"),
         (deleted, "what loaded a deleted file can no longer be seen"),
+        (served, "tests start an application whose framework may run this code unseen"),
     ];
     let mut causes = Vec::new();
     for (mut paths, cause) in lists.into_iter().filter(|(paths, _)| !paths.is_empty()) {
@@ -53,6 +63,15 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
         causes.push("some files are not indexed yet".into());
     }
     causes
+}
+
+/// Whether any test that can use a language's code starts an application through its framework.
+fn starts_application(snapshot: &Snapshot, language: &Language) -> bool {
+    let is_test_of_family =
+        |file: &&File| file.role == Role::Test && file.language.is_some_and(|it| it.family() == language.family());
+    let starters = language.running.application_starters;
+    let mut tests = snapshot.files_with_words(starters.iter().copied()).into_iter().filter(is_test_of_family);
+    tests.any(|file| snapshot.text(file).map_or(true, |text| starters.iter().any(|it| text.as_str().contains(it))))
 }
 
 /// Whether a path is that of a file of tests, which nothing but a runner loads.

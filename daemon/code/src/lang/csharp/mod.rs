@@ -67,6 +67,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         member_getters: &["GetMethod", "GetMethods", "InvokeMember"],
         module_loaders: &["Activator", "GetTypes"],
         starts_programs: |name| matches!(name, "Process"),
+        application_starters: &["WebApplicationFactory", "TestServer"],
         ..Running::PLAIN
     },
 }];

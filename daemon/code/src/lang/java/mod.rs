@@ -62,6 +62,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         module_loaders: &["forName", "loadClass", "ServiceLoader", "SpringBootTest"],
         inert_attributes: &["Override", "Deprecated", "SuppressWarnings", "Nullable"],
         starts_programs: |name| matches!(name, "ProcessBuilder"),
+        application_starters: &["SpringBootTest", "QuarkusTest", "MicronautTest"],
         ..Running::PLAIN
     },
 }];

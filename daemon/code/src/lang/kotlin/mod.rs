@@ -73,6 +73,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         inert_attributes: &["Override", "Deprecated", "SuppressWarnings", "Nullable"],
         starts_programs: |name| matches!(name, "ProcessBuilder"),
         is_configuration: |name| name.ends_with(".gradle.kts"),
+        application_starters: &["SpringBootTest", "QuarkusTest", "MicronautTest"],
         ..Running::PLAIN
     },
 }];

@@ -52,6 +52,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         member_getters: &["call_user_func", "call_user_func_array", "method_exists"],
         suite_setup: &["bootstrap"],
         starts_programs: |name| matches!(name, "exec" | "shell_exec" | "proc_open"),
+        application_starters: &["Illuminate", "WebTestCase", "KernelTestCase", "WP_UnitTestCase"],
         ..Running::PLAIN
     },
 }];
