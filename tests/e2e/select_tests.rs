@@ -129,3 +129,18 @@ fn no_test_is_ruled_out_for_code_that_a_framework_finds_by_a_route() {
         assert_contains(&project.ctx(&["tests", symbol]), "whose framework may run this code unseen");
     }
 }
+
+#[test]
+fn a_test_that_loads_unparsed_code_is_selected_but_not_shown_as_a_user() {
+    let project = Project::start().with_files(&[
+        ("price.js", "export function tax() {}\n"),
+        ("editor.min.js", "export function edit(){}\n"),
+        ("editor.test.js", "import { edit } from './editor.min.js';\ntest('edits', () => edit());\n"),
+    ]);
+    let selection = project.ctx(&["tests", "tax"]);
+    assert_contains(&selection, "- editor.test.js");
+    assert_contains(&selection, "may run anything through code that is not parsed");
+    let impact = project.run(&["impact", "tax"]).stdout;
+    assert!(!impact.contains("editor.test.js"), "{impact}");
+    assert_contains(&impact, "tests that load code which could not be parsed");
+}

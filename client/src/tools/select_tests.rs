@@ -52,6 +52,7 @@ fn render_tests(view: &mut View, response: &pb::SelectTestsResponse, all: &str) 
             view.push(' ').toned(Tone::Symbol, &test.symbol).handle(&test.handle, &[]);
         }
         match test.evidence.as_str() {
+            "none" if response.everything_because.is_empty() => view.push(' ').line(&test.reason),
             "none" => view.line(""),
             evidence => view.line(format_args!(" {} ({evidence})", test.reason)),
         };

@@ -35,7 +35,10 @@ pub(super) fn not_found(subjects: &Subjects, selection: Option<&Selection>, unse
     if subjects.is_cut {
         kinds.push("tests of changes that were not compared".to_owned());
     } else if let Some(selection) = selection.filter(|it| it.tests.iter().any(|test| test.evidence.is_none())) {
-        kinds.extend(selection.everything_because.first().map(|cause| format!("all other tests, though {cause}")));
+        kinds.push(match selection.everything_because.first() {
+            Some(cause) => format!("all other tests, though {cause}"),
+            None => "tests that load code which could not be parsed".to_owned(),
+        });
     }
     if unseen.files.iter().any(|file| file.cause != Cause::Docs) {
         kinds.push("tests behind text that could not be followed".to_owned());

@@ -87,15 +87,13 @@ impl TestGraph {
         let ((file, root), way) = (self.tests[test], ways.of_test(test));
         let steps = way.steps.as_deref().unwrap_or_default();
         let evidence = steps.iter().map(|(_, link)| link.evidence()).max().unwrap_or(Link::Possible.evidence());
-        let is_blind = steps.last().is_some_and(|&(node, _)| node == self.anything);
+        let reached = changed.iter().find(|&&node| self.reach.has(node, test) && node != self.anything);
+        let is_blind = reached.is_none() || steps.last().is_some_and(|&(node, _)| node == self.anything);
         let start = steps.first().and_then(|&(node, _)| self.part(node));
         let later = steps.iter().skip(1).filter(|&&(node, _)| self.part(node).is_some());
         let via = match way.steps {
             Some(_) => Vec::from_iter(later.map(|&(node, _)| self.label(node))),
-            None => {
-                let reached = changed.iter().filter(|&&node| self.reach.has(node, test) && node != self.anything);
-                [UNTRACED.to_owned()].into_iter().chain(reached.take(1).map(|&node| self.label(node))).collect()
-            }
+            None => [UNTRACED.to_owned()].into_iter().chain(reached.map(|&node| self.label(node))).collect(),
         };
         // Each further test that is about as near is another chance.
         let nearest = in_calls(ways.cost(root).unwrap_or_default());

@@ -37,7 +37,7 @@ pub struct SelectedTest {
     pub file: File,
     /// The test or helper that is nearest to a subject.
     pub symbol: Option<Definition>,
-    /// The weakest on the way. None if the file is only selected because all are.
+    /// The weakest on the way. None if the file is only selected because it cannot be ruled out.
     pub evidence: Option<Evidence>,
     /// The symbols and files from there to the subject.
     pub via: Vec<String>,
@@ -59,7 +59,8 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
         let (file, reason) = (snapshot.file(selected.path.as_str())?.clone(), reason(&selected, together));
         let definition = |index| Some(Definition { file: file.clone(), facts: snapshot.facts(&file).ok()?, index });
         let symbol = selected.symbol.filter(|_| place < MAX_WITH_SYMBOL).and_then(definition);
-        Some(SelectedTest { file, symbol, evidence: Some(selected.evidence), via: selected.via, reason, score })
+        let evidence = (!selected.is_blind).then_some(selected.evidence);
+        Some(SelectedTest { file, symbol, evidence, via: selected.via, reason, score })
     };
     let mut tests = Vec::from_iter(graph.select(&changes).into_iter().enumerate().filter_map(test));
     tests.sort_by(|a, b| b.score.total_cmp(&a.score));
