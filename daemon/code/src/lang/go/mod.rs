@@ -4,11 +4,12 @@ mod library;
 mod lower;
 mod modules;
 mod runner;
+mod running;
 mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Testing};
 use crate::model::{Symbol, SymbolKind, Words};
 use crate::resolve::{
     Constructor, Exports, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
@@ -63,44 +64,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
-    running: Running {
-        protocol_methods: &[
-            "String",
-            "GoString",
-            "Format",
-            "Error",
-            "Unwrap",
-            "Is",
-            "As",
-            "Read",
-            "Write",
-            "Close",
-            "Seek",
-            "ReadFrom",
-            "WriteTo",
-            "Len",
-            "Less",
-            "Swap",
-            "Push",
-            "Pop",
-            "ServeHTTP",
-            "RoundTrip",
-            "MarshalJSON",
-            "UnmarshalJSON",
-            "MarshalText",
-            "UnmarshalText",
-            "MarshalYAML",
-            "UnmarshalYAML",
-            "Scan",
-            "Value",
-            "Set",
-            "Type",
-        ],
-        member_getters: &["MethodByName"],
-        runs_on_load: |name| matches!(name, "init" | "TestMain"),
-        starts_programs: |name| matches!(name, "exec"),
-        ..Running::PLAIN
-    },
+    running: running::RUNNING,
 }];
 
 static GRAMMAR: Grammar =

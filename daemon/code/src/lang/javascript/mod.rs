@@ -5,11 +5,12 @@ mod lower;
 mod modules;
 mod parse;
 mod runner;
+mod running;
 mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Testing};
 use crate::model::SymbolKind::{Enum, Impl, Interface, Module, Type};
 use crate::model::{RelPath, Text};
 use crate::resolve::{
@@ -65,31 +66,7 @@ const JAVASCRIPT: Language = Language {
         has_global_names: false,
         imports_have_extensions: true,
     },
-    running: Running {
-        protocol_methods: &["then", "next", "return", "throw", "handleEvent"],
-        types_make_objects: false,
-        indexes_members: true,
-        module_loaders: &["require", "import", "importActual", "requireActual"],
-        has_decorators: true,
-        suite_setup: &[
-            "setup",
-            "setupTests",
-            "setup-tests",
-            "test-setup",
-            "jest.setup",
-            "vitest.setup",
-            "globalSetup",
-            "global-setup",
-        ],
-        starts_programs: |name| {
-            matches!(name, "spawn" | "spawnSync" | "execSync" | "execFile" | "execFileSync" | "fork" | "execa")
-        },
-        loading_libraries: &["@playwright", "cypress", "puppeteer", "@nuxt"],
-        is_configuration: |name| {
-            name.starts_with('.') || [".config.", ".conf.", ".workspace."].iter().any(|it| name.contains(it))
-        },
-        ..Running::PLAIN
-    },
+    running: running::RUNNING,
 };
 
 const TYPESCRIPT: Language = Language {
