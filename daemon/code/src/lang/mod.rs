@@ -10,18 +10,32 @@ pub(crate) mod tests;
 // The registry. The build takes the `LANGUAGES` of each folder that is named here.
 mod bash;
 mod c;
+mod cmake;
 mod csharp;
+mod dart;
+mod data;
+mod elixir;
 mod go;
+mod hcl;
 mod java;
 mod javascript;
 mod kotlin;
 mod lua;
+mod make;
 mod markdown;
+mod objc;
 mod php;
+mod powershell;
+mod protobuf;
 mod python;
+mod r;
 mod ruby;
 mod rust;
+mod scala;
+mod solidity;
+mod sql;
 mod swift;
+mod zig;
 
 use std::sync::LazyLock;
 

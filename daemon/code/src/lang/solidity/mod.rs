@@ -1,0 +1,3 @@
+use super::Language;
+
+pub const LANGUAGES: &[Language] = &[];
