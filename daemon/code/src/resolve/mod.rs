@@ -6,8 +6,10 @@
 
 mod ancestors;
 mod calls;
+mod conformance;
 mod crowds;
 mod evaluate;
+mod extension_members;
 mod extensions;
 mod files;
 mod globs;
@@ -31,6 +33,8 @@ use std::any::{Any, TypeId};
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use conformance::Conformance;
+pub use extension_members::ExtensionMember;
 pub(crate) use extensions::LooseMethod;
 pub use files::{Files, Memo, Module, SourceFile};
 pub use meaning::{Meaning, Referent, Want};
@@ -39,7 +43,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use semantics::*;
 pub use special::{Lookup, Operator, Ordinary, SpecialRules};
 pub use unit::{ScopeRef, SymbolId, Unit, UnitId};
-pub use value::Value;
+pub use value::{Substitution, Value, Values};
 
 use crate::model::uses::{Binding, Expr, ExprId, ScopeKind, Usage};
 use crate::model::{FileFacts, Name, RelPath, Symbol};

@@ -2,7 +2,7 @@
 //! in Python, the headers of C. Each answers `None` or changes nothing, unless the language says otherwise.
 
 use super::search::leads::{Candidate, Form};
-use super::{Candidates, Meaning, Resolver, ScopeRef, SymbolId, Unit, Value, Want};
+use super::{Candidates, Conformance, Meaning, Resolver, ScopeRef, Substitution, SymbolId, Unit, Value, Want};
 use crate::model::RelPath;
 use crate::model::uses::{Binding, ExprId, List};
 
@@ -91,6 +91,18 @@ pub trait SpecialRules: Sync {
 
     /// Takes over a call by how it is written.
     fn call(&self, _: &mut Resolver, _: &Unit, _callee: ExprId, _arguments: List) -> Option<Value> {
+        None
+    }
+
+    /// Takes over [`Resolver::conformance`], for the conversions of a language and the ancestors of its libraries' types.
+    fn conformance(
+        &self,
+        _: &mut Resolver,
+        _from: &Unit,
+        _declared: &Value,
+        _given: &Value,
+        _learned: &mut Substitution,
+    ) -> Option<Conformance> {
         None
     }
 
