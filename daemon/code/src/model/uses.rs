@@ -182,6 +182,29 @@ pub enum Expr {
         argument: u16,
         parameter: u16,
     },
+    /// A value of the type that `callee` declares for one of its arguments.
+    Expected {
+        callee: ExprId,
+        argument: u16,
+    },
+    /// An argument or a parameter, with the label by which the two are matched. That is empty if there is none.
+    Labelled {
+        of: ExprId,
+        label: NameId,
+        passing: Passing,
+    },
+}
+
+/// What decides, besides its label, which parameter an argument is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Passing {
+    Plain,
+    /// A parameter that a call may leave out.
+    Optional,
+    /// A parameter that takes any number of arguments.
+    Variadic,
+    /// An argument that follows the parentheses.
+    Trailing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -126,6 +126,8 @@ impl Resolver<'_> {
             Expr::Passed { callee, argument, parameter } => {
                 self.passed(unit, callee, argument.into(), parameter.into())
             }
+            Expr::Expected { callee, argument } => unit.rules.special.expected(self, unit, callee, argument.into()),
+            Expr::Labelled { of, .. } => self.value(unit, of),
         }
     }
 

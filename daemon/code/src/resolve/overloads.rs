@@ -31,6 +31,9 @@ impl Resolver<'_> {
     }
 
     pub(crate) fn choose_overload(&mut self, unit: &Unit, callee: ExprId, mut meaning: Meaning) -> Meaning {
+        if let Some(special) = unit.rules.special.choose_overload(self, unit, callee, &meaning) {
+            return special;
+        }
         let is_function = |found: &Referent| matches!(found.value, Value::Function(..));
         let is_conversion = match (unit.rules.overloading, unit.uses().last_name(callee)) {
             (Overloading::Implementations { conversions }, Some(name)) => conversions.contains(&name),

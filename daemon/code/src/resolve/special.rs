@@ -85,6 +85,22 @@ pub trait SpecialRules: Sync {
         Vec::new()
     }
 
+    /// Takes over the choice among all that a name may mean, whether it is called or read. The name of a class is also
+    /// asked about with the constructors of that.
+    fn choose_overload(&self, _: &mut Resolver, _: &Unit, _name: ExprId, _all: &Meaning) -> Option<Meaning> {
+        None
+    }
+
+    /// The value of an [`Expected`](crate::model::uses::Expr::Expected).
+    fn expected(&self, _: &mut Resolver, _: &Unit, _callee: ExprId, _argument: usize) -> Value {
+        Value::Unknown
+    }
+
+    /// Whether a member may stand for its namesake in a base type.
+    fn may_override(&self, _: &mut Resolver, _own: &Value, _base: &Value) -> bool {
+        true
+    }
+
     fn operate(&self, _: &mut Resolver, _from: &Unit, _: Operator, _of: &Value) -> Option<Value> {
         None
     }

@@ -87,6 +87,7 @@ impl Resolver<'_> {
             let receiver = if binding.from == STATIC_MEMBER { Value::Type(base.clone().into()) } else { base.clone() };
             let mut declared =
                 self.declared_member(Lookup { from: &unit, name, want: Want::Any }, base, &receiver).found;
+            declared.retain(|member| rules.special.may_override(self, &own, &member.value));
             if rules.has_overloads() {
                 declared.retain(|member| self.arity(&member.value) == self.arity(&own));
                 if declared.len() > 1 {
@@ -102,12 +103,23 @@ impl Resolver<'_> {
     /// The classes whose call may run a constructor: its own, and those that derive from that.
     pub(super) fn classes_made_by(&mut self, constructor: SymbolId) -> Vec<SymbolId> {
         let symbol = self.symbol(constructor);
-        let is_class = |&class: &SymbolId| self.symbol(class).kind.is_type() && self.symbol(class).name != symbol.name;
+        let is_class =
+            |&class: &SymbolId| self.symbol(class).kind.has_members() && self.symbol(class).name != symbol.name;
         let Some(class) = symbol.parent.map(|parent| (constructor.0, parent)).filter(is_class) else {
             return Vec::new();
         };
-        let heirs = self.subtypes(&[class]).into_iter().filter(|(_, evidence)| !evidence.is_lead());
+        let base = self.extended_by(constructor).unwrap_or(class);
+        let heirs = self.subtypes(&[base]).into_iter().filter(|(_, evidence)| !evidence.is_lead());
         heirs.map(|(heir, _)| heir).chain([class]).collect()
+    }
+
+    /// The type of ours that a member is added to, if it stands in an extension.
+    fn extended_by(&mut self, member: SymbolId) -> Option<SymbolId> {
+        let unit = self.unit(member.0);
+        let place = unit.scope(unit.binding_of(member.1)?.scope);
+        let ScopeKind::Extension { .. } = self.kind_of(place) else { return None };
+        let class = self.this(place).classes().next()?;
+        self.symbol_of(class)
     }
 
     /// The type or extension that has a method, if a call on an object can run that.

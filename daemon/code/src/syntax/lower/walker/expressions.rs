@@ -154,6 +154,11 @@ impl Walker<'_> {
         self.wrap(|callee| Expr::Call { callee, arguments }, callee)
     }
 
+    pub fn labelled(&mut self, of: ExprId, label: &str, passing: Passing) -> ExprId {
+        let label = self.intern(label);
+        self.add(Expr::Labelled { of, label, passing })
+    }
+
     /// Says that `node`, which is visited next, is declared to be a value of `declared`. A closure learns from that.
     pub fn expect(&mut self, node: Node, declared: ExprId) {
         self.argument = Some((node.index(), declared, DECLARED));
