@@ -42,7 +42,11 @@ pub(super) fn uses_of_former(snapshot: &Snapshot, former: &FormerSubject) -> Vec
     let owners = owners(&mut resolver, former);
     let mut search = Search { resolver, former, name, lead, has_twin, owners, visited: FxHashSet::default() };
     let mut found = Vec::new();
-    for file in snapshot.files_mentioning(name).into_iter().take_while(|_| !snapshot.is_cancelled()) {
+    for file in snapshot
+        .files_mentioning(&former.facts.uses.names.key(name))
+        .into_iter()
+        .take_while(|_| !snapshot.is_cancelled())
+    {
         if file.language.is_none_or(|language| language.family() != former.language.family()) {
             continue;
         }
@@ -138,14 +142,16 @@ impl Search<'_> {
     fn meant_it(&mut self, unit: &Unit, expr: ExprId) -> bool {
         let uses = unit.uses();
         match uses.expr(expr) {
-            Expr::Member { of, name, .. } => uses.names.get(name) == self.name && self.had_it(unit, of),
+            Expr::Member { of, name, .. } => {
+                uses.names.are_same(uses.names.get(name), self.name) && self.had_it(unit, of)
+            }
             Expr::Name { name, scope, .. } => match binding(uses, name, scope) {
                 // A marked export does not bind the name that it exports.
                 Some(alias) if alias.kind == BindingKind::Alias && alias.value != expr => {
                     self.enter(unit, expr) && self.meant_it(unit, alias.value)
                 }
                 Some(other) if other.value != expr => false,
-                _ => uses.names.get(name) == self.name && self.was_in_scope(unit, scope),
+                _ => uses.names.are_same(uses.names.get(name), self.name) && self.was_in_scope(unit, scope),
             },
             _ => false,
         }

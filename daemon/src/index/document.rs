@@ -102,7 +102,10 @@ impl FileDocument {
         let head = vec![
             Terms::analyzed(Field::FileName, [module_name(path)]),
             Terms::analyzed(Field::Folder, [path.folder()]),
-            Terms::verbatim(Field::Defines, facts.symbols.iter().map(|symbol| symbol.name.as_str())),
+            Terms::verbatim(
+                Field::Defines,
+                facts.symbols.iter().map(|symbol| symbol.name.as_str()).chain(facts.uses.defined_keys()),
+            ),
             Terms::verbatim(Field::Mentions, facts.uses.mentioned_names()),
         ];
         let passages = Passages::new(path, facts, text);

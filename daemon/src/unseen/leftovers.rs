@@ -134,7 +134,7 @@ fn records(facts: &FileFacts, text: &Text, spellings: &[Spelling]) -> Vec<Record
             Expr::Module { .. } => Record::Reference,
             // The graph does not look under these names, which may still mean it: `self::$total`, `cart.total = 1`.
             _ if name != sought && without_sigil == as_written(sought) && is_member() => Record::Nothing,
-            _ if name != sought => Record::SomethingElse,
+            _ if !uses.names.are_same(name, sought) => Record::SomethingElse,
             Expr::Name { name, scope, .. } if reference.kind != EdgeKind::Import => {
                 match uses.scopes_from(scope).find_map(|scope| uses.bindings_in(name, scope).first()) {
                     Some(binding) => record_of(binding),

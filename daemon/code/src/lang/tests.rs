@@ -37,8 +37,8 @@ impl Fixture {
             let (path, text) = (RelPath::parse(path.as_ref()).unwrap(), Text::new(text.as_ref()));
             let language = Language::detect(&path, &text);
             let facts = syntax::facts(language.map(|language| &language.syntax), &text);
-            for symbol in &facts.symbols {
-                fixture.defining.entry(symbol.name.to_string()).or_default().insert(path.clone());
+            for name in facts.symbols.iter().map(|symbol| symbol.name.as_str()).chain(facts.uses.defined_keys()) {
+                fixture.defining.entry(name.into()).or_default().insert(path.clone());
             }
             for name in facts.uses.mentioned_names() {
                 fixture.mentioning.entry(name.into()).or_default().insert(path.clone());
@@ -233,7 +233,7 @@ fn a_header_is_c_unless_it_uses_cpp() {
 fn every_query_compiles() {
     for language in Language::all() {
         language.warm_up();
-        assert_eq!(language.syntax.grammar().is_some(), language.name != "markdown");
+        assert_eq!(syntax::facts(Some(&language.syntax), &Text::new("")).symbols, [], "{language:?}");
     }
 }
 

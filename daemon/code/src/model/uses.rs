@@ -3,6 +3,9 @@
 //! Every language is lowered to one small vocabulary: [`Scope`]s hold [`Binding`]s, which give names to [`Expr`]s.
 //! Values and types are both expressions. Everything lies in flat arrays and refers to its parts by number.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::derived::Derived;
@@ -55,6 +58,8 @@ pub struct Uses {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Names {
     joined: String,
+    /// `joined` in lower case, if case does not tell the file's names apart. Each then has its first spelling.
+    folded: Option<String>,
     ends: Vec<u32>,
     /// In the order of their spelling.
     sorted: Vec<NameId>,
@@ -297,26 +302,55 @@ pub struct Reference {
 }
 
 impl Names {
+    /// Makes names that differ only in the case of ASCII letters one name.
+    pub fn ignore_case(&mut self) {
+        self.folded = Some(self.joined.to_ascii_lowercase());
+    }
+
     pub fn push(&mut self, name: &str) -> NameId {
         self.joined.push_str(name);
+        self.folded.iter_mut().for_each(|folded| folded.push_str(&name.to_ascii_lowercase()));
         self.ends.push(self.joined.len() as u32);
         self.ends.len() as NameId - 1
     }
 
+    fn range(&self, id: NameId) -> Range<usize> {
+        id.checked_sub(1).map_or(0, |before| self.ends[before as usize]) as usize..self.ends[id as usize] as usize
+    }
+
     pub fn get(&self, id: NameId) -> &str {
-        let start = id.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.joined[start as usize..self.ends[id as usize] as usize]
+        &self.joined[self.range(id)]
+    }
+
+    /// The form in which a name is compared with others.
+    pub fn key<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        if self.folded.is_some() { name.to_ascii_lowercase().into() } else { name.into() }
+    }
+
+    fn key_of(&self, id: NameId) -> &str {
+        &self.folded.as_ref().unwrap_or(&self.joined)[self.range(id)]
+    }
+
+    /// The [key](Names::key) of a name, if that is not its spelling.
+    pub fn other_key(&self, id: NameId) -> Option<&str> {
+        Some(&self.folded.as_ref()?[self.range(id)]).filter(|&key| key != self.get(id))
+    }
+
+    /// Whether two spellings are one name in this file.
+    pub fn are_same(&self, one: &str, other: &str) -> bool {
+        if self.folded.is_some() { one.eq_ignore_ascii_case(other) } else { one == other }
     }
 
     /// Prepares for [`Names::find`], once all names are there.
     pub fn sort(&mut self) {
         let mut sorted: Vec<NameId> = (0..self.ends.len() as NameId).collect();
-        sorted.sort_unstable_by_key(|&id| self.get(id));
+        sorted.sort_unstable_by_key(|&id| self.key_of(id));
         self.sorted = sorted;
     }
 
     pub fn find(&self, name: &str) -> Option<NameId> {
-        self.sorted.binary_search_by_key(&name, |&id| self.get(id)).ok().map(|at| self.sorted[at])
+        let key = self.key(name);
+        self.sorted.binary_search_by_key(&&*key, |&id| self.key_of(id)).ok().map(|at| self.sorted[at])
     }
 }
 
@@ -439,17 +473,29 @@ impl Uses {
         Span { start: reference.at, end: reference.at + length }
     }
 
+    /// The names under which the index lists this file as a definer, besides those of its symbols.
+    pub fn defined_keys(&self) -> impl Iterator<Item = &str> {
+        self.bindings.iter().filter(|it| it.symbol.is_some()).filter_map(|it| self.names.other_key(it.name))
+    }
+
     /// The names under which the index lists this file as a user of something.
     pub fn mentioned_names(&self) -> impl Iterator<Item = &str> {
         let mut is_mentioned = vec![false; self.names.ends.len()];
+        let mut is_whole = is_mentioned.clone();
         for reference in self.references() {
             is_mentioned[reference.name as usize] = true;
+            is_whole[reference.name as usize] |= !matches!(self.expr(reference.expr), Expr::Module { .. });
         }
         for alias in self.bindings.iter().filter(|binding| binding.kind == BindingKind::Alias) {
             is_mentioned[alias.name as usize] = true;
         }
-        let names = (0..).zip(is_mentioned).filter(|&(_, is_mentioned)| is_mentioned).map(|(id, _)| self.names.get(id));
-        // An import's specifier is listed under each of its parts, one of which names the imported file.
-        names.flat_map(|name| name.split(['/', '.'])).filter(|part| !part.is_empty())
+        // An import's specifier is listed under each of its parts, one of which names the imported file. Any other
+        // name may have such marks in it, as R's `as.cart` does.
+        let names = (0..).zip(is_mentioned).filter(|&(_, is_mentioned)| is_mentioned);
+        names.flat_map(move |(id, _)| {
+            let name = self.names.get(id);
+            let whole = (is_whole[id as usize] && name.contains(['/', '.'])).then_some(name);
+            name.split(['/', '.']).filter(|part| !part.is_empty()).chain(whole).chain(self.names.other_key(id))
+        })
     }
 }

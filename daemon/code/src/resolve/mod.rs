@@ -144,13 +144,13 @@ impl<'s> Resolver<'s> {
 
     /// In path order.
     pub fn files_defining(&mut self, family: Family, name: &str) -> Rc<[SourceFile]> {
-        let find = || of_family(self.files.defining(name), family);
+        let find = || of_family(self.files.defining(&family.key(name)), family);
         self.definers.entry((family, name.into())).or_insert_with(find).clone()
     }
 
     /// In path order.
     pub fn files_mentioning(&mut self, family: Family, name: &str) -> Rc<[SourceFile]> {
-        let find = || of_family(self.files.mentioning(name), family);
+        let find = || of_family(self.files.mentioning(&family.key(name)), family);
         self.mentioners.entry((family, name.into())).or_insert_with(find).clone()
     }
 

@@ -1,5 +1,7 @@
 //! The rules of look-up in which languages differ. Each language's folder answers all of them in one [`Semantics`].
 
+use std::borrow::Cow;
+
 use super::library::Library;
 use super::special::{Ordinary, SpecialRules};
 use super::{Files, Meaning, Module, Resolver, SourceFile, Unit, Want};
@@ -8,11 +10,24 @@ use crate::model::{RelPath, Text, Words};
 
 /// Languages whose files can refer to each other. It can be compared with another family, and with nothing else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Family(&'static str);
+pub struct Family {
+    name: &'static str,
+    ignores_case: bool,
+}
 
 impl Family {
     pub(crate) const fn new(name: &'static str) -> Family {
-        Family(name)
+        Family { name, ignores_case: false }
+    }
+
+    /// For languages in which case tells no names apart. They call `Walker::ignore_case` for each file.
+    pub const fn without_case(name: &'static str) -> Family {
+        Family { name, ignores_case: true }
+    }
+
+    /// The form in which the index lists a name for the files of this family.
+    pub(super) fn key(self, name: &str) -> Cow<'_, str> {
+        if self.ignores_case { name.to_ascii_lowercase().into() } else { name.into() }
     }
 }
 
@@ -188,7 +203,7 @@ fn outer_names(files: &dyn Files, file: &SourceFile) -> Vec<String> {
 impl Semantics {
     /// For a file that holds no code.
     pub const NONE: Semantics = Semantics {
-        family: Family(""),
+        family: Family::new(""),
         implicit_receiver: false,
         binds_late: false,
         locals: Locals::FromDeclaration,

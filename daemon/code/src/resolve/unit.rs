@@ -67,7 +67,8 @@ impl Unit {
 
     /// In the order of the text.
     pub fn symbols_named(&self, name: &str) -> &[SymbolIndex] {
-        let name_of = |index: &SymbolIndex| self.facts.symbol(*index).name.as_str();
+        let (names, name) = (&self.uses().names, self.uses().names.key(name));
+        let name_of = |index: &SymbolIndex| names.key(&self.facts.symbol(*index).name);
         let all = self.symbols_by_name.get_or_init(|| {
             let mut all: Vec<SymbolIndex> = (0..self.facts.symbols.len() as SymbolIndex).collect();
             all.sort_by_key(name_of);
@@ -120,7 +121,8 @@ impl Unit {
     pub fn binding_of(&self, symbol: SymbolIndex) -> Option<Binding> {
         let own = |binding: &Binding| {
             let symbol = binding.symbol?;
-            (self.facts.symbol(symbol).name == self.uses().names.get(binding.name)).then_some((symbol, *binding))
+            let names = &self.uses().names;
+            names.are_same(&self.facts.symbol(symbol).name, names.get(binding.name)).then_some((symbol, *binding))
         };
         let all = self.symbol_bindings.get_or_init(|| self.uses().bindings.iter().rev().filter_map(own).collect());
         all.get(&symbol).copied()

@@ -83,7 +83,7 @@ impl Search<'_, '_> {
 
     /// Queues the files that may use a name which `origin` gives to the symbol.
     fn seek(&mut self, name: &str, origin: &SourceFile, is_exported: bool) {
-        let mut files = vec![origin.clone()];
+        let (name, mut files) = (&*origin.rules.family.key(name), vec![origin.clone()]);
         if is_exported && name == DEFAULT_EXPORT && origin.rules.modules.exports == Exports::Marked {
             files.extend(self.resolver.possible_importers(origin));
         } else if is_exported && self.searched_everywhere.insert(name.into()) {
@@ -151,7 +151,10 @@ impl Search<'_, '_> {
             Some(class) if self.resolver.symbol(class).name == name => {
                 reference.kind == EdgeKind::Call && is_possible(class)
             }
-            _ => (symbol.name == name || self.is_alias_of_lead(unit, reference)) && is_possible(self.primary),
+            _ => {
+                (unit.uses().names.are_same(&symbol.name, name) || self.is_alias_of_lead(unit, reference))
+                    && is_possible(self.primary)
+            }
         }
     }
 

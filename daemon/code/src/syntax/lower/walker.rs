@@ -231,12 +231,18 @@ impl<'s> Walker<'s> {
         self.uses.list(list)
     }
 
+    /// For a language whose family ignores case. Comes before any name.
+    pub fn ignore_case(&mut self) {
+        self.uses.names.ignore_case();
+    }
+
     pub fn intern(&mut self, name: &str) -> NameId {
-        if let Some(&id) = self.name_ids.get(name) {
+        let key = self.uses.names.key(name);
+        if let Some(&id) = self.name_ids.get(&*key) {
             return id;
         }
         let id = self.uses.names.push(name);
-        self.name_ids.insert(name.into(), id);
+        self.name_ids.insert(key.into(), id);
         id
     }
 

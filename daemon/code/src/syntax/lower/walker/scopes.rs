@@ -22,7 +22,7 @@ impl Walker<'_> {
 
     /// The innermost scope that has bound a name so far.
     pub fn scope_binding(&self, name: &str) -> Option<ScopeId> {
-        let name = *self.name_ids.get(name)?;
+        let name = *self.name_ids.get(&*self.uses.names.key(name))?;
         self.uses.scopes_from(self.scope).find(|&scope| self.bound.contains_key(&(scope, name)))
     }
 
@@ -32,7 +32,7 @@ impl Walker<'_> {
         let mut parts = dotted.split('.');
         let first = parts.next()?;
         let Some(scope) = self.scope_binding(first) else { return Some(dotted.to_owned()) };
-        let binding = self.uses.bindings[self.bound[&(scope, self.name_ids[first])]];
+        let binding = self.uses.bindings[self.bound[&(scope, self.name_ids[&*self.uses.names.key(first)])]];
         let spelling = |link| match self.expr(link) {
             Expr::Member { name, .. } | Expr::Module { specifier: name, .. } => Some(self.spelling(name)),
             _ => None,
