@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 const LOCK_FILE: &str = "../../Cargo.lock";
 /// How the names of the packages begin whose version decides what a text's facts are.
-const PARSERS: [&str; 2] = ["tree-sitter", "pulldown-cmark"];
+const PARSERS: [&str; 3] = ["tree-sitter", "pulldown-cmark", "sqlparser"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src");

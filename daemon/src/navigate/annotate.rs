@@ -12,7 +12,7 @@ const MAX_LABEL_BYTES: usize = 80;
 
 /// A range of a file with its hints; empty if the file is no code. The error is the note for code that has none.
 pub fn annotate(servers: &Servers, file: &File, text: &Text, span: Span) -> Result<String, String> {
-    let is_code = file.language.is_some_and(|language| language.syntax.grammar().is_some());
+    let is_code = file.language.is_some_and(|language| language.holds_code());
     match servers.hints(file, span) {
         Ok(hints) if hints.is_empty() => Err("plain text, as the language server has no hints for it".into()),
         Ok(hints) => Ok(with_hints(text, span, &hints)),

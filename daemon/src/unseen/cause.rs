@@ -75,7 +75,7 @@ impl Cause {
             (None, _) if extension == "ipynb" => Cause::Notebook,
             (_, Role::Minified) => Cause::Minified,
             (Some(_), _) if file.parse == Parse::GaveUp => Cause::TooDeep,
-            (Some(language), _) if language.syntax.grammar().is_some() => return None,
+            (Some(language), _) if language.holds_code() => return None,
             (Some(_), _) | (None, Role::Docs) => Cause::Docs,
             (None, Role::Data) => Cause::Data,
             (None, _) if TEMPLATE_EXTENSIONS.contains(&extension.as_str()) => Cause::Template,

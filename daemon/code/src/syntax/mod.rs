@@ -6,6 +6,7 @@ mod comments;
 mod declarators;
 mod digest;
 mod directives;
+pub(crate) mod drafts;
 pub(crate) mod identity;
 pub(crate) mod lower;
 mod normal;

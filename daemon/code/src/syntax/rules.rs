@@ -121,6 +121,8 @@ pub struct Quirks {
     pub unwrap_declarator: for<'tree> fn(DefinitionMatch<'tree>) -> Option<DefinitionMatch<'tree>>,
     /// What makes a type another than its namesake, given the `<..>` after its name.
     pub type_variant: fn(&[&str]) -> String,
+    /// Corrects the name, owner or kind of a symbol where no node says it, as for the `Get-Cart` of `global:Get-Cart`.
+    pub correct_symbol: fn(&mut Symbol, &Text),
 }
 
 impl Quirks {
@@ -136,5 +138,6 @@ impl Quirks {
         is_function: None,
         unwrap_declarator: |definition| Some(definition),
         type_variant: |_| String::new(),
+        correct_symbol: |_, _| {},
     };
 }

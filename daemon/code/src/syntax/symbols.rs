@@ -210,6 +210,7 @@ impl<'a> Walk<'a> {
         let signature = Signature::read(self.syntax, self.beginning(symbol.signature));
         let parent = context.parent.map(|parent| self.facts.symbol(parent));
         symbol.kind = traits::refined_kind(self.syntax, &symbol, parent, &signature);
+        (self.syntax.quirks.correct_symbol)(&mut symbol, self.text);
         symbol.is_declaration |= traits::is_overload(&signature);
         symbol.is_test |= parent.is_some_and(|parent| parent.is_test) || traits::is_test(self.syntax, &signature);
         let is_nested = context.is_local
