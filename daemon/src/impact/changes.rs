@@ -47,6 +47,8 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
     let bases = Bases::of(snapshot, revision)?;
     check_walkable(snapshot.skipped())?;
     let (mut comparison, mut unseen, mut compared) = (Comparison::default(), Unseen::default(), 0);
+    // Their comments and blanks can matter too, as a migration's `-- down` and the tab before a recipe do.
+    let mut settings = Vec::new();
     for (_, base) in &bases.each {
         let revision =
             Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
@@ -65,6 +67,8 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
                 match versions(snapshot, &revision, &path) {
                     Ok((None, None)) => {}
                     Ok((before, now)) => {
+                        let is_setting = |it: &FileVersion| (it.language.running.is_configuration)(path.file_name());
+                        settings.extend(before.iter().chain(&now).any(is_setting).then(|| path.clone()));
                         comparison.add(before, now);
                         compared += 1;
                     }
@@ -82,7 +86,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
         || !unseen.excluded.is_empty()
         || unseen.has_unparsed_code
         || bases.has_failures;
-    let not_code = unseen.not_code.clone();
+    let not_code = [unseen.not_code.clone(), settings].concat();
     let mut subjects =
         Subjects::new(comparison.into_subjects(snapshot), [bases.unseen.clone(), unseen.into_sentences()].concat());
     subjects.not_code = not_code;

@@ -73,11 +73,19 @@ pub fn recall(snapshot: &Snapshot, entry: StoredMemory) -> Recalled {
 
 pub(super) fn check_all(snapshot: &Snapshot, memory: &Memory) -> Vec<TieState> {
     let check = |tie: &Tie| match look(snapshot, tie) {
-        Ok((now, handle)) if now.digest == tie.digest => TieState::Current(handle),
+        Ok((now, handle)) if now.digest == tie.digest || holds_as_plain_text(snapshot, tie) => {
+            TieState::Current(handle)
+        }
         Ok((_, handle)) => TieState::Changed(handle),
         Err(state) => state,
     };
     memory.header.ties.iter().map(check).collect()
+}
+
+/// Whether a tie to a file was made when its language had no parser, and the file still has the same words.
+fn holds_as_plain_text(snapshot: &Snapshot, tie: &Tie) -> bool {
+    let text = || snapshot.text(file_of(snapshot, tie).ok()?).ok();
+    tie.symbol.is_none() && text().is_some_and(|it| digest(None, &it, &[(0..it.as_str().len()).into()]) == tie.digest)
 }
 
 /// The tie as it would be made today; as it is, if that cannot be seen from here; none if its code is gone.
@@ -144,12 +152,7 @@ pub(super) fn path_in_ties(snapshot: &Snapshot, path: &RelPath) -> String {
 
 /// Today's tie to the same code with that code's handle, or why there is none.
 fn look(snapshot: &Snapshot, tie: &Tie) -> Result<(Tie, Handle), TieState> {
-    let absolute = MemoryLibrary::of(snapshot).checkout.top.join(unescape_path(&tie.path));
-    let path = snapshot.root().strip(&absolute).ok_or(TieState::Unchecked)?;
-    let file = snapshot.locate(path.as_str()).map_err(|absent| match absent {
-        NoFile::Missing(_) | NoFile::Folder(_) => TieState::Gone,
-        _ => TieState::Unchecked,
-    })?;
+    let file = file_of(snapshot, tie)?;
     let handle = match &tie.symbol {
         None => file.handle(),
         Some(name) => {
@@ -159,6 +162,15 @@ fn look(snapshot: &Snapshot, tie: &Tie) -> Result<(Tie, Handle), TieState> {
         }
     };
     Ok((to_code(snapshot, file, tie.symbol.clone()).map_err(|_| TieState::Unchecked)?, handle))
+}
+
+fn file_of<'s>(snapshot: &'s Snapshot, tie: &Tie) -> Result<&'s File, TieState> {
+    let absolute = MemoryLibrary::of(snapshot).checkout.top.join(unescape_path(&tie.path));
+    let path = snapshot.root().strip(&absolute).ok_or(TieState::Unchecked)?;
+    snapshot.locate(path.as_str()).map_err(|absent| match absent {
+        NoFile::Missing(_) | NoFile::Folder(_) => TieState::Gone,
+        _ => TieState::Unchecked,
+    })
 }
 
 fn fragments(snapshot: &Snapshot, file: &File, name: &str) -> Result<Vec<SymbolIndex>, Changed> {

@@ -132,6 +132,12 @@ pub trait SpecialRules: Sync {
         false
     }
 
+    /// Whether code is run in ways that give no edge, such as by tests in another language, so that a change to it
+    /// rules out no test.
+    fn has_unseen_callers(&self) -> bool {
+        false
+    }
+
     /// Whether functions use type parameters without declaring them.
     fn has_implicit_generics(&self) -> bool {
         false

@@ -13,7 +13,7 @@ use crate::workspace::{File, Snapshot};
 pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects) -> Vec<String> {
     let tested: FxHashSet<_> = graph.test_files().map(|file| file.rules.family).collect();
     let (mut not_code, mut unparsed, mut foreign, mut deleted) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let (mut served, mut is_served) = (Vec::new(), FxHashMap::default());
+    let (mut unfollowed, mut served, mut is_served) = (Vec::new(), Vec::new(), FxHashMap::default());
     not_code.extend(&subjects.not_code);
     for subject in &subjects.list {
         let former = subject.former.as_ref();
@@ -24,6 +24,7 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
             None => &mut not_code,
             Some(language) if (language.running.is_configuration)(subject.path.file_name()) => &mut not_code,
             Some(_) if is_unparsed => &mut unparsed,
+            Some(language) if language.semantics.special.has_unseen_callers() => &mut unfollowed,
             Some(language) if !tested.contains(&language.family()) => &mut foreign,
             Some(language)
                 if former.is_some_and(|it| it.gone == FormerKind::File) && !is_case(&subject.path, language) =>
@@ -46,6 +47,7 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
     let lists = [
         (not_code, "a manifest, setting or data file can affect any test"),
         (unparsed, "code that could not be parsed can affect any test"),
+        (unfollowed, "not all uses of code in this language are followed, so any test may run it"),
         (foreign, "no test is in the language of this code, so any may start or load it"),
         (deleted, "what loaded a deleted file can no longer be seen"),
         (served, "tests start an application whose framework may run this code unseen"),
