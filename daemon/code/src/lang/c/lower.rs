@@ -175,12 +175,12 @@ fn member(w: &mut Walker, of: Option<ExprId>, node: Node) -> ExprId {
 }
 
 /// A value of the type that a declaration begins with; none for `auto`.
-fn declared(w: &mut Walker, declaration: Node) -> Option<ExprId> {
+pub fn declared(w: &mut Walker, declaration: Node) -> Option<ExprId> {
     declaration.field("type").filter(|class| class.kind() != "placeholder_type_specifier").map(|class| w.typed(class))
 }
 
 /// A declarator and those inside it, down to the name.
-fn layers<'t>(declarator: Node<'t>) -> impl Iterator<Item = Node<'t>> {
+pub fn layers<'t>(declarator: Node<'t>) -> impl Iterator<Item = Node<'t>> {
     std::iter::successors(Some(declarator), |outer| match outer.kind() {
         "reference_declarator" | "parenthesized_declarator" | "variadic_declarator" => outer.last(),
         "attributed_declarator" => outer.first(),
@@ -189,7 +189,7 @@ fn layers<'t>(declarator: Node<'t>) -> impl Iterator<Item = Node<'t>> {
 }
 
 /// Declares what a declarator names, if that is not a function. `value` has the type that stands before it.
-fn variable(w: &mut Walker, declarator: Node, value: ExprId) {
+pub fn variable(w: &mut Walker, declarator: Node, value: ExprId) {
     let (name, value) = declarator_value(w, declarator, value);
     let from = if w.enclosing(|kind| matches!(kind, ScopeKind::Function(_))).is_some() { name.start() } else { 0 };
     match name.kind() {
@@ -204,7 +204,7 @@ fn variable(w: &mut Walker, declarator: Node, value: ExprId) {
     }
 }
 
-fn declarator_value<'t>(w: &mut Walker, declarator: Node<'t>, mut value: ExprId) -> (Node<'t>, ExprId) {
+pub fn declarator_value<'t>(w: &mut Walker, declarator: Node<'t>, mut value: ExprId) -> (Node<'t>, ExprId) {
     for layer in layers(declarator) {
         w.visit(layer.field("size"));
         if layer.kind() == "function_declarator" {
@@ -215,7 +215,7 @@ fn declarator_value<'t>(w: &mut Walker, declarator: Node<'t>, mut value: ExprId)
 }
 
 /// Visits what `whole` is initialised with, so that `.field = a` names one of its fields.
-fn initializer(w: &mut Walker, node: Option<Node>, whole: ExprId) -> ExprId {
+pub fn initializer(w: &mut Walker, node: Option<Node>, whole: ExprId) -> ExprId {
     let Some(list) = node.filter(|node| node.kind() == "initializer_list") else { return w.visit(node) };
     for item in list.children() {
         let part = item.fields("designator").fold(whole, |of, designator| match designator.kind() {
@@ -311,7 +311,7 @@ fn local_object(w: &mut Walker, declaration: Node, signature: Node, name: Node, 
     w.declare(name, object, name.start());
 }
 
-fn function(
+pub fn function(
     w: &mut Walker,
     node: Node,
     signature: Option<Node>,

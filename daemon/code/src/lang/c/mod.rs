@@ -1,12 +1,12 @@
 //! C and C++, which share their headers, their library and most of their syntax.
 
-mod library;
-mod linking;
-mod lower;
-mod modules;
-mod parse;
+pub(in crate::lang) mod library;
+pub(in crate::lang) mod linking;
+pub(in crate::lang) mod lower;
+pub(in crate::lang) mod modules;
+pub(in crate::lang) mod parse;
 mod runner;
-mod special;
+pub(in crate::lang) mod special;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -21,7 +21,7 @@ use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
 
 pub const LANGUAGES: &[Language] = &[C, CPP];
 
-const C: Language = Language {
+pub(in crate::lang) const C: Language = Language {
     name: "c",
     files: FileKinds {
         aliases: &[],
@@ -78,7 +78,7 @@ const C: Language = Language {
     },
 };
 
-const CPP: Language = Language {
+pub(in crate::lang) const CPP: Language = Language {
     name: "cpp",
     files: FileKinds {
         aliases: &["c++", "cxx"],
@@ -110,7 +110,7 @@ static CPP_GRAMMAR: Grammar = Grammar::new(
     lower::lower,
 );
 
-static C_SEMANTICS: Semantics = Semantics {
+pub(in crate::lang) static C_SEMANTICS: Semantics = Semantics {
     family: Family::new("c"),
     implicit_receiver: true,
     binds_late: false,
@@ -142,9 +142,15 @@ static CPP_SEMANTICS: Semantics = Semantics { overloading: Overloading::Function
 fn claim_for_cpp(path: &RelPath, text: &Text) -> Option<bool> {
     match path.extension()? {
         "C" | "H" => Some(true),
-        "h" => parse::is_cpp(text.as_str()).then_some(true),
+        "h" => (parse::is_cpp(text.as_str()) && !is_claimed_by_another(path, text)).then_some(true),
         _ => None,
     }
+}
+
+/// A language that builds on C may have C++ in its headers too.
+fn is_claimed_by_another(path: &RelPath, text: &Text) -> bool {
+    let others = Language::all().iter().filter(|language| language.name != "cpp");
+    others.filter_map(|language| language.files.claims).any(|claims| claims(path, text) == Some(true))
 }
 
 /// Only a pure virtual method has to be overridden.
