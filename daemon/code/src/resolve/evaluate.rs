@@ -72,8 +72,11 @@ impl Resolver<'_> {
                 self.choose_for(usage, unit, expr, meaning)
             }
             Expr::Member { of, name, usage: Usage::Keyword, .. } => {
-                let class = self.value(unit, of);
-                self.field_for_keyword(unit, &class, unit.uses().names.get(name))
+                let lookup = Lookup { from: unit, name: unit.uses().names.get(name), want };
+                unit.rules.special.keyword(self, lookup, of).unwrap_or_else(|| {
+                    let class = self.value(unit, of);
+                    self.field_for_keyword(unit, &class, lookup.name)
+                })
             }
             Expr::Member { of, name, usage, .. } => {
                 let (receiver, mut meaning) = (self.value(unit, of), Meaning::default());

@@ -5,6 +5,7 @@
 //! or a chain past [`MAX_DEPTH`], is unknown, and a name on something unknown is left open, never guessed.
 
 mod ancestors;
+mod apart;
 mod calls;
 mod conformance;
 mod crowds;
@@ -76,6 +77,7 @@ pub struct Resolver<'s> {
     mentioners: FxHashMap<(Family, Name), Rc<[SourceFile]>>,
     passed_on: FxHashMap<ScopeRef, Rc<globs::PassedOn>>,
     crowds: FxHashMap<crowds::CrowdKey, Rc<crowds::Crowd>>,
+    apart: apart::Apart<'s>,
     /// Whatever else is worth keeping, by its type.
     tables: FxHashMap<TypeId, Box<dyn Any>>,
 }
@@ -99,6 +101,7 @@ impl<'s> Resolver<'s> {
             mentioners: FxHashMap::default(),
             passed_on: FxHashMap::default(),
             crowds: FxHashMap::default(),
+            apart: apart::Apart::default(),
             tables: FxHashMap::default(),
         }
     }

@@ -184,9 +184,27 @@ impl Resolver<'_> {
             } else {
                 let symbol = binding.symbol.map(|index| (unit.id, index));
                 meaning.found.push(Referent { symbol, value: self.value(unit, binding.value), distance: 0 });
+                if unit.rules.special.renames(unit, binding) {
+                    meaning.add(self.definitions_named_by(unit, binding.value));
+                }
             }
         }
         meaning
+    }
+
+    /// The functions and classes that a name means, without the variables and properties that merely hold one.
+    fn definitions_named_by(&mut self, unit: &Unit, name: ExprId) -> Meaning {
+        let (Expr::Name { usage, .. } | Expr::Member { usage, .. }) = unit.uses().expr(name) else {
+            return Meaning::default();
+        };
+        let mut found = self.meaning(unit, name, Want::of(usage, unit.rules)).unwrap_or_default().found;
+        found.retain(|it| match (&it.value, it.value.plain()) {
+            (Value::Function(place, _), _) | (Value::Type(_), Value::Object(place, _)) => {
+                it.symbol.is_some() && self.symbol_of(*place) == it.symbol
+            }
+            _ => false,
+        });
+        Meaning::sure(found)
     }
 
     /// What a module binds a name to itself.

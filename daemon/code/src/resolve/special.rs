@@ -56,6 +56,16 @@ pub trait SpecialRules: Sync {
         None
     }
 
+    /// Takes over the look-up of a [keyword](crate::model::uses::Usage::Keyword), which is a member of `of`.
+    fn keyword(&self, _: &mut Resolver, _: Lookup, _of: ExprId) -> Option<Meaning> {
+        None
+    }
+
+    /// Whether a variable is also another name for the function or class that its value names, as in `h = helper`.
+    fn renames(&self, _: &Unit, _variable: &Binding) -> bool {
+        false
+    }
+
     /// Whether a file belongs to the package that an import of its folder brings.
     fn is_importable(&self, _: &RelPath) -> bool {
         true

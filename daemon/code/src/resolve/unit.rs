@@ -95,11 +95,12 @@ impl Unit {
         all.get(&name).map(|&arguments| uses.list(arguments))
     }
 
-    /// The imports and exports that give another name to an expression.
+    /// The imports, exports and variables that give another name to an expression.
     pub(crate) fn aliases_of(&self, expr: ExprId) -> &[Binding] {
         let all = self.aliases.get_or_init(|| {
             let mut all = FxHashMap::<ExprId, Vec<Binding>>::default();
-            for alias in self.uses().bindings.iter().filter(|binding| binding.kind == BindingKind::Alias) {
+            let renames = |it: &&Binding| it.kind == BindingKind::Alias || self.rules.special.renames(self, it);
+            for alias in self.uses().bindings.iter().filter(renames) {
                 all.entry(alias.value).or_default().push(*alias);
             }
             all

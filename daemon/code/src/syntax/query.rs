@@ -58,6 +58,8 @@ pub struct Marks {
     pub is_test: bool,
     /// It holds the rest of the file, as `namespace App;` does.
     pub is_open_ended: bool,
+    /// It is no part of the handles of the symbols inside it.
+    pub is_unhashed: bool,
     /// It counts only if no other pattern finds a definition in the node.
     is_fallback: bool,
     /// What the grammar calls its body is part of its signature, as in `struct Cents(u32);`.
@@ -215,6 +217,7 @@ fn marks_of(query: &Query, pattern: usize) -> anyhow::Result<Marks> {
             "hoisted" => marks.is_hoisted = true,
             "public" => marks.is_public = true,
             "test" => marks.is_test = true,
+            "unhashed" => marks.is_unhashed = true,
             "fallback" => marks.is_fallback = true,
             "bodiless" => marks.is_bodiless = true,
             "open-ended" => marks.is_open_ended = true,

@@ -243,7 +243,7 @@ impl<'a> Walk<'a> {
         Some(Surroundings {
             parent: Some(index),
             body: found.body,
-            scope: hashes.scope,
+            scope: if found.marks.is_unhashed { context.scope } else { hashes.scope },
             class: if kind == SymbolKind::Class { Some((index, hashes.scope)) } else { context.class },
             is_local: !kind.has_members() && kind != SymbolKind::Module,
             is_private: context.is_private,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::leads::Form;
-use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, Expr, ExprId, Reference, ScopeKind, Uses};
+use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, Expr, ExprId, FILE_SCOPE, Reference, ScopeKind, Uses};
 use crate::model::{EdgeKind, Evidence, Name, RelPath, SymbolKind};
 use crate::resolve::{Exports, Meaning, Resolver, ScopeRef, SourceFile, SymbolId, Unit};
 
@@ -174,8 +174,10 @@ impl Search<'_, '_> {
     }
 }
 
+/// Where exports are marked, the top of a file is a block too, and an export binds the name once more.
 fn is_local(uses: &Uses, binding: &Binding) -> bool {
     matches!(uses.scope(binding.scope).kind, ScopeKind::Block | ScopeKind::Function(_))
+        && uses.bindings_in(binding.name, FILE_SCOPE).is_empty()
 }
 
 /// Whether a value is `name` or the type of something, for all that its form shows.
