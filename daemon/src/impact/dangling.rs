@@ -43,7 +43,7 @@ pub(super) fn uses_of_former(snapshot: &Snapshot, former: &FormerSubject) -> Vec
     let mut search = Search { resolver, former, name, lead, has_twin, owners, visited: FxHashSet::default() };
     let mut found = Vec::new();
     for file in snapshot
-        .files_mentioning(&former.facts.uses.names.key(name))
+        .files_mentioning(&former.language.family().key(name))
         .into_iter()
         .take_while(|_| !snapshot.is_cancelled())
     {
@@ -142,19 +142,22 @@ impl Search<'_> {
     fn meant_it(&mut self, unit: &Unit, expr: ExprId) -> bool {
         let uses = unit.uses();
         match uses.expr(expr) {
-            Expr::Member { of, name, .. } => {
-                uses.names.are_same(uses.names.get(name), self.name) && self.had_it(unit, of)
-            }
+            Expr::Member { of, name, .. } => self.is_named(unit, name) && self.had_it(unit, of),
             Expr::Name { name, scope, .. } => match binding(uses, name, scope) {
                 // A marked export does not bind the name that it exports.
                 Some(alias) if alias.kind == BindingKind::Alias && alias.value != expr => {
                     self.enter(unit, expr) && self.meant_it(unit, alias.value)
                 }
                 Some(other) if other.value != expr => false,
-                _ => uses.names.are_same(uses.names.get(name), self.name) && self.was_in_scope(unit, scope),
+                _ => self.is_named(unit, name) && self.was_in_scope(unit, scope),
             },
             _ => false,
         }
+    }
+
+    fn is_named(&self, unit: &Unit, name: NameId) -> bool {
+        let (names, spelling) = (&unit.uses().names, unit.uses().names.get(name));
+        names.are_same(spelling, self.name) || self.former.symbol().is_some_and(|it| names.can_name(it, spelling))
     }
 
     fn enter(&mut self, unit: &Unit, expr: ExprId) -> bool {

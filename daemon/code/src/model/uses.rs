@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::derived::Derived;
 use super::places::ByPlace;
-use super::{EdgeKind, Span, SymbolIndex};
+use super::{EdgeKind, Span, Symbol, SymbolIndex};
 
 pub type NameId = u32;
 pub type ExprId = u32;
@@ -60,6 +60,8 @@ pub struct Names {
     joined: String,
     /// `joined` in lower case, if case does not tell the file's names apart. Each then has its first spelling.
     folded: Option<String>,
+    /// Case is ignored only in the names of functions and types, so every spelling is a name of its own.
+    keeps_spellings: bool,
     ends: Vec<u32>,
     /// In the order of their spelling.
     sorted: Vec<NameId>,
@@ -307,6 +309,16 @@ impl Names {
         self.folded = Some(self.joined.to_ascii_lowercase());
     }
 
+    /// For a file in which `Total()` calls `total`, while the constant `TOTAL` is something else.
+    pub fn ignore_case_of_functions_and_types(&mut self) {
+        self.ignore_case();
+        self.keeps_spellings = true;
+    }
+
+    fn merges_spellings(&self) -> bool {
+        self.folded.is_some() && !self.keeps_spellings
+    }
+
     pub fn push(&mut self, name: &str) -> NameId {
         self.joined.push_str(name);
         self.folded.iter_mut().for_each(|folded| folded.push_str(&name.to_ascii_lowercase()));
@@ -324,7 +336,7 @@ impl Names {
 
     /// The form in which a name is compared with others.
     pub fn key<'n>(&self, name: &'n str) -> Cow<'n, str> {
-        if self.folded.is_some() { name.to_ascii_lowercase().into() } else { name.into() }
+        if self.merges_spellings() { name.to_ascii_lowercase().into() } else { name.into() }
     }
 
     fn key_of(&self, id: NameId) -> &str {
@@ -338,7 +350,13 @@ impl Names {
 
     /// Whether two spellings are one name in this file.
     pub fn are_same(&self, one: &str, other: &str) -> bool {
-        if self.folded.is_some() { one.eq_ignore_ascii_case(other) } else { one == other }
+        if self.merges_spellings() { one.eq_ignore_ascii_case(other) } else { one == other }
+    }
+
+    /// Whether code in this file can name a symbol by a spelling.
+    pub fn can_name(&self, symbol: &Symbol, spelling: &str) -> bool {
+        let is_in_any_case = self.keeps_spellings && (symbol.kind.is_callable() || symbol.kind.is_type());
+        self.are_same(&symbol.name, spelling) || is_in_any_case && symbol.name.eq_ignore_ascii_case(spelling)
     }
 
     /// Prepares for [`Names::find`], once all names are there.
@@ -349,8 +367,14 @@ impl Names {
     }
 
     pub fn find(&self, name: &str) -> Option<NameId> {
-        let key = self.key(name);
-        self.sorted.binary_search_by_key(&&*key, |&id| self.key_of(id)).ok().map(|at| self.sorted[at])
+        self.spellings_of(name).iter().copied().find(|&id| !self.keeps_spellings || self.get(id) == name)
+    }
+
+    /// A name, and those that differ from it only in case where that may not matter.
+    pub fn spellings_of(&self, name: &str) -> &[NameId] {
+        let key: Cow<str> = if self.folded.is_some() { name.to_ascii_lowercase().into() } else { name.into() };
+        let rest = &self.sorted[self.sorted.partition_point(|&id| self.key_of(id) < &*key)..];
+        &rest[..rest.iter().take_while(|&&id| self.key_of(id) == key).count()]
     }
 }
 
@@ -399,6 +423,13 @@ impl Uses {
 
     pub fn bindings_named(&self, name: &str, scope: ScopeId) -> &[Binding] {
         self.names.find(name).map_or(&[], |name| self.bindings_in(name, scope))
+    }
+
+    /// As [`Uses::bindings_named`], with the functions and types that have the name in another case, if that counts.
+    pub fn members_named(&self, name: &str, scope: ScopeId) -> impl Iterator<Item = &Binding> {
+        let all = self.names.spellings_of(name).iter().flat_map(move |&spelling| self.bindings_in(spelling, scope));
+        let is_variable = |it: &Binding| matches!(it.kind, BindingKind::Variable | BindingKind::Assigned { .. });
+        all.filter(move |it| !is_variable(it) || self.names.are_same(self.names.get(it.name), name))
     }
 
     pub fn globs_in(&self, scope: ScopeId) -> &[Glob] {
@@ -455,8 +486,8 @@ impl Uses {
     }
 
     pub fn references_to(&self, name: &str) -> impl Iterator<Item = Reference> {
-        let name = self.names.find(name);
-        self.references().filter(move |reference| Some(reference.name) == name)
+        let spellings = self.names.spellings_of(name);
+        self.references().filter(move |reference| spellings.contains(&reference.name))
     }
 
     /// Whether a reference runs a constructor that it does not name.

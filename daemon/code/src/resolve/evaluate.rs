@@ -66,6 +66,9 @@ impl Resolver<'_> {
     }
 
     fn look_up(&mut self, unit: &Unit, expr: ExprId, want: Want) -> Meaning {
+        if let Some(special) = unit.rules.special.look_up(self, unit, expr, want) {
+            return special;
+        }
         match unit.uses().expr(expr) {
             Expr::Name { name, scope, at, usage } => {
                 let meaning = self.name(unit, name, scope, at, want);

@@ -173,7 +173,7 @@ impl Resolver<'_> {
 
     fn own_members(&mut self, lookup: Lookup, class: ScopeRef, is_static: bool) -> Candidates {
         let (home, is_function) = (self.unit(class.unit), matches!(self.kind_of(class), ScopeKind::Function(_)));
-        let own = home.uses().bindings_named(lookup.name, class.scope).iter();
+        let own = home.uses().members_named(lookup.name, class.scope);
         let own = own.filter(|binding| !is_function || binding.from == MEMBER_ONLY);
         let mut candidates: Candidates = own.map(|binding| (home.clone(), *binding)).collect();
         match home.rules.extensions {

@@ -26,7 +26,7 @@ impl Family {
     }
 
     /// The form in which the index lists a name for the files of this family.
-    pub(super) fn key(self, name: &str) -> Cow<'_, str> {
+    pub fn key(self, name: &str) -> Cow<'_, str> {
         if self.ignores_case { name.to_ascii_lowercase().into() } else { name.into() }
     }
 }

@@ -26,6 +26,11 @@ pub enum Operator {
 }
 
 pub trait SpecialRules: Sync {
+    /// Takes over the look-up of a name or a member by how it is written.
+    fn look_up(&self, _: &mut Resolver, _: &Unit, _name: ExprId, _: Want) -> Option<Meaning> {
+        None
+    }
+
     /// Takes over the look-up of a member. `receiver` is what `self` will stand for in it.
     fn member(&self, _: &mut Resolver, _: Lookup, _of: &Value, _receiver: &Value) -> Option<Meaning> {
         None

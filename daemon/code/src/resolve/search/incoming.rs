@@ -152,8 +152,11 @@ impl Search<'_, '_> {
                 reference.kind == EdgeKind::Call && is_possible(class)
             }
             _ => {
-                (unit.uses().names.are_same(&symbol.name, name) || self.is_alias_of_lead(unit, reference))
-                    && is_possible(self.primary)
+                // The string "user" is seldom about a class `User`.
+                let (names, is_text) =
+                    (&unit.uses().names, matches!(unit.uses().expr(reference.expr), Expr::Text { .. }));
+                let is_named = if is_text { names.are_same(&symbol.name, name) } else { names.can_name(symbol, name) };
+                (is_named || self.is_alias_of_lead(unit, reference)) && is_possible(self.primary)
             }
         }
     }

@@ -121,7 +121,11 @@ impl Resolver<'_> {
         let mut all = Vec::new();
         for file in self.files_defining(family, name).iter() {
             let unit = self.load(file);
-            all.extend(unit.symbols_named(name).iter().map(|&index| (unit.id, index)));
+            let names = &unit.uses().names;
+            let others =
+                names.spellings_of(name).iter().map(|&it| names.get(it)).filter(|it| !names.are_same(it, name));
+            let named = std::iter::once(name).chain(others).flat_map(|spelling| unit.symbols_named(spelling));
+            all.extend(named.filter(|&&it| names.can_name(unit.facts.symbol(it), name)).map(|&it| (unit.id, it)));
         }
         all.retain(|&symbol| self.symbol(symbol).kind != SymbolKind::Impl);
         all

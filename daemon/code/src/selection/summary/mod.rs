@@ -22,7 +22,7 @@ pub(super) type PartIndex = u32;
 pub(super) const TOP: PartIndex = 0;
 
 pub(super) fn key(family: Family, name: &str) -> Key {
-    FxBuildHasher.hash_one((family, name))
+    FxBuildHasher.hash_one((family, &*family.key(name)))
 }
 
 /// Two versions of a file with equal summaries give the same graph.

@@ -11,6 +11,7 @@ use crate::model::uses::*;
 
 /// How many tests are kept in force at once. Every name is compared with each.
 const MAX_ASSUMED: usize = 32;
+const PATHS: &[&str] = &["identifier", "attribute", "member_expression", "variable_name", "member_access_expression"];
 const EXITS: &[&str] =
     &["return_statement", "raise_statement", "throw_statement", "continue_statement", "break_statement"];
 
@@ -37,7 +38,7 @@ fn home(w: &Walker, subject: &str) -> Option<ScopeId> {
 
 /// Records that `test` is true only if `subject` has a type, as in [`Expr::Narrowed`].
 pub fn record(w: &mut Walker, test: Node, subject: Option<Node>, to: ExprId) {
-    let is_path = |node: &Node| matches!(node.kind(), "identifier" | "attribute" | "member_expression");
+    let is_path = |node: &Node| PATHS.contains(&node.kind());
     if let Some(subject) = subject.filter(is_path).map(Node::text) {
         let known = Test { subject: subject.into(), home: home(w, subject), to };
         w.narrowing.tests.insert(test.index(), known);
@@ -58,7 +59,7 @@ pub fn assume(w: &mut Walker, condition: Option<Node>, is_true: bool, text: Rang
     let Some(node) = condition.filter(|_| !w.narrowing.tests.is_empty()) else { return };
     match node.kind() {
         "parenthesized_expression" => assume(w, node.last(), is_true, text),
-        "not_operator" | "unary_expression" if node.has("not") || node.has("!") => {
+        "not_operator" | "unary_expression" | "unary_op_expression" if node.has("not") || node.has("!") => {
             assume(w, node.last(), !is_true, text);
         }
         "boolean_operator" | "binary_expression" if goes_on_if(node) == Some(is_true) => {
@@ -79,7 +80,7 @@ pub fn assume(w: &mut Walker, condition: Option<Node>, is_true: bool, text: Rang
 /// Ends what is known of a variable or a path, and of its members, because it is assigned.
 pub fn forget(w: &mut Walker, target: Node) {
     let is_affected = |subject: &str| {
-        subject.strip_prefix(target.text()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        subject.strip_prefix(target.text()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
     };
     w.narrowing.assumed.retain(|(test, _)| !is_affected(&test.subject));
 }

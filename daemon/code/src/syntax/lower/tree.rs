@@ -118,6 +118,13 @@ impl<'t> Node<'t> {
         self.tree.text.get(self.start() as usize..self.end() as usize).unwrap_or_default()
     }
 
+    /// The comments and blanks between the token before this node and the node.
+    pub fn leading_text(self) -> &'t str {
+        let mut earlier = self.tree.entries[..self.index as usize].iter().rev();
+        let start = earlier.find(|entry| entry.after <= self.index).map_or(0, |token| token.end);
+        self.tree.text.get(start as usize..self.start() as usize).unwrap_or_default()
+    }
+
     /// All children, with keywords and punctuation.
     pub fn tokens(self) -> impl Iterator<Item = Node<'t>> {
         let after = if self.is_too_deep() { self.index } else { self.entry().after };

@@ -236,6 +236,11 @@ impl<'s> Walker<'s> {
         self.uses.names.ignore_case();
     }
 
+    /// The same, where case still tells variables and constants apart.
+    pub fn ignore_case_of_functions_and_types(&mut self) {
+        self.uses.names.ignore_case_of_functions_and_types();
+    }
+
     pub fn intern(&mut self, name: &str) -> NameId {
         let key = self.uses.names.key(name);
         if let Some(&id) = self.name_ids.get(&*key) {
