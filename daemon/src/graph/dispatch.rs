@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Edge, implementations, overridden, sort_edges, uses_of};
+use crate::model::Evidence;
 use crate::model::uses::Expr;
-use crate::model::{Evidence, SymbolKind};
 use crate::servers::Servers;
 use crate::symbols::{Group, group_of};
 use crate::workspace::{Definition, Snapshot};
@@ -25,7 +25,7 @@ pub fn uses_with_dispatch(snapshot: &Snapshot, group: &Group) -> Vec<Edge> {
 /// names. Gives the notes that say so.
 fn add_calls_of_bases(snapshot: &Snapshot, group: &Group, edges: &mut Vec<Edge>) -> Vec<String> {
     let (method, mut notes) = (group.primary(), Vec::new());
-    if method.symbol().kind != SymbolKind::Method {
+    if !method.is_method() {
         return notes;
     }
     let mut known: FxHashSet<_> = edges.iter().map(|edge| (edge.file.path.clone(), edge.span)).collect();

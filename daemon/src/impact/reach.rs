@@ -216,7 +216,7 @@ impl Walk<'_, '_> {
     /// The places of `edges`, and the calls of what the symbol overrides, which may end up in it.
     fn users(&self, group: &Group, edges: Vec<Edge>, via: &Arc<[String]>) -> Vec<Reached> {
         let mut places: Vec<_> = edges.into_iter().map(|edge| Reached::of_edge(edge, via.clone())).collect();
-        let is_method = group.primary().symbol().kind == SymbolKind::Method;
+        let is_method = group.primary().is_method();
         let bases = if is_method { overridden(self.snapshot, group.primary()) } else { Vec::new() };
         places.extend(self.calls_of_bases(bases, via));
         places.retain(|place| !place.from.as_ref().is_some_and(|from| group.contains(from)));

@@ -88,6 +88,7 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
         }
     }
     let header = one_line(signature.header());
+    let header = (language.syntax.quirks.own_header)(&header, &symbol.name).unwrap_or(header);
     line += &clip(&header, MAX_HEADER_BYTES);
     if symbol.kind == SymbolKind::Type || symbol.kind.is_value() && !is_brief {
         line.extend(value(language, &text, symbol).map(|value| format!(" = {}", clip(&value, MAX_VALUE_BYTES))));

@@ -19,7 +19,8 @@ use crate::workspace::{Definition, Snapshot};
 /// `kin` are by path and position. In each group the primary fragment comes first, and the others keep that order.
 pub(super) fn groups_among<'a>(snapshot: &Snapshot, kin: Vec<&'a Definition>) -> Vec<Vec<&'a Definition>> {
     let has_overloads = kin.len() > 1 && kin.iter().any(|it| can_be_overloaded(it));
-    let overloads = divide(kin, |it| has_overloads.then(|| overload(snapshot, it)));
+    let arity = |it: &Definition| it.file.language?.semantics.special.arity(&it.facts, it.index);
+    let overloads = divide(kin, |it| (arity(it), has_overloads.then(|| overload(snapshot, it))));
     overloads.into_iter().flat_map(|alike| join(snapshot, alike)).collect()
 }
 

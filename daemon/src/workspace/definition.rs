@@ -24,6 +24,11 @@ impl Definition {
         Handle::of_symbol(&self.file.path, self.symbol().identity)
     }
 
+    /// Whether it can override another symbol.
+    pub fn is_method(&self) -> bool {
+        self.file.language.is_some_and(|language| language.semantics.special.is_method(self.symbol()))
+    }
+
     pub fn qualified_name(&self) -> String {
         self.facts.qualified_name(self.index)
     }

@@ -90,6 +90,8 @@ pub enum Usage {
     Qualifier,
     Inherit,
     Import,
+    /// A call that another word stands for, as Ruby's `super` does for the name of the method around it.
+    Unspelled,
     /// Not written in the text, like the `__enter__` of a `with`. It makes no edge.
     Implied,
 }
@@ -382,7 +384,7 @@ impl Usage {
     fn edge_kind(self) -> Option<EdgeKind> {
         Some(match self {
             Usage::Value | Usage::Callable | Usage::Keyword => EdgeKind::Reference,
-            Usage::Call | Usage::Macro => EdgeKind::Call,
+            Usage::Call | Usage::Macro | Usage::Unspelled => EdgeKind::Call,
             Usage::Type | Usage::Qualifier => EdgeKind::Type,
             Usage::Inherit => EdgeKind::Inherit,
             Usage::Import => EdgeKind::Import,
@@ -499,6 +501,7 @@ impl Uses {
         let length = match self.names.get(reference.name) {
             // A default import spells no such name: its first byte stands for it.
             DEFAULT_EXPORT if reference.kind == EdgeKind::Import => 1,
+            _ if matches!(self.expr(reference.expr), Expr::Member { usage: Usage::Unspelled, .. }) => 1,
             name => name.len() as u32,
         };
         Span { start: reference.at, end: reference.at + length }

@@ -15,6 +15,10 @@ impl Resolver<'_> {
             return known.clone();
         }
         self.ancestors.insert(class, Rc::new([Value::Object(class, Rc::default())]));
+        if let Some(special) = self.unit(class.unit).rules.special.ancestors(self, class).map(Rc::<[Value]>::from) {
+            self.ancestors.insert(class, special.clone());
+            return special;
+        }
         let mut all = vec![self.this(class)];
         self.ancestors.insert(class, all.clone().into());
         for parent in self.supertypes(class).iter().flat_map(Value::parts).map(Value::plain) {

@@ -46,7 +46,7 @@ impl Want {
         match usage {
             Usage::Value | Usage::Keyword => Want::Value,
             Usage::Call | Usage::Callable if rules.name_kinds == NameKinds::MethodsApart => Want::Method,
-            Usage::Call | Usage::Callable => Want::Callable,
+            Usage::Call | Usage::Callable | Usage::Unspelled => Want::Callable,
             Usage::Macro => Want::Macro,
             Usage::Type | Usage::Qualifier => Want::Type,
             Usage::Inherit => Want::Base,

@@ -3,8 +3,8 @@
 
 use super::search::leads::{Candidate, Form};
 use super::{Candidates, Conformance, Meaning, Resolver, ScopeRef, Substitution, SymbolId, Unit, Value, Want};
-use crate::model::RelPath;
 use crate::model::uses::{Binding, ExprId, List};
+use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
 
 /// A name that is looked up in something, from a file.
 #[derive(Clone, Copy)]
@@ -114,6 +114,31 @@ pub trait SpecialRules: Sync {
     /// Whether a member may stand for its namesake in a base type.
     fn may_override(&self, _: &mut Resolver, _own: &Value, _base: &Value) -> bool {
         true
+    }
+
+    /// Takes over [`Resolver::ancestors`], where a type's own declaration does not list them in order.
+    fn ancestors(&self, _: &mut Resolver, _class: ScopeRef) -> Option<Vec<Value>> {
+        None
+    }
+
+    /// Takes over [`Resolver::overridden_by`].
+    fn overridden_by(&self, _: &mut Resolver, _method: SymbolId) -> Option<Vec<SymbolId>> {
+        None
+    }
+
+    /// Whether a symbol can override another, as a function in a mixin can.
+    fn is_method(&self, symbol: &Symbol) -> bool {
+        symbol.kind == SymbolKind::Method
+    }
+
+    /// The number of a function's parameters, if clauses are one function exactly where they agree in that.
+    fn arity(&self, _: &FileFacts, _function: SymbolIndex) -> Option<u16> {
+        None
+    }
+
+    /// The definitions of other names that a use of `name` may mean, as `total=` may mean the accessor `total`.
+    fn also_named(&self, _: &mut Resolver, _name: &str) -> Vec<SymbolId> {
+        Vec::new()
     }
 
     fn operate(&self, _: &mut Resolver, _from: &Unit, _: Operator, _of: &Value) -> Option<Value> {

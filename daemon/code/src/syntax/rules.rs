@@ -123,6 +123,8 @@ pub struct Quirks {
     pub type_variant: fn(&[&str]) -> String,
     /// Corrects the name, owner or kind of a symbol where no node says it, as for the `Get-Cart` of `global:Get-Cart`.
     pub correct_symbol: fn(&mut Symbol, &Text),
+    /// What to show of a header that defines several names: `attr_reader :b` of `attr_reader :a, :b`.
+    pub own_header: fn(header: &str, name: &str) -> Option<String>,
 }
 
 impl Quirks {
@@ -139,5 +141,6 @@ impl Quirks {
         unwrap_declarator: |definition| Some(definition),
         type_variant: |_| String::new(),
         correct_symbol: |_, _| {},
+        own_header: |_, _| None,
     };
 }

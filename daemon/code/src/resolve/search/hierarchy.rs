@@ -24,7 +24,9 @@ impl Resolver<'_> {
                 let Some(heir) = heir.map(|index| (it.unit.id, index)).filter(|&heir| seen.insert(heir)) else {
                     continue;
                 };
-                if !it.evidence.is_lead() && self.symbol(heir).kind.is_type() {
+                // A mixin may be made of other mixins.
+                let kind = self.symbol(heir).kind;
+                if !it.evidence.is_lead() && (kind.is_type() || kind == SymbolKind::Module) {
                     pending.push(vec![heir]);
                 }
                 found.push((heir, it.evidence));
@@ -64,6 +66,9 @@ impl Resolver<'_> {
     /// The methods that a method overrides or implements, nearest first.
     pub fn overridden_by(&mut self, method: SymbolId) -> Vec<SymbolId> {
         let unit = self.unit(method.0);
+        if let Some(special) = unit.rules.special.overridden_by(self, method) {
+            return special;
+        }
         let Some(binding) = unit.binding_of(method.1) else { return Vec::new() };
         let (name, place, rules) = (&unit.facts.symbol(method.1).name, unit.scope(binding.scope), unit.rules);
         let (owner, skipped) = match self.kind_of(place) {

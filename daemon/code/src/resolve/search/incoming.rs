@@ -144,7 +144,10 @@ impl Search<'_, '_> {
         self.owner.is_some_and(|owner| self.resolver.may_dispatch(unit, reference.expr, meaning, owner))
     }
 
-    fn is_lead(&self, unit: &Unit, reference: Reference) -> bool {
+    fn is_lead(&mut self, unit: &Unit, reference: Reference) -> bool {
+        if self.resolver.also_named(unit, unit.uses().names.get(reference.name)).contains(&self.primary) {
+            return self.resolver.is_possible(unit, Form::of(unit, reference), self.primary);
+        }
         let (symbol, name) = (self.resolver.symbol(self.primary), unit.uses().names.get(reference.name));
         let is_possible = |target| self.resolver.is_possible(unit, Form::of(unit, reference), target);
         match symbol.parent.filter(|_| symbol.kind == SymbolKind::Constructor).map(|class| (self.primary.0, class)) {

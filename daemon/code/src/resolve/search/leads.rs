@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::uses::{Expr, NOTHING, Reference, Usage};
 use crate::model::{EdgeKind, Name, Symbol, SymbolKind};
@@ -47,6 +47,9 @@ pub struct Candidate<'a> {
 struct Namesakes(FxHashMap<(Family, Name), Rc<[SymbolId]>>);
 
 #[derive(Default)]
+struct AlsoNamed(FxHashMap<(Family, Name), Rc<FxHashSet<SymbolId>>>);
+
+#[derive(Default)]
 struct Possible(FxHashMap<(UnitId, Name, Form), Rc<[SymbolId]>>);
 
 impl Form {
@@ -82,8 +85,21 @@ impl Resolver<'_> {
             return known.clone();
         }
         let all = self.namesakes(from.rules.family, name);
-        let possible = all.iter().copied().filter(|&target| self.is_possible(from, form, target)).collect();
+        let mut others = Vec::from_iter(self.also_named(from, name).iter().copied());
+        others.sort_by_cached_key(|&(unit, index)| (self.unit(unit).file.path.clone(), index));
+        let possible =
+            all.iter().copied().chain(others).filter(|&target| self.is_possible(from, form, target)).collect();
         self.table::<Possible>().0.entry(key).or_insert(possible).clone()
+    }
+
+    /// The definitions of other names that a use of `name` may mean.
+    pub(super) fn also_named(&mut self, from: &Unit, name: &str) -> Rc<FxHashSet<SymbolId>> {
+        let key = (from.rules.family, Name::from(name));
+        if let Some(known) = self.table::<AlsoNamed>().0.get(&key) {
+            return known.clone();
+        }
+        let all = Rc::new(from.rules.special.also_named(self, name).into_iter().collect());
+        self.table::<AlsoNamed>().0.entry(key).or_insert(all).clone()
     }
 
     /// Whether the rules of the language allow a use of this form to mean `target`. Production code never means a test.
