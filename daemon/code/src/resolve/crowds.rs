@@ -11,7 +11,7 @@ use super::{Candidates, Lookup, Overloading, Resolver, ScopeRef, UnitId, Value, 
 use crate::model::Name;
 use crate::model::uses::{BindingKind, Expr};
 
-pub(super) const MAX_NAMESAKES: usize = 64;
+pub(crate) const MAX_NAMESAKES: usize = 64;
 
 /// How many of the first parameters are tried for the one that tells a crowd apart.
 const MAX_TELLING_POSITION: usize = 4;

@@ -239,7 +239,7 @@ impl Resolver<'_> {
         indexed.or_else(|| Some(library::item(&self.collection(unit, of)?))).unwrap_or(Value::Unknown)
     }
 
-    pub(super) fn element(&mut self, unit: &Unit, of: &Value) -> Value {
+    pub(crate) fn element(&mut self, unit: &Unit, of: &Value) -> Value {
         let sequence = unit.rules.special.operate(self, unit, Operator::Iterate, of);
         let sequence = sequence.or_else(|| self.collection(unit, of));
         sequence.map_or(Value::Unknown, |sequence| unit.rules.library.element(&sequence))

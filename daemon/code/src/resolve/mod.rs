@@ -35,10 +35,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use conformance::Conformance;
+pub(crate) use crowds::MAX_NAMESAKES;
 pub use extension_members::ExtensionMember;
 pub(crate) use extensions::LooseMethod;
 pub use files::{Files, Memo, Module, SourceFile};
 pub use meaning::{Meaning, Referent, Want};
+pub(crate) use names::keep_fitting;
 pub(crate) use namespaces::has_body;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use semantics::*;

@@ -130,7 +130,7 @@ impl Unit {
     }
 
     /// The blocks that implement an interface for a type of this name, each with the interface.
-    pub(super) fn implementations_for(&self, class: &str) -> &[(ScopeId, ExprId)] {
+    pub(crate) fn implementations_for(&self, class: &str) -> &[(ScopeId, ExprId)] {
         let all = self.implementations.get_or_init(|| {
             let mut all = FxHashMap::<Name, Vec<_>>::default();
             for (extension, scope) in self.uses().scopes.iter().zip(0..) {
