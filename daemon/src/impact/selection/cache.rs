@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::allocator::release_memory;
-use crate::lang::source_file;
+use crate::lang::{is_manifest, source_file};
 use crate::model::{FileFacts, RelPath, Role, Text};
 use crate::source::git::Repository;
 use crate::workspace::{File, Snapshot};
@@ -54,6 +54,7 @@ impl SelectionCache {
         let is_edit = |(a, b): &(File, File)| {
             (&a.path, a.role, a.language) == (&b.path, b.role, b.language)
                 && b.language.is_some_and(|it| it.holds_code())
+                && !is_manifest(&b.path)
         };
         // It still holds if code was only edited, and no summary has changed for it.
         let mut kept = kept.filter(|(differing, ..)| differing.iter().all(is_edit)).map(|(.., graph)| graph);

@@ -164,6 +164,15 @@ impl Walker<'_> {
         self.argument = Some((node.index(), declared, DECLARED));
     }
 
+    /// What a node is declared to be, as an argument or by [`Walker::expect`]. Ask before visiting into it.
+    pub fn expected(&mut self, node: Node) -> ExprId {
+        match self.argument.filter(|&(index, ..)| index == node.index()) {
+            Some((_, declared, DECLARED)) => declared,
+            Some((_, callee, argument)) => self.wrap(|callee| Expr::Expected { callee, argument }, callee),
+            None => UNKNOWN,
+        }
+    }
+
     /// If a closure is an argument, this gives a way to learn the values of its parameters. Ask before visiting into it.
     pub fn passed_to(&self, closure: Node) -> impl Fn(&mut Walker, usize) -> ExprId + use<> {
         let argument = self.argument.filter(|&(node, ..)| node == closure.index());
