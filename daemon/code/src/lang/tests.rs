@@ -198,6 +198,25 @@ pub fn check_linear(symbol: &str, tag: &str, project: impl Fn(usize) -> Vec<(Str
     assert!(large <= 6 * small, "{small} steps grew to {large}");
 }
 
+/// Checks a file's symbols, each written as its lines, kind and qualified name, then `/` and the lines of any
+/// documentation. CRLF and a missing last newline must change nothing, and no beginning of the file may cause a panic.
+#[track_caller]
+pub fn check_symbols(path: &str, source: &str, expected: &[&str]) {
+    let language = Language::detect(&RelPath::parse(path).unwrap(), &Text::new(source)).expect("a known language");
+    let read = |source: &str| syntax::facts(Some(&language.syntax), &Text::new(source));
+    for saved in [source, &source.trim_end().replace('\n', "\r\n")] {
+        let facts = read(saved);
+        let row = |(symbol, index): (&crate::model::Symbol, SymbolIndex)| {
+            let (lines, kind, name) = (symbol.lines, symbol.kind.as_str(), facts.qualified_name(index));
+            let docs = symbol.doc_lines.map(|it| format!(" / {}-{}", it.first, it.last)).unwrap_or_default();
+            format!("{}-{} {kind} {name}{docs}", lines.first, lines.last)
+        };
+        assert_eq!(Vec::from_iter(facts.symbols.iter().zip(0..).map(row)), expected);
+        assert_eq!(facts.parse, crate::model::Parse::Complete);
+    }
+    source.char_indices().step_by(7).for_each(|(end, _)| _ = read(&source[..end]));
+}
+
 /// `line` for each number below `count`.
 pub fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|number| line(number) + "\n").collect()

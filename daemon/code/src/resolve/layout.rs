@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Files, SourceFile};
+use super::paths::last_part;
+use super::{Files, Module, SourceFile};
 use crate::model::RelPath;
 
 /// A workspace may be a folder within a package. Its manifest is sought this many folders up.
@@ -27,6 +28,28 @@ pub fn files_named(files: &dyn Files, name: &str) -> Vec<SourceFile> {
     let wanted = FxBuildHasher.hash_one(name);
     let alike = all[all.partition_point(|(hash, _)| *hash < wanted)..].iter().take_while(|(hash, _)| *hash == wanted);
     alike.filter(|(_, path)| path.file_name() == name).filter_map(|(_, path)| files.file(path.as_str())).collect()
+}
+
+/// The file that an include means where the search path is not known: the nearest that a folder around the importer
+/// has at that path, or else the only one whose path ends so. What comes before a variable, as in `$(TOP)/a.mk`, is
+/// taken for such a folder.
+pub fn file_by_path(files: &dyn Files, importer: &SourceFile, specifier: &str, _: u32) -> Module {
+    let known = specifier.rfind('$').map_or(Some(specifier), |at| Some(specifier[at..].split_once('/')?.1));
+    let Some(path) = known else { return Module::Unknown };
+    let around = std::iter::successors(importer.path.parent(), RelPath::parent);
+    let mut near = around.filter_map(|folder| files.file(folder.join(path).ok()?.as_str()));
+    if let Some(file) = near.find(|file| file != importer) {
+        return Module::File(file);
+    }
+    let mut named = files_named(files, last_part(path));
+    named.retain(|file| file != importer);
+    let is_ours = !named.is_empty();
+    named.retain(|file| importer.may_see(file) && file.path.to_path().ends_with(path));
+    match &named[..] {
+        [only] => Module::File(only.clone()),
+        _ if is_ours => Module::Unknown,
+        _ => Module::Library,
+    }
 }
 
 /// What is read from one kind of manifest.
