@@ -28,6 +28,8 @@ pub const MEMBER_ONLY: u32 = u32::MAX;
 pub const STATIC_MEMBER: u32 = u32::MAX - 1;
 /// The `argument` of an [`Expr::Passed`] whose `callee` is the type that the closure is declared to have.
 pub const DECLARED: u16 = u16::MAX;
+/// The `parameter` of an [`Expr::Passed`] that stands for the receiver of the closure.
+pub const RECEIVER: u16 = u16::MAX;
 /// The name under which a JavaScript module exports itself as one value.
 pub const DEFAULT_EXPORT: &str = "default";
 /// The member that runs when an object is called, under Python's name for it.
@@ -90,7 +92,8 @@ pub enum Usage {
     Qualifier,
     Inherit,
     Import,
-    /// A call that another word stands for, as Ruby's `super` does for the name of the method around it.
+    /// A call that another word stands for, as Ruby's `super` does for the name of the method around it,
+    /// or `+` for `plus`.
     Unspelled,
     /// Not written in the text, like the `__enter__` of a `with`. It makes no edge.
     Implied,
@@ -233,6 +236,9 @@ pub enum ScopeKind {
         path: NameId,
     },
     Function(CallSignature),
+    /// Code in which a bare name may be a member of this value: the body of an extension function, or of a closure that
+    /// is run on a receiver.
+    Receiver(ExprId),
     Type {
         name: NameId,
         generics: List,

@@ -125,6 +125,11 @@ impl Resolver<'_> {
             Expr::Element(of) => self.value(unit, of).map(|part| self.element(unit, part)),
             Expr::Await(of) => self.value(unit, of).map(|part| self.awaited(unit, part)),
             Expr::Part { of, constructor, index } => self.part(unit, of, constructor, index.into()),
+            Expr::Passed { callee, argument, parameter }
+                if let Some(special) = unit.rules.special.passed(self, unit, callee, argument, parameter) =>
+            {
+                special
+            }
             Expr::Passed { callee, argument: DECLARED, parameter } => {
                 let declared = self.value(unit, callee);
                 self.passed_by(unit, &declared, parameter.into())

@@ -94,6 +94,12 @@ impl Resolver<'_> {
                     self.local(lookup, own, at, false)
                 }
                 ScopeKind::Type { .. } | ScopeKind::Extension { .. } => continue,
+                ScopeKind::Receiver(of) if own.is_empty() && !matches!(want, Want::Type | Want::Base) => {
+                    match self.value(unit, of) {
+                        Value::Nothing => Meaning::default(),
+                        receiver => self.find_member(lookup, &receiver),
+                    }
+                }
                 ScopeKind::Namespace { path } => {
                     let own = self.local(lookup, own, at, is_in_closure);
                     self.in_own_namespace(lookup, own, uses.names.get(path))

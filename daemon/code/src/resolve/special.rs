@@ -2,9 +2,11 @@
 //! in Python, the headers of C. Each answers `None` or changes nothing, unless the language says otherwise.
 
 use super::search::leads::{Candidate, Form};
-use super::{Candidates, Conformance, Meaning, Resolver, ScopeRef, Substitution, SymbolId, Unit, Value, Want};
+use super::{
+    Candidates, Conformance, Meaning, Resolver, ScopeRef, SourceFile, Substitution, SymbolId, Unit, Value, Want,
+};
 use crate::model::uses::{Binding, ExprId, List};
-use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
+use crate::model::{FileFacts, Name, RelPath, Symbol, SymbolIndex, SymbolKind};
 
 /// A name that is looked up in something, from a file.
 #[derive(Clone, Copy)]
@@ -109,6 +111,18 @@ pub trait SpecialRules: Sync {
     /// The value of an [`Expected`](crate::model::uses::Expr::Expected).
     fn expected(&self, _: &mut Resolver, _: &Unit, _callee: ExprId, _argument: usize) -> Value {
         Value::Unknown
+    }
+
+    /// Takes over a [`Passed`](crate::model::uses::Expr::Passed): what a closure gets for a parameter or as its
+    /// [receiver](crate::model::uses::RECEIVER). Nothing if it has no such one, as an implicit `it` may turn out not to be.
+    fn passed(&self, _: &mut Resolver, _: &Unit, _callee: ExprId, _argument: u16, _parameter: u16) -> Option<Value> {
+        None
+    }
+
+    /// The other names by which code may use a symbol, each with a file to search for it: the property that a getter
+    /// makes, or the variables that hold an object which can be called.
+    fn other_spellings(&self, _: &mut Resolver, _: SymbolId) -> Vec<(Name, SourceFile)> {
+        Vec::new()
     }
 
     /// Whether a member may stand for its namesake in a base type.

@@ -20,14 +20,15 @@ impl Resolver<'_> {
     /// through a base class or an interface is a use of that declaration, and a call of a class is a use of its
     /// constructor too.
     pub fn uses_of(&mut self, fragments: &[SymbolId], kind: Option<EdgeKind>) -> Vec<Use> {
-        let (pending, queued, searched_everywhere, uses) = Default::default();
+        let (pending, queued, searched_everywhere, respelled, uses) = Default::default();
         let (primary, owner) = (fragments[0], self.owner_of(fragments[0]));
         let mut targets: FxHashSet<SymbolId> = fragments.iter().copied().collect();
         // A prototype with several bodies is a fragment of at most one.
         if !fragments.iter().any(|&fragment| self.symbol(fragment).is_declaration) {
             targets.extend(self.unit(primary.0).rules.special.prototypes_of(self, primary));
         }
-        Search { resolver: self, primary, targets, owner, kind, pending, queued, searched_everywhere, uses }.run()
+        Search { resolver: self, primary, targets, owner, kind, pending, queued, searched_everywhere, respelled, uses }
+            .run()
     }
 }
 
@@ -42,6 +43,8 @@ struct Search<'r, 's> {
     pending: Vec<(Name, SourceFile)>,
     queued: FxHashSet<(Name, RelPath)>,
     searched_everywhere: FxHashSet<Name>,
+    /// The names besides its own that may mean the symbol, each with a file in which it may.
+    respelled: FxHashSet<(Name, RelPath)>,
     uses: Vec<Use>,
 }
 
@@ -51,6 +54,10 @@ impl Search<'_, '_> {
         self.seek(&home.facts.symbol(index).name, &home.file, true);
         for binding in home.uses().bindings.iter().filter(|binding| binding.symbol == Some(index)) {
             self.seek(home.uses().names.get(binding.name), &home.file, true);
+        }
+        for (name, file) in home.rules.special.other_spellings(self.resolver, self.primary) {
+            self.respelled.insert((name.clone(), file.path.clone()));
+            self.seek(&name, &file, false);
         }
         let is_constructor = self.kind.is_none()
             && self.targets.iter().any(|&it| self.resolver.symbol(it).kind == SymbolKind::Constructor);
@@ -145,7 +152,10 @@ impl Search<'_, '_> {
     }
 
     fn is_lead(&mut self, unit: &Unit, reference: Reference) -> bool {
-        if self.resolver.also_named(unit, unit.uses().names.get(reference.name)).contains(&self.primary) {
+        let spelling = unit.uses().names.get(reference.name);
+        let is_respelled = !matches!(unit.uses().expr(reference.expr), Expr::Text { .. })
+            && self.respelled.contains(&(spelling.into(), unit.file.path.clone()));
+        if is_respelled || self.resolver.also_named(unit, spelling).contains(&self.primary) {
             return self.resolver.is_possible(unit, Form::of(unit, reference), self.primary);
         }
         let (symbol, name) = (self.resolver.symbol(self.primary), unit.uses().names.get(reference.name));

@@ -11,7 +11,15 @@ use crate::model::uses::*;
 
 /// How many tests are kept in force at once. Every name is compared with each.
 const MAX_ASSUMED: usize = 32;
-const PATHS: &[&str] = &["identifier", "attribute", "member_expression", "variable_name", "member_access_expression"];
+const PATHS: &[&str] = &[
+    "identifier",
+    "attribute",
+    "member_expression",
+    "variable_name",
+    "member_access_expression",
+    "navigation_expression",
+    "this_expression",
+];
 const EXITS: &[&str] =
     &["return_statement", "raise_statement", "throw_statement", "continue_statement", "break_statement"];
 
@@ -90,11 +98,15 @@ pub fn narrowed(w: &mut Walker, node: Node, value: ExprId) -> ExprId {
     if w.narrowing.assumed.is_empty() || w.usage != Usage::Value {
         return value;
     }
+    passed_tests(w, node.text(), node.start()).into_iter().fold(value, |of, to| w.add(Expr::Narrowed { of, to }))
+}
+
+/// The `to` of each test that a variable or a path has passed by an offset.
+pub fn passed_tests(w: &Walker, subject: &str, at: u32) -> Vec<ExprId> {
     let holds = |(test, text): &&(Test, Range<u32>)| {
-        text.contains(&node.start()) && test.subject == node.text() && test.home == home(w, node.text())
+        text.contains(&at) && test.subject == subject && test.home == home(w, subject)
     };
-    let types: Vec<ExprId> = w.narrowing.assumed.iter().filter(holds).map(|(test, _)| test.to).collect();
-    types.into_iter().fold(value, |of, to| w.add(Expr::Narrowed { of, to }))
+    w.narrowing.assumed.iter().filter(holds).map(|(test, _)| test.to).collect()
 }
 
 /// Visits what runs only if a condition, which has been visited, is true or false.
