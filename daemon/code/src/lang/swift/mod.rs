@@ -1,17 +1,23 @@
-//! Swift, followed by scope and name.
+//! Swift.
 
+mod arguments;
+mod calls;
+mod library;
+mod lower;
+mod members;
+mod modules;
+mod overloads;
+mod parse;
 mod runner;
+mod special;
 #[cfg(test)]
 mod tests;
 
 use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Class, Enum, Impl, Interface, Struct};
-use crate::resolve::library::{Known, Library, Shape};
 use crate::resolve::{
-    Constructor, Extensions, Family, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
+    Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
 };
-use crate::syntax::lower::NodeKinds;
-use crate::syntax::parse::BoundedParser;
 use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
 
 pub const LANGUAGES: &[Language] = &[Language {
@@ -68,28 +74,8 @@ pub const LANGUAGES: &[Language] = &[Language {
     },
 }];
 
-static GRAMMAR: Grammar = Grammar::new(
-    || tree_sitter_swift::LANGUAGE.into(),
-    BoundedParser::parse,
-    include_str!("symbols.scm"),
-    |walker, node| NODE_KINDS.lower(walker, node),
-);
-
-const NODE_KINDS: NodeKinds = NodeKinds {
-    names: &["simple_identifier", "type_identifier"],
-    members: &["navigation_expression"],
-    calls: &["call_expression"],
-    variables: &["parameter", "property_declaration"],
-    bases: &["inheritance_specifier"],
-    namespaces: &[],
-    imports: &[],
-    imports_namespaces: false,
-    bare_calls: &[],
-    factory: None,
-    strings: &["line_str_text"],
-    this: &["self", "Self"],
-    base: &["super"],
-};
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_swift::LANGUAGE.into(), parse::parse, include_str!("symbols.scm"), lower::lower);
 
 static SEMANTICS: Semantics = Semantics {
     family: Family::new("swift"),
@@ -101,15 +87,13 @@ static SEMANTICS: Semantics = Semantics {
     overriding: Overriding::ByName,
     constructor: Constructor::Named("init"),
     extensions: Extensions::Blocks,
-    packages: Packages::Declared,
+    // No file declares its module, so the names that files share are left to `unbound`.
+    packages: Packages::None,
     has_closed_types: false,
     has_closed_namespaces: false,
     predeclared: &[],
-    unbound: |resolver, unit, name| resolver.unbound_global(unit, name),
-    modules: Modules::NONE,
-    library: &LIBRARY,
-    special: &Ordinary,
+    unbound: members::unbound,
+    modules: Modules { locate: modules::locate, ..Modules::NONE },
+    library: &library::LIBRARY,
+    special: &special::Rules,
 };
-
-static LIBRARY: Library =
-    Library { known: &[Known::types(&[""], &["Any", "AnyObject"], Shape::Anything)], ..Library::EMPTY };
