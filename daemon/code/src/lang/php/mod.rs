@@ -1,15 +1,20 @@
-//! PHP, followed by scope and name.
+//! PHP.
 
+mod library;
+mod lower;
+mod members;
+mod modules;
+mod names;
 mod runner;
+mod special;
 #[cfg(test)]
 mod tests;
 
 use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
-use crate::resolve::library::{Known, Library, Shape};
 use crate::resolve::{
-    Constructor, Extensions, Family, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
+    Constructor, Extensions, Family, Locals, Meaning, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
+    Value,
 };
-use crate::syntax::lower::NodeKinds;
 use crate::syntax::parse::BoundedParser;
 use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
 
@@ -61,56 +66,26 @@ static GRAMMAR: Grammar = Grammar::new(
     || tree_sitter_php::LANGUAGE_PHP.into(),
     BoundedParser::parse,
     include_str!("symbols.scm"),
-    |walker, node| NODE_KINDS.lower(walker, node),
+    lower::lower,
 );
 
-const NODE_KINDS: NodeKinds = NodeKinds {
-    names: &["name", "variable_name"],
-    members: &[
-        "member_call_expression",
-        "nullsafe_member_call_expression",
-        "scoped_call_expression",
-        "member_access_expression",
-        "class_constant_access_expression",
-    ],
-    calls: &[
-        "function_call_expression",
-        "object_creation_expression",
-        "member_call_expression",
-        "nullsafe_member_call_expression",
-        "scoped_call_expression",
-    ],
-    variables: &["simple_parameter", "assignment_expression"],
-    bases: &["base_clause", "class_interface_clause"],
-    namespaces: &["namespace_definition"],
-    imports: &["namespace_use_clause"],
-    imports_namespaces: false,
-    bare_calls: &[],
-    factory: None,
-    strings: &["string_content"],
-    this: &["$this", "self", "static"],
-    base: &["parent"],
-};
-
 static SEMANTICS: Semantics = Semantics {
-    family: Family::new("php"),
+    family: Family::without_case("php"),
     implicit_receiver: false,
     binds_late: false,
     locals: Locals::FromDeclaration,
-    name_kinds: NameKinds::TypesApart,
+    name_kinds: NameKinds::MethodsApart,
     overloading: Overloading::Signatures,
     overriding: Overriding::ByName,
     constructor: Constructor::Named("__construct"),
     extensions: Extensions::None,
     packages: Packages::Declared,
-    has_closed_types: false,
-    has_closed_namespaces: false,
+    has_closed_types: true,
+    has_closed_namespaces: true,
     predeclared: &[],
-    unbound: |resolver, unit, name| resolver.unbound_global(unit, name),
-    modules: Modules::QUALIFIED_NAMES,
-    library: &LIBRARY,
-    special: &Ordinary,
+    // Only variables come here, and none is a symbol.
+    unbound: |_, _, _| Meaning::of(Value::Unknown),
+    modules: Modules { locate: modules::locate, manifest_check: modules::manifest_check, ..Modules::QUALIFIED_NAMES },
+    library: &library::LIBRARY,
+    special: &special::Rules,
 };
-
-static LIBRARY: Library =
-    Library { known: &[Known::types(&[""], &["mixed", "object"], Shape::Anything)], ..Library::EMPTY };

@@ -23,3 +23,7 @@
 (property_promotion_parameter name: (variable_name (name) @name) (#set! hoisted)) @field
 (const_declaration (const_element . (name) @name "=" @body)) @constant
 (enum_case name: (_) @name) @variant
+(function_call_expression
+  function: (name) @_define
+  arguments: (arguments . (argument [(string . (string_content) @name .) (encapsed_string . (string_content) @name .)]) . "," @body)
+  (#eq? @_define "define")) @constant
