@@ -11,15 +11,6 @@
 (alias_declaration name: (_) @name type: (_) @body) @type
 (concept_definition name: (_) @name "=" @body) @interface
 
-; GoogleTest's `TEST(Suite, Name)` is called `Suite.Name`, as its runner calls it.
-(function_definition
-  !type
-  declarator: (function_declarator
-    declarator: (identifier) @_macro
-    parameters: (parameter_list . (parameter_declaration) @owner . (parameter_declaration) @name .))
-  (#any-of? @_macro "TEST" "TEST_F" "TEST_P" "TYPED_TEST" "TYPED_TEST_P")
-  (#set! test)) @function
 (function_definition declarator: (_) @declarator (field_initializer_list) @body) @function
 (function_definition declarator: (_) @declarator [(default_method_clause) (delete_method_clause)] @body) @function
 (field_declaration declarator: (_) @declarator default_value: (_) @body) @variable
-

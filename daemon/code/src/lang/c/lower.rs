@@ -1,5 +1,6 @@
 //! Lowers C and C++, without running the preprocessor.
 
+use super::definers::Definer;
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Outline, Walker};
 
@@ -232,6 +233,9 @@ pub fn initializer(w: &mut Walker, node: Option<Node>, whole: ExprId) -> ExprId 
 
 /// Functions are bound in `home`, which is not the current scope if they have template parameters.
 fn declaration(w: &mut Walker, node: Node, home: ScopeId, generics: &[ExprId]) -> ExprId {
+    if let Some(function) = defined_by_macro(w, node) {
+        return function;
+    }
     let declared = declared(w, node);
     w.visit(node.field("default_value"));
     for declarator in node.fields("declarator") {
@@ -264,6 +268,19 @@ fn declaration(w: &mut Walker, node: Node, home: ScopeId, generics: &[ExprId]) -
         }
     }
     UNKNOWN
+}
+
+/// None for any other declaration.
+fn defined_by_macro(w: &mut Walker, node: Node) -> Option<ExprId> {
+    let (start, signature) = (node.field("type")?.start(), node.field("declarator")?);
+    let definer = Definer::behind(node.text(), (signature.start() - node.start()) as usize)?;
+    w.name_at(definer.word, start, Usage::Call);
+    let mut scope = w.scope;
+    if let Some(owner) = definer.owner.clone().filter(|_| definer.is_method()) {
+        let target = w.name_at(&node.text()[owner.clone()], node.start() + owner.start as u32, Usage::Type);
+        scope = w.open(Some(scope), ScopeKind::Extension { target, implements: UNKNOWN });
+    }
+    Some(w.enter(scope, |w| function(w, node, Some(signature), Some(UNKNOWN), &[])))
 }
 
 /// Records that declaring `object` calls a constructor.

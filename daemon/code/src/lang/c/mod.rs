@@ -1,11 +1,13 @@
 //! C and C++, which share their headers, their library and most of their syntax.
 
+mod definers;
 pub(in crate::lang) mod library;
 pub(in crate::lang) mod linking;
 pub(in crate::lang) mod lower;
 pub(in crate::lang) mod modules;
 pub(in crate::lang) mod parse;
 mod runner;
+mod shadowing;
 pub(in crate::lang) mod special;
 mod templates;
 #[cfg(test)]
@@ -46,6 +48,7 @@ pub(in crate::lang) const C: Language = Language {
             names_constructor_after_class: true,
             is_function: Some(parse::is_function),
             unwrap_declarator: parse::unwrap_declarator,
+            correct_symbol: definers::name_symbol,
             ..Quirks::NONE
         },
     },

@@ -1,10 +1,12 @@
 //! What C and C++ need beyond their queries: telling their headers apart, and finding the name in a declarator.
 
 mod conditionals;
+mod fragments;
 mod macros;
 mod tokens;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -34,7 +36,13 @@ pub fn parse(parser: &mut BoundedParser, source: &str) -> Option<Tree> {
     let (tokens, mut hidden) = (tokens::tokens(source), Cow::Borrowed(source));
     conditionals::hide(source, &tokens, &mut hidden);
     macros::hide(source, &tokens, &mut hidden);
+    fragments::hide(&mut hidden);
     parser.parse(&hidden)
+}
+
+/// Where the lines of the preprocessor are.
+pub fn directives(source: &str) -> Vec<Range<usize>> {
+    tokens::tokens(source).directives
 }
 
 /// What looks like a function inside another is a macro with a block, and one that is named by a keyword is a statement

@@ -1,7 +1,7 @@
 //! Macros, using-declarations, templates and pointers, and what a half-parsed class leaves behind.
 
-use super::linking;
-use crate::model::uses::{Binding, BindingKind, ScopeKind, UNKNOWN};
+use super::{linking, shadowing};
+use crate::model::uses::{Binding, BindingKind, ExprId, ScopeKind, UNKNOWN};
 use crate::model::{Parse, SymbolKind};
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
@@ -12,6 +12,10 @@ use crate::resolve::{
 pub struct Rules;
 
 impl SpecialRules for Rules {
+    fn look_up(&self, resolver: &mut Resolver, unit: &Unit, name: ExprId, want: Want) -> Option<Meaning> {
+        shadowing::look_up(resolver, unit, name, want)
+    }
+
     /// A type that a template works out may be one of its arguments.
     fn stand_in(&self, lookup: Lookup, of: &Value, _: bool) -> Option<Value> {
         (lookup.want == Want::Type && matches!(of, Value::Library(_, held) if !held.is_empty()))

@@ -1,4 +1,4 @@
-use crate::lang::tests::Fixture;
+use crate::lang::tests::{Fixture, check_symbols};
 
 #[test]
 fn what_looks_like_a_local_prototype_loses_no_call() {
@@ -260,4 +260,76 @@ fn a_header_that_a_wrong_guess_leads_to_gives_way_to_its_nearer_twin() {
     ]);
     fixture.check("mm/quick.c:2", "real");
     fixture.check("tools/lib/pool.c:2", "tool");
+}
+
+#[test]
+fn a_macro_takes_the_calls_of_a_function_of_its_name() {
+    let call = |includes: &str, tags: &str| format!("{includes}\nvoid run(void) {{ mark(1); }} // {tags}\n");
+    for extension in ["c", "cpp"] {
+        let sources = [
+            ("mark", "#include \"mark.h\"\nvoid mark(int level) {}\n".to_owned()),
+            ("plain", call("#include \"mark.h\"", "<function>")),
+            ("quiet", call("#include \"all.h\"", "<quiet>")),
+            ("own", call("#define mark(x) 0", "")),
+            ("later", call("#include \"mark.h\"", "<function>") + "#define mark(x) 0\n"),
+            ("both", call("#include \"mark.h\"\n#include \"quiet.h\"", "<quiet> <function?>")),
+            ("undone", call("#include \"mark.h\"\n#include \"quiet.h\"\n#undef mark", "<quiet> <function>")),
+            ("debug", call("#include \"debug.h\"", "<debug> <function>")),
+            (
+                "guarded",
+                "#include \"mark.h\"\n#include \"quiet.h\"\nvoid go(void) { 1 + (mark)(1, 2); } // <function>".into(),
+            ),
+        ];
+        let headers = [
+            ("mark.h", "void mark(int level);\n"),
+            ("quiet.h", "#ifndef QUIET_H\n#define QUIET_H\n#define mark(x) ((void)0)\n#endif\n"),
+            ("all.h", "#include \"quiet.h\"\n"),
+            ("debug.h", "#ifdef DEBUG\n#include \"mark.h\"\n#else\n#define mark(x)\n#endif\n"),
+        ];
+        let sources = sources.map(|(stem, text)| (format!("{stem}.{extension}"), text));
+        let fixture = Fixture::new(&[&sources[..], &headers.map(|(path, text)| (path.into(), text.into()))].concat());
+        fixture.check(&format!("mark.{extension}:2"), "function");
+        fixture.check("quiet.h:mark", "quiet");
+        fixture.check("debug.h:mark", "debug");
+    }
+}
+
+#[test]
+fn a_macro_before_a_body_defines_its_argument() {
+    let source = r#"/* Closes a file. */
+SYSCALL_DEFINE2(close, unsigned int, fd, struct file __user *, file)
+{
+    return 0;
+}
+SYSCALL_DEFINE0(getpid) { return 1; }
+static PHP_METHOD(Cart, total) {}
+TEST(CartTest, StartsEmpty) {}
+TEST_CASE("adds, then removes", "[cart]") {}
+int after(void) { return 2; }
+"#;
+    let expected = [
+        "1-5 function SYSCALL_DEFINE2.close / 1-1",
+        "6-6 function SYSCALL_DEFINE0.getpid",
+        "7-7 method Cart.total",
+        "8-8 method CartTest.StartsEmpty",
+        "9-9 function TEST_CASE.adds, then removes",
+        "10-10 function after",
+    ];
+    check_symbols("open.c", source, &expected);
+    check_symbols("open.cpp", source, &expected);
+}
+
+#[test]
+fn what_a_macro_defines_has_parameters_and_a_fixture_but_no_known_callers() {
+    let source = r#"struct file { int size; };
+struct disk { int size; };
+struct FileTest { file opened; };
+SYSCALL_DEFINE1(close, struct file *, it) { return it->size; } // <size>
+TEST_F(FileTest, IsEmpty) {
+    close(opened.size); // <size> <close?>
+}
+"#;
+    let fixture = Fixture::new(&[("open.cpp", source)]);
+    fixture.check("file.size", "size");
+    fixture.check("close", "close");
 }

@@ -1,5 +1,4 @@
-//! Hides the `#if` lines that the grammar cannot nest: those around half of a block, inside parentheses, or in
-//! the head of a template.
+//! Hides the `#if` lines that the grammar cannot nest: those around half of a block, or inside parentheses.
 //!
 //! No name in a branch is hidden. Where each branch opens or closes the same block, only the first keeps its brace.
 
@@ -11,39 +10,24 @@ use crate::syntax::parse::mask;
 
 /// No statement has more parentheses than this before a conditional inside it.
 const MAX_PARENTHESES: usize = 64;
-/// Nor has the head of a template more tokens than this.
-const MAX_TEMPLATE_TOKENS: usize = 400;
 
 pub fn hide(source: &str, tokens: &Tokens, hidden: &mut Cow<str>) {
-    // The lines of each conditional that is still open.
-    let mut open: Vec<Vec<Range<usize>>> = Vec::new();
     let mut brackets = Cow::Borrowed(&tokens.brackets[..]);
-    for line in &tokens.directives {
-        let keyword = source[line.start + 1..line.end].trim_start();
-        if keyword.starts_with("if") {
-            open.push(vec![line.clone()]);
-        } else if keyword.starts_with("el") {
-            open.last_mut().into_iter().for_each(|lines| lines.push(line.clone()));
-        } else if let Some(mut lines) = open.pop_if(|_| keyword.starts_with("endif")) {
-            lines.push(line.clone());
-            let unpaired: Vec<_> =
-                lines.windows(2).map(|ends| unpaired(source, &brackets, ends[0].end..ends[1].start)).collect();
-            if unpaired.iter().all(Vec::is_empty)
-                && !is_in_parentheses(source, &brackets, lines[0].start)
-                && !is_in_template_head(source, &tokens.outside_bodies, lines[0].start)
-            {
-                continue;
-            }
-            lines.into_iter().for_each(|line| mask(hidden.to_mut(), line, ""));
-            let is_repeat = |later: &&Vec<usize>| {
-                let marks = |offsets: &[usize]| offsets.iter().map(|&at| source.as_bytes()[at]).collect::<Vec<_>>();
-                marks(later) == marks(&unpaired[0])
-            };
-            for &at in unpaired[1..].iter().filter(is_repeat).flatten() {
-                mask(hidden.to_mut(), at..at + 1, "");
-                // A conditional around this one must not count it.
-                brackets.to_mut().retain(|&other| other != at);
-            }
+    for lines in tokens.conditionals(source) {
+        let unpaired: Vec<_> =
+            lines.windows(2).map(|ends| unpaired(source, &brackets, ends[0].end..ends[1].start)).collect();
+        if unpaired.iter().all(Vec::is_empty) && !is_in_parentheses(source, &brackets, lines[0].start) {
+            continue;
+        }
+        lines.into_iter().for_each(|line| mask(hidden.to_mut(), line, ""));
+        let is_repeat = |later: &&Vec<usize>| {
+            let marks = |offsets: &[usize]| offsets.iter().map(|&at| source.as_bytes()[at]).collect::<Vec<_>>();
+            marks(later) == marks(&unpaired[0])
+        };
+        for &at in unpaired[1..].iter().filter(is_repeat).flatten() {
+            mask(hidden.to_mut(), at..at + 1, "");
+            // A conditional around this one must not count it.
+            brackets.to_mut().retain(|&other| other != at);
         }
     }
 }
@@ -61,13 +45,6 @@ fn unpaired(source: &str, brackets: &[usize], range: Range<usize>) -> Vec<usize>
         }
     }
     left
-}
-
-fn is_in_template_head(source: &str, tokens: &[Range<usize>], offset: usize) -> bool {
-    let earlier = tokens[..tokens.partition_point(|token| token.start < offset)].iter().rev();
-    let mut words = earlier.take(MAX_TEMPLATE_TOKENS).map(|token| &source[token.clone()]);
-    matches!(words.next(), Some("<" | "," | ">"))
-        && words.take_while(|word| !matches!(*word, ";" | "{" | "}")).any(|word| word == "template")
 }
 
 fn is_in_parentheses(source: &str, brackets: &[usize], offset: usize) -> bool {

@@ -6,7 +6,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::tokens::Tokens;
+use crate::lang::c::definers::Definer;
 use crate::syntax::parse::mask;
 
 /// The tokens of one part of a file, and the file's text with what has been hidden so far.
@@ -92,19 +95,26 @@ impl<'a> Hider<'a, '_> {
         // The last two tokens that stay, nearest first.
         let mut before = [";", ";"];
         let mut is_in_value = false;
+        let mut classes = FxHashSet::default();
         let mut at = 0;
         while at < self.tokens.len() {
             let word = self.text(at);
             // In a value, such a word is a constant.
-            is_in_value = word == "=" && before[0] != "operator"
+            is_in_value = word == "=" && !(at.saturating_sub(3)..at).any(|it| self.text(it) == "operator")
                 || is_in_value && !matches!(word, ";" | "{" | "}" | "," | ")" | ">")
                 || is_in_value && word == ")" && is_macro_like(self.text(at + 1));
+            if word == "decltype" {
+                self.join_operands(at);
+            }
             if is_name(word)
                 && !is_in_value
-                && let Some(next) = self.hide_macro(at, before)
+                && let Some(next) = self.hide_macro(at, before, &classes)
             {
                 at = next;
             } else {
+                if matches!(before[0], "class" | "struct") && matches!(self.text(at + 1), "{" | ":" | "<" | "final") {
+                    classes.insert(word);
+                }
                 before = [word, before[0]];
                 at += 1;
             }
@@ -112,10 +122,16 @@ impl<'a> Hider<'a, '_> {
     }
 
     /// If the word at `at` is a macro that misleads the grammar, hides it and returns where to go on.
-    fn hide_macro(&mut self, at: usize, before: [&str; 2]) -> Option<usize> {
+    fn hide_macro(&mut self, at: usize, before: [&str; 2], classes: &FxHashSet<&str>) -> Option<usize> {
         let (word, previous) = (self.text(at), before[0]);
         let is_trailer = previous == ")" && word.contains('_');
-        if !(is_trailer || is_macro_like(word) || matches!(word, "signals" | "slots")) {
+        if [previous, word] == ["friend", "constexpr"] {
+            // The grammar knows these two only in the other order.
+            self.hide(at, at);
+            return Some(at + 1);
+        }
+        let may_be_macro = is_trailer || is_macro_like(word) || matches!(word, "signals" | "slots");
+        if !may_be_macro || previous == "::" || classes.contains(word) {
             return None;
         }
         let mut end = self.end_of_call(at)?;
@@ -127,6 +143,12 @@ impl<'a> Hider<'a, '_> {
         if end == at && after[0] == ":" && ends_line(at + 1) && (opens_statement || is_access(previous)) {
             // `Q_SIGNALS:`, `public slots:`
             end += usize::from(opens_statement);
+        } else if end > at
+            && after[0] == "{"
+            && (matches!(previous, ";" | "{" | "}" | "static") || previous == ":" && is_access(before[1]))
+            && self.show_as_function(at, end)
+        {
+            return Some(end + 1);
         } else if (opens_statement || is_specifier(previous)) && self.wraps_return_type(at, end) {
             self.hide(at, at + 1);
             self.hide(end, end);
@@ -138,13 +160,46 @@ impl<'a> Hider<'a, '_> {
                 previous == "(" && after[0] == "*" && self.text(end + 3) == ")" && self.text(end + 4) == "(";
             let is_hidden = is_trailer && self.trails_declarator(at)
                 || is_macro_like(word) && (is_convention || place.is_decoration(word))
-                || opens_statement && is_macro_like(word) && self.precedes_specifier(end + 1);
+                || opens_statement && is_macro_like(word) && self.precedes_specifier(end + 1)
+                // A constructor has no return type.
+                || is_macro_like(word) && after[1] == "(" && classes.contains(after[0]);
             if !is_hidden {
                 return None;
             }
         }
         self.hide(at, end);
         Some(end + 1)
+    }
+
+    /// The grammar lacks the comma operator of `decltype(a.size(), void())`, and takes any other.
+    fn join_operands(&mut self, at: usize) {
+        let mut depth = 0;
+        for at in at + 2..self.end_of_call(at).unwrap_or(at) {
+            depth += i32::from(matches!(self.text(at), "(" | "<")) - i32::from(matches!(self.text(at), ")" | ">"));
+            if depth == 0 && self.text(at) == "," {
+                mask(self.hidden.to_mut(), self.tokens[at].clone(), "+");
+            }
+        }
+    }
+
+    /// Makes a function of `SYSCALL_DEFINE1(close, int, fd)`, unless that may be a constructor or a plain function.
+    fn show_as_function(&mut self, at: usize, end: usize) -> bool {
+        let (word, first) = (self.text(at), self.text(at + 2));
+        let is_definer = word.contains('_') && !word.starts_with("__") || matches!(word, "TEST" | "ISR" | "SCENARIO");
+        let definer = Definer::at(self.source, self.tokens[at].start);
+        let Some(definer) = definer.filter(|_| is_definer && first != "void" && !is_builtin(first)) else {
+            return false;
+        };
+        mask(self.hidden.to_mut(), self.tokens[at].clone(), &definer.stand_in());
+        let rest = (at + 2..end).find(|&it| self.tokens[it].start > definer.name.end).unwrap_or(end);
+        let rest = if self.text(rest) == "," { rest + 1 } else { rest };
+        // A macro that counts its parameters takes the type and the name of each as two arguments.
+        let has_pairs = word.ends_with(|last: char| last.is_ascii_digit());
+        let are_parameters = (rest..end).all(|it| is_name(self.text(it)) || matches!(self.text(it), "," | "*" | "&"));
+        self.hide(at + 2, if are_parameters { rest - 1 } else { end - 1 });
+        let commas = Vec::from_iter((rest..end).filter(|&it| has_pairs && self.text(it) == ","));
+        commas.into_iter().step_by(2).for_each(|comma| self.hide(comma, comma));
+        true
     }
 
     /// `DEPRECATED_FOR(2.0, other) static`
@@ -182,7 +237,10 @@ impl<'a> Hider<'a, '_> {
     fn in_bodies(&mut self) {
         for at in 0..self.tokens.len() {
             let word = self.text(at);
-            if is_annotation(word) {
+            if at > 0 && self.text(at - 1) == "if" && is_macro_like(word) && self.text(at + 1) == "(" {
+                // `if LIB_CONSTEXPR (a)`
+                self.hide(at, at);
+            } else if is_annotation(word) {
                 if let Some(end) = self.end_of_call(at) {
                     self.hide(at, end);
                 }
@@ -220,7 +278,8 @@ impl<'a> Hider<'a, '_> {
             || self.source[..self.tokens[at].start].trim_end().ends_with('{');
         let end = opens_statement.then(|| self.end_of_call(at))??;
         // `RGB {0, 0, 0}` is a value, and `__asm {` a keyword.
-        (self.text(end + 1) == "{" && (end > at || word.trim_start_matches('_').contains('_'))).then_some(end)
+        let is_macro = end > at || word == "__try" || word.trim_start_matches('_').contains('_');
+        (self.text(end + 1) == "{" && is_macro).then_some(end)
     }
 
     /// Makes a macro that opens a loop or a block a statement of its own, so that its arguments still count as uses.
@@ -251,7 +310,7 @@ impl Neighbours<'_> {
             return is_name(next)
                 && (self.has_arguments || matches!(later, "{" | ":" | "final") || previous == "class");
         }
-        if earlier == "namespace" && is_name(previous) && next == "{" {
+        if is_name(previous) && matches!((earlier, next), ("namespace", "{") | ("using", "=")) {
             return true;
         }
         if next == "operator" && is_name(later) && !matches!(later, "new" | "delete") {
@@ -277,6 +336,9 @@ impl Neighbours<'_> {
             && (next.is_empty() || next == "}" && previous != "{" || next == "~" || next == "[" && later == "[")
         {
             return self.ends_line || next != "}";
+        }
+        if opens_statement && self.ends_line && is_macro_like(next) && matches!(later, "}" | "") {
+            return true;
         }
         let follows_type = previous == "*" || is_name(previous) && !is_specifier(previous) && !is_keyword(previous);
         if is_name(next) {

@@ -14,6 +14,25 @@ pub struct Tokens {
     pub directives: Vec<Range<usize>>,
 }
 
+impl Tokens {
+    /// The lines from each `#if` to its `#endif`, inner conditionals first.
+    pub fn conditionals(&self, source: &str) -> Vec<Vec<Range<usize>>> {
+        let (mut open, mut closed) = (Vec::<Vec<Range<usize>>>::new(), Vec::new());
+        for line in &self.directives {
+            let keyword = source[line.start + 1..line.end].trim_start();
+            if keyword.starts_with("if") {
+                open.push(vec![line.clone()]);
+            } else if keyword.starts_with("el") {
+                open.last_mut().into_iter().for_each(|lines| lines.push(line.clone()));
+            } else if let Some(mut lines) = open.pop_if(|_| keyword.starts_with("endif")) {
+                lines.push(line.clone());
+                closed.push(lines);
+            }
+        }
+        closed
+    }
+}
+
 pub fn tokens(source: &str) -> Tokens {
     let bytes = source.as_bytes();
     let mut tokens = Tokens::default();
@@ -38,13 +57,7 @@ pub fn tokens(source: &str) -> Tokens {
             // Branches of `#if` can open a brace twice, so a brace in the first column always ends the body.
             body_depth = if bytes[at - 1] == b'\n' { 0 } else { body_depth - 1 };
         }
-        let opens_body = byte == b'{'
-            && body_depth == 0
-            && !is_namespace_head(source, &tokens.outside_bodies)
-            && tokens
-                .outside_bodies
-                .last()
-                .is_some_and(|last| matches!(&source[last.clone()], ")" | "=" | "const" | "override" | "noexcept"));
+        let opens_body = byte == b'{' && body_depth == 0 && is_head_of_body(source, &tokens.outside_bodies);
         if is_token {
             if body_depth == 0 { &mut tokens.outside_bodies } else { &mut tokens.in_bodies }.push(at..at + length);
         }
@@ -56,10 +69,23 @@ pub fn tokens(source: &str) -> Tokens {
     tokens
 }
 
-/// Whether `tokens` end like `namespace std VISIBILITY(default)`.
-fn is_namespace_head(source: &str, tokens: &[Range<usize>]) -> bool {
-    let text = |token: &Range<usize>| &source[token.clone()];
-    matches!(tokens, [.., keyword, _, _, open, _, _] if text(keyword) == "namespace" && text(open) == "(")
+/// Whether a brace after `tokens` opens a function's body or an initialiser, and not a type or a namespace.
+fn is_head_of_body(source: &str, tokens: &[Range<usize>]) -> bool {
+    let words = tokens.iter().rev().map(|token| &source[token.clone()]);
+    let head = Vec::from_iter(words.clone().take_while(|word| !matches!(*word, ";" | "{" | "}")));
+    // In a list of parameters, such a keyword belongs to a parameter.
+    let opens_type = |at: usize| {
+        matches!(head[at], "class" | "struct" | "union" | "enum" | "namespace" | "extern")
+            && !matches!(head.get(at + 1), Some(&("<" | "," | "(")))
+    };
+    match head[..] {
+        // `namespace std VISIBILITY(default)`
+        [_, _, "(", _, _, "namespace", ..] => false,
+        [")" | "=" | "const" | "override" | "noexcept", ..] => true,
+        // `Cart() : size{0} {`
+        [] => words.take(1).eq(["}"]),
+        _ => head.contains(&")") && !(0..head.len()).any(opens_type),
+    }
 }
 
 fn is_word_byte(byte: u8) -> bool {
