@@ -54,6 +54,13 @@ impl Resolver<'_> {
         let ScopeKind::Type { supertypes, .. } = self.kind_of(class) else { return Vec::new() };
         let (home, name) = (self.unit(class.unit), self.name_of(class));
         let mut all: Vec<Value> = self.instances(&home, supertypes).to_vec();
+        for &part in self.parts_of(class).iter().filter(|&&part| part != class) {
+            let ScopeKind::Type { supertypes, .. } = self.kind_of(part) else { continue };
+            // Each part declares the type parameters anew.
+            let mut context = Substitution::default();
+            context.learn(&self.this(part), &self.this(class));
+            all.extend(self.instances(&self.unit(part.unit), supertypes).iter().map(|base| base.within(&context)));
+        }
         if home.rules.extensions != Extensions::Blocks {
             return all;
         }

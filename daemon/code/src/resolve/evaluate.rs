@@ -160,10 +160,10 @@ impl Resolver<'_> {
         }
     }
 
-    fn scope_value(&self, place: ScopeRef) -> Value {
+    fn scope_value(&mut self, place: ScopeRef) -> Value {
         match self.kind_of(place) {
             ScopeKind::Function(_) => Value::Function(place, Rc::default()),
-            ScopeKind::Type { .. } => Value::Type(Rc::new(Value::Object(place, Rc::default()))),
+            ScopeKind::Type { .. } => Value::Type(Rc::new(Value::Object(self.whole(place), Rc::default()))),
             _ => Value::Module(place),
         }
     }
@@ -172,7 +172,7 @@ impl Resolver<'_> {
     pub fn this(&mut self, place: ScopeRef) -> Value {
         let unit = self.unit(place.unit);
         match self.kind_of(place) {
-            ScopeKind::Type { generics, .. } => Value::Object(place, self.values(&unit, generics)),
+            ScopeKind::Type { generics, .. } => Value::Object(self.whole(place), self.values(&unit, generics)),
             ScopeKind::Extension { target, .. } => self.value(&unit, target).map(|target| match target {
                 Value::Function(constructor, _) => Value::Object(*constructor, Rc::default()),
                 Value::Namespace(_) => target.clone(),

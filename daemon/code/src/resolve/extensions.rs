@@ -171,6 +171,16 @@ impl Resolver<'_> {
         Some(self.table::<AdditionsByFile>().0.entry(key).or_insert(additions.into()).clone())
     }
 
+    /// The definitions that make up a type. Empty if there is but one.
+    pub fn parts_of(&mut self, class: ScopeRef) -> Rc<[ScopeRef]> {
+        self.unit(class.unit).rules.special.parts(self, class).unwrap_or_default()
+    }
+
+    /// The definition that stands for all parts of a type.
+    pub fn whole(&mut self, class: ScopeRef) -> ScopeRef {
+        self.unit(class.unit).rules.special.parts(self, class).and_then(|parts| parts.first().copied()).unwrap_or(class)
+    }
+
     fn is_reopening(&self, a: ScopeRef, b: ScopeRef) -> bool {
         let path = |class: ScopeRef| -> Vec<Name> {
             let unit = self.unit(class.unit);

@@ -178,9 +178,16 @@ impl Resolver<'_> {
         let mut candidates: Candidates = own.map(|binding| (home.clone(), *binding)).collect();
         match home.rules.extensions {
             Extensions::None | Extensions::NotFollowed => {}
+            Extensions::Parts => {
+                for &part in self.parts_of(class).iter().filter(|&&part| part != class) {
+                    let unit = self.unit(part.unit);
+                    candidates.extend(unit.uses().members_named(lookup.name, part.scope).map(|it| (unit.clone(), *it)));
+                }
+            }
             Extensions::Assigned if !candidates.is_empty() => {}
             _ => candidates.extend(self.added_members(lookup, class)),
         }
+        candidates.retain(|(home, binding)| lookup.from.rules.special.admits(self, lookup, home, binding));
         // A class and its objects can each have a member of one name.
         let is_on_side = |it: &(Rc<Unit>, Binding)| (it.1.from == STATIC_MEMBER) == is_static;
         if candidates.iter().any(is_on_side) {

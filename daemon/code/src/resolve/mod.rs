@@ -41,7 +41,7 @@ pub(crate) use extensions::LooseMethod;
 pub use files::{Files, Memo, Module, SourceFile};
 pub use meaning::{Meaning, Referent, Want};
 pub(crate) use names::keep_fitting;
-pub(crate) use namespaces::has_body;
+pub(crate) use namespaces::{has_body, joined, outwards};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use semantics::*;
 pub use special::{Lookup, Operator, Ordinary, SpecialRules};
@@ -128,6 +128,11 @@ impl<'s> Resolver<'s> {
     /// How many expressions, scopes and bindings were looked at so far: a measure of work that no clock disturbs.
     pub fn steps(&self) -> u64 {
         self.steps
+    }
+
+    /// The name in the text that the look-up under way serves.
+    pub fn asking(&self) -> Option<(UnitId, ExprId)> {
+        self.asking
     }
 
     pub fn unit(&self, id: UnitId) -> Rc<Unit> {

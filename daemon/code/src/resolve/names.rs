@@ -155,6 +155,7 @@ impl Resolver<'_> {
             let kind = BindingKind::Assigned { block_end: 0, loop_start: None };
             bindings.push(Binding { kind, value: UNKNOWN, ..*later });
         }
+        bindings.retain(|binding| unit.rules.special.admits(self, lookup, unit, binding));
         keep_fitting(&mut bindings, |binding| binding.kind, want, unit.rules);
         keep_reaching(&mut bindings, uses, (!sees_later).then_some(at));
         self.bound(unit, &bindings, want)

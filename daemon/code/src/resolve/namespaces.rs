@@ -12,13 +12,13 @@ use crate::model::uses::*;
 use crate::model::{Name, RelPath};
 
 /// `a.b`, then `a`, then the global namespace.
-pub(super) fn outwards(path: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn outwards(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| {
         (!path.is_empty()).then(|| path.rsplit_once('.').map_or("", |(outer, _)| outer))
     })
 }
 
-pub(super) fn joined(path: &str, name: &str) -> Name {
+pub(crate) fn joined(path: &str, name: &str) -> Name {
     if path.is_empty() { name.into() } else { compact_str::format_compact!("{path}.{name}") }
 }
 
@@ -89,6 +89,7 @@ impl Resolver<'_> {
             is_open |= thinned.is_open;
             candidates.extend(thinned.candidates);
         }
+        candidates.retain(|(home, binding)| from.rules.special.admits(self, lookup, home, binding));
         keep_fitting(&mut candidates, |(_, binding)| binding.kind, lookup.want, from.rules);
         let (is_decided, mut meaning) = self.choose_file(from, &mut candidates);
         meaning.is_open |= is_open;

@@ -92,7 +92,7 @@ impl Resolver<'_> {
         count + usize::from(signature.optional) >= most && (signature.is_variadic || count <= most)
     }
 
-    pub(super) fn parameters(&mut self, function: &Value) -> Vec<Value> {
+    pub fn parameters(&mut self, function: &Value) -> Vec<Value> {
         let Value::Function(place, context) = function else { return Vec::new() };
         (0..self.signature(*place).parameters.len.into()).map(|index| self.parameter(*place, context, index)).collect()
     }

@@ -123,6 +123,9 @@ pub enum Extensions {
     Blocks,
     /// A second definition of a class adds to the first. A library's types get methods in ways that are not followed.
     Reopened,
+    /// A type may be written in several [parts](SpecialRules::parts), and any type may have
+    /// [extension members](Resolver::extension_members).
+    Parts,
     /// Any type gets methods, in ways that are not followed.
     NotFollowed,
 }

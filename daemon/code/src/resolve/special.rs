@@ -1,6 +1,8 @@
 //! The places where a language can step into a look-up, for what no other language does: `Deref` in Rust, descriptors
 //! in Python, the headers of C. Each answers `None` or changes nothing, unless the language says otherwise.
 
+use std::rc::Rc;
+
 use super::search::leads::{Candidate, Form};
 use super::{
     Candidates, Conformance, Meaning, Resolver, ScopeRef, SourceFile, Substitution, SymbolId, Unit, Value, Want,
@@ -80,6 +82,17 @@ pub trait SpecialRules: Sync {
 
     /// Changes the bindings that `unit` adds under a name to the namespace at `path`.
     fn offer(&self, _: Lookup, _unit: &Unit, _path: Option<&str>, _offered: &mut Vec<Binding>) {}
+
+    /// Whether a look-up can mean a binding of `home` at all. Where it cannot, the search goes on as if that were not
+    /// there: past a type with another number of type parameters, or one of a project that is not referenced.
+    fn admits(&self, _: &mut Resolver, _: Lookup, _home: &Unit, _: &Binding) -> bool {
+        true
+    }
+
+    /// All the definitions that make up a type, if it has several. The first stands for the type.
+    fn parts(&self, _: &mut Resolver, _class: ScopeRef) -> Option<Rc<[ScopeRef]>> {
+        None
+    }
 
     /// Whether other files may add to what a file has bound a name to itself.
     fn is_incomplete(&self, _: &Unit, _own: &Meaning) -> bool {

@@ -8,7 +8,7 @@ use crate::resolve::value::Values;
 use crate::resolve::{Resolver, Unit, Value};
 
 impl On {
-    fn fits(self, receiver: &Value) -> bool {
+    pub(crate) fn fits(self, receiver: &Value) -> bool {
         match (self, receiver.shape()) {
             (On::All, _) => true,
             (_, None) => false,

@@ -242,11 +242,14 @@ impl<'a> Linker<'a> {
             for name in self.names_of(file, part) {
                 let from = self.hubs[&name];
                 let link = Link::Candidate(self.named[&name].len().try_into().unwrap_or(u16::MAX));
-                match (name, class) {
+                match (name, class.filter(|_| !part.is_extension)) {
                     (Hub::Member(_) | Hub::KinMember(..), Some(class)) => self.edge_if(from, node, class, link),
                     (Hub::Fixture(_), _) if is_local_fixture => self.edge_if(from, node, top, Link::Same),
                     _ => self.edge(from, node, link),
                 }
+            }
+            if let Some(class) = class.filter(|_| part.is_extension) {
+                self.edge(node, class, Link::Implicit);
             }
             // What nothing here names is either dead, or called from outside.
             let is_for_others = (class.is_some() || part.is_marked) && !self.is_used(file, node, part);

@@ -7,7 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::computed::{self, is_computed, line_start, module_key};
 use super::{Key, Mention, Owner, PartIndex, PartKind, Path, Root, TOP, UseSummary, key};
 use crate::lang::Language;
-use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, NameId, ScopeId, ScopeKind, Usage, Uses};
+use crate::model::uses::{
+    Binding, BindingKind, Expr, ExprId, FILE_SCOPE, NameId, ScopeId, ScopeKind, UNKNOWN, Usage, Uses,
+};
 use crate::model::{FileFacts, Text};
 use crate::resolve::{Exports, Extensions, Locals};
 
@@ -135,6 +137,11 @@ impl<'a> Reader<'a> {
 
     fn binding(&mut self, binding: &Binding) {
         let (part, name) = (self.part_at(binding.at), self.key(binding.name));
+        if self.language.semantics.extensions == Extensions::Parts
+            && let ScopeKind::Extension { implements: UNKNOWN, .. } = self.uses.scope(binding.scope).kind
+        {
+            self.summary.parts[part as usize].is_extension = true;
+        }
         if binding.kind == BindingKind::Alias {
             // An object that holds a function may be handed to anyone.
             let is_in_object = matches!(self.uses.scope(binding.scope).kind, ScopeKind::Type { .. });

@@ -62,6 +62,8 @@ pub(super) struct Part {
     pub is_marked: bool,
     /// Its value is worked out by a call when its file is loaded.
     pub calls_on_load: bool,
+    /// It stands in a class, and is called on objects of another type.
+    pub is_extension: bool,
     /// The names by which tests ask for it as a fixture.
     pub fixture_names: Vec<Key>,
     pub mentions: Vec<Mention>,
