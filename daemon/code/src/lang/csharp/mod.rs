@@ -1,18 +1,29 @@
-//! C#, followed by scope and name.
+//! C#.
 
+mod calls;
+mod conversions;
+mod extensions;
+mod library;
+mod lower;
+mod members;
+mod names;
+mod overloads;
 mod parse;
+mod parts;
+mod projects;
 mod runner;
+mod sites;
+mod special;
 #[cfg(test)]
 mod tests;
+mod usings;
 
 use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Class, Interface, Module, Struct};
 use crate::model::{Span, Symbol, Text};
-use crate::resolve::library::{Known, Library, Shape};
 use crate::resolve::{
-    Constructor, Extensions, Family, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
+    Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
 };
-use crate::syntax::lower::NodeKinds;
 use crate::syntax::signature::{angled, tokens};
 use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
 
@@ -72,28 +83,8 @@ pub const LANGUAGES: &[Language] = &[Language {
     },
 }];
 
-static GRAMMAR: Grammar = Grammar::new(
-    || tree_sitter_c_sharp::LANGUAGE.into(),
-    parse::parse,
-    include_str!("symbols.scm"),
-    |walker, node| NODE_KINDS.lower(walker, node),
-);
-
-const NODE_KINDS: NodeKinds = NodeKinds {
-    names: &["identifier"],
-    members: &["member_access_expression", "qualified_name", "conditional_access_expression"],
-    calls: &["invocation_expression", "object_creation_expression"],
-    variables: &["parameter", "variable_declaration", "property_declaration"],
-    bases: &["base_list"],
-    namespaces: &["namespace_declaration", "file_scoped_namespace_declaration"],
-    imports: &["using_directive"],
-    imports_namespaces: true,
-    bare_calls: &[],
-    factory: None,
-    strings: &["string_literal_content"],
-    this: &["this"],
-    base: &["base"],
-};
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into(), parse::parse, include_str!("symbols.scm"), lower::lower);
 
 static SEMANTICS: Semantics = Semantics {
     family: Family::new("csharp"),
@@ -104,21 +95,15 @@ static SEMANTICS: Semantics = Semantics {
     overloading: Overloading::Functions,
     overriding: Overriding::ByName,
     constructor: Constructor::LikeClass,
-    extensions: Extensions::Reopened,
+    extensions: Extensions::Parts,
     packages: Packages::Nested,
-    has_closed_types: false,
-    has_closed_namespaces: false,
+    has_closed_types: true,
+    has_closed_namespaces: true,
     predeclared: &[],
-    unbound: |resolver, unit, name| resolver.unbound_type_or_path(unit, name, &[]),
+    unbound: names::unbound,
     modules: Modules::QUALIFIED_NAMES,
-    library: &LIBRARY,
-    special: &Ordinary,
-};
-
-static LIBRARY: Library = Library {
-    standard: &["System", "Microsoft"],
-    known: &[Known::types(&[""], &["dynamic", "object"], Shape::Anything)],
-    ..Library::EMPTY
+    library: &library::LIBRARY,
+    special: &special::Rules,
 };
 
 /// `Cart` and `Cart<T>` are different types, and the names of type parameters do not matter.
