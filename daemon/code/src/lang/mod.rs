@@ -74,7 +74,8 @@ impl Language {
                 .or_else(|| Language::find(|it| it.files.extensions.contains(&extension) && claim(it).is_none())),
             None => interpreter(text.line(1)).and_then(called).or_else(|| {
                 // A file that is merely called `node` or `bash` is not written in that language.
-                called(path.file_name()).filter(|_| !path.file_name().starts_with(char::is_lowercase))
+                let name = path.file_name();
+                called(name).filter(|_| !name.starts_with(char::is_lowercase) || name.ends_with("file"))
             }),
         }
     }

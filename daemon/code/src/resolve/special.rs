@@ -205,6 +205,11 @@ pub trait SpecialRules: Sync {
         false
     }
 
+    /// Whether code in other languages means its definitions by the same names, as a model does the columns of a table.
+    fn shares_names_with_other_languages(&self) -> bool {
+        false
+    }
+
     /// Whether functions use type parameters without declaring them.
     fn has_implicit_generics(&self) -> bool {
         false

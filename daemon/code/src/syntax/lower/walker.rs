@@ -257,7 +257,12 @@ impl<'s> Walker<'s> {
 
     /// The symbol that a node is the name of.
     pub fn symbol_named_by(&self, node: Node) -> Option<&'s Symbol> {
-        self.symbols_by_offset.get(&node.start()).map(|&index| &self.symbols[index as usize])
+        self.symbol_named_by_offset(node.start())
+    }
+
+    /// The symbol whose name begins at an offset.
+    pub fn symbol_named_by_offset(&self, at: u32) -> Option<&'s Symbol> {
+        self.symbols_by_offset.get(&at).map(|&index| &self.symbols[index as usize])
     }
 }
 
