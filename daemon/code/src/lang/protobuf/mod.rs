@@ -1,3 +1,89 @@
-use super::Language;
+//! Protocol Buffers. The code that is generated from them is in other languages, and gives no edges here.
 
-pub const LANGUAGES: &[Language] = &[];
+mod lower;
+#[cfg(test)]
+mod tests;
+
+use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use crate::model::SymbolKind;
+use crate::resolve::layout::file_by_path;
+use crate::resolve::library::Library;
+use crate::resolve::{
+    Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
+    SpecialRules,
+};
+use crate::syntax::parse::BoundedParser;
+use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
+
+pub const LANGUAGES: &[Language] = &[Language {
+    name: "protobuf",
+    files: FileKinds {
+        aliases: &["proto"],
+        extensions: &["proto"],
+        names: &[],
+        claims: None,
+        generated_endings: &[],
+        stub_endings: &[],
+        stub_build_manifest: None,
+        lsp_id: |_| "proto",
+        can_be_minified: false,
+    },
+    syntax: Syntax {
+        reader: Reader::Grammar(&GRAMMAR),
+        line_comment: "//",
+        quotes: "\"'",
+        visibility: Visibility::Unless(&[]),
+        parts: Parts { kinds: &[SymbolKind::Module], words: &[], has_prototypes: false },
+        constructor_names: &[],
+        test_attributes: &[],
+        quirks: Quirks::NONE,
+    },
+    semantics: &SEMANTICS,
+    fragments: Fragments::WITHIN_FILE,
+    testing: Testing { files: &[], folders: &[], cases: Cases::Functions(|_, _| false), runner: None },
+    changes: Changes {
+        is_implicit_method: |_| false,
+        inert_bases: &[],
+        is_required: |_| Some(false),
+        has_unnamed_self: false,
+        folder_shares_names: true,
+        has_global_names: false,
+        imports_have_extensions: true,
+    },
+    running: Running { is_configuration: |_| true, ..Running::PLAIN },
+}];
+
+static GRAMMAR: Grammar = Grammar::new(
+    || tree_sitter_proto::LANGUAGE.into(),
+    BoundedParser::parse,
+    include_str!("symbols.scm"),
+    lower::lower,
+);
+
+static SEMANTICS: Semantics = Semantics {
+    family: Family::new("protobuf"),
+    implicit_receiver: true,
+    binds_late: false,
+    locals: Locals::FromDeclaration,
+    name_kinds: NameKinds::TypesApart,
+    overloading: Overloading::Signatures,
+    overriding: Overriding::ByName,
+    constructor: Constructor::None,
+    extensions: Extensions::None,
+    packages: Packages::Nested,
+    has_closed_types: false,
+    has_closed_namespaces: true,
+    predeclared: &[],
+    unbound: |resolver, unit, name| resolver.unbound_path(unit, name),
+    modules: Modules { locate: file_by_path, ..Modules::NONE },
+    library: &Library::EMPTY,
+    special: &Rules,
+};
+
+struct Rules;
+
+impl SpecialRules for Rules {
+    fn shares_names_with_other_languages(&self) -> bool {
+        true
+    }
+}
