@@ -75,6 +75,11 @@ pub trait SpecialRules: Sync {
         false
     }
 
+    /// Whether a variable that a call sets may stand for a function among the arguments, as in `guarded = guard(pay)`.
+    fn wraps_functions(&self) -> bool {
+        false
+    }
+
     /// Whether a file belongs to the package that an import of its folder brings.
     fn is_importable(&self, _: &RelPath) -> bool {
         true

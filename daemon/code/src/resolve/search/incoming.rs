@@ -20,15 +20,27 @@ impl Resolver<'_> {
     /// through a base class or an interface is a use of that declaration, and a call of a class is a use of its
     /// constructor too.
     pub fn uses_of(&mut self, fragments: &[SymbolId], kind: Option<EdgeKind>) -> Vec<Use> {
-        let (pending, queued, searched_everywhere, respelled, uses) = Default::default();
+        let (pending, queued, searched_everywhere, respelled, wrappers, uses) = Default::default();
         let (primary, owner) = (fragments[0], self.owner_of(fragments[0]));
         let mut targets: FxHashSet<SymbolId> = fragments.iter().copied().collect();
         // A prototype with several bodies is a fragment of at most one.
         if !fragments.iter().any(|&fragment| self.symbol(fragment).is_declaration) {
             targets.extend(self.unit(primary.0).rules.special.prototypes_of(self, primary));
         }
-        Search { resolver: self, primary, targets, owner, kind, pending, queued, searched_everywhere, respelled, uses }
-            .run()
+        Search {
+            resolver: self,
+            primary,
+            targets,
+            owner,
+            kind,
+            pending,
+            queued,
+            searched_everywhere,
+            respelled,
+            wrappers,
+            uses,
+        }
+        .run()
     }
 }
 
@@ -45,6 +57,8 @@ struct Search<'r, 's> {
     searched_everywhere: FxHashSet<Name>,
     /// The names besides its own that may mean the symbol, each with a file in which it may.
     respelled: FxHashSet<(Name, RelPath)>,
+    /// The variables that are set to a call which takes the symbol.
+    wrappers: Vec<SymbolId>,
     uses: Vec<Use>,
 }
 
@@ -80,6 +94,12 @@ impl Search<'_, '_> {
                 let indirect = unit.uses().references().filter(|&reference| unit.uses().is_indirect(reference));
                 indirect.for_each(|reference| self.examine(&unit, reference));
             }
+        }
+        if !self.wrappers.is_empty() && !self.resolver.symbol(self.primary).kind.is_value() {
+            let known: FxHashSet<_> = self.uses.iter().map(|it| (it.unit.id, it.reference.expr)).collect();
+            let leads = self.resolver.leads_through(self.wrappers, self.primary).into_iter();
+            let wanted = leads.filter(|it| self.kind.is_none_or(|kind| kind == it.reference.kind));
+            self.uses.extend(wanted.filter(|it| !known.contains(&(it.unit.id, it.reference.expr))));
         }
         // Where a definition's name is a use too, as in an export, it is no use of the symbol by other code.
         let names: FxHashSet<_> =
@@ -127,6 +147,7 @@ impl Search<'_, '_> {
             for alias in aliases() {
                 self.seek(uses.names.get(alias.name), &unit.file, !is_local(uses, alias));
             }
+            self.wrappers.extend(may_be_aliased.then(|| self.resolver.wrapper_of(unit, reference.expr)).flatten());
             Evidence::Scoped
         } else if !meaning.is_open && meaning.suspects.iter().any(|symbol| self.targets.contains(symbol)) {
             let all: Vec<SymbolId> = meaning.symbols().chain(meaning.suspects.iter().copied()).collect();

@@ -7,6 +7,7 @@ mod incoming;
 pub mod leads;
 mod outgoing;
 mod shapes;
+mod wrappers;
 
 pub use imports::Import;
 pub use incoming::Use;
