@@ -157,7 +157,8 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             w.mark(implements, Usage::Inherit);
             w.within(ScopeKind::Extension { target, implements }, |w| w.descend(node.field("body")))
         }),
-        "mod_item" => module(w, node),
+        "source_file" | "declaration_list" => items(w, node),
+        "mod_item" => module(w, node, &[]),
         "use_declaration" => {
             use_tree(w, node.field("argument"), None);
             UNKNOWN
@@ -324,16 +325,52 @@ fn variant(w: &mut Walker, node: Node) -> ExprId {
     w.define(name, BindingKind::Class, value)
 }
 
-fn module(w: &mut Walker, node: Node) -> ExprId {
+/// Visits a list of items, in which the attributes before a module may say where its file is.
+fn items(w: &mut Walker, list: Node) -> ExprId {
+    let mut attributes = Vec::new();
+    for item in list.children() {
+        match item.kind() {
+            "mod_item" => module(w, item, &attributes),
+            _ => w.visit(item),
+        };
+        match item.kind() {
+            "attribute_item" => attributes.extend(item.first()),
+            _ => attributes.clear(),
+        }
+    }
+    UNKNOWN
+}
+
+/// The string in `#[path = ".."]`, or in `#[cfg_attr(unix, path = "..")]`.
+fn path_in(attribute: Node) -> Option<Node> {
+    let tokens: Vec<Node> = attribute.field("arguments").unwrap_or(attribute).tokens().collect();
+    let is_path = |it: &&[Node]| it[0].text() == "path" && it[1].text() == "=" && it[2].kind() == "string_literal";
+    let is_read = attribute.first().is_some_and(|name| matches!(name.text(), "path" | "cfg_attr"));
+    tokens.windows(3).find(is_path).filter(|_| is_read).map(|it| it[2])
+}
+
+/// The files of a module that has no body here: any of those that its attributes name, or else the one of its name.
+fn module_files(w: &mut Walker, name: Node, attributes: &[Node]) -> ExprId {
+    let mut files: Vec<_> = attributes.iter().filter_map(|&it| path_in(it)).map(|it| w.quoted_module(it)).collect();
+    if attributes.iter().any(|attribute| attribute.first().is_some_and(|it| it.text() == "path")) {
+        // Its name still leads to the file.
+        w.name_at(name.text(), name.start(), Usage::Import);
+    } else {
+        files.push(w.module(name.text(), name.start(), Usage::Import));
+    }
+    w.union(&files)
+}
+
+fn module(w: &mut Walker, node: Node, attributes: &[Node]) -> ExprId {
     let Some(name) = node.field("name") else { return UNKNOWN };
     let module = match node.field("body") {
-        None => w.module(name.text(), name.start(), Usage::Import),
+        None => module_files(w, name, attributes),
         Some(body) => {
             let outer = w.add(Expr::Scope(enclosing_module(w)));
             // A module does not see the names around it.
             let scope = w.open(None, ScopeKind::Module);
             w.bind_at(scope, ("super", body.start()), BindingKind::Type, outer, 0);
-            w.enter(scope, |w| w.descend(body));
+            w.enter(scope, |w| w.visit(body));
             w.add(Expr::Scope(scope))
         }
     };

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod crates;
 mod library;
 mod lower;
 mod modules;
@@ -107,9 +108,9 @@ static SEMANTICS: Semantics = Semantics {
         locate: modules::locate,
         exports: Exports::Bindings,
         folder_stems: &["mod"],
-        other_names: modules::crate_name,
+        other_names: crates::names_of_crate,
         inner_folder: modules::inner_folder,
-        manifest_check: modules::manifest_check,
+        manifest_check: crates::manifest_check,
     },
     library: &library::LIBRARY,
     special: &special::Rules,

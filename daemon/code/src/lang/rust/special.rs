@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
+use super::crates::crate_named;
 use super::library::{LIBRARY, MACROS};
 use super::lower::macros::expansion_name;
-use super::modules::{crate_named, crate_root};
+use super::modules::crate_root;
 use crate::model::uses::{Expr, ExprId, List, ScopeId, ScopeKind, Usage};
 use crate::model::{SymbolKind, Words};
 use crate::resolve::library::{self, Shape};
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
-    Lookup, LooseMethod, Meaning, Module, Operator, Referent, Resolver, ScopeRef, SpecialRules, UnboundName, Unit,
-    Value, Want,
+    Lookup, LooseMethod, Meaning, Operator, Referent, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, Value, Want,
 };
 
 /// Methods that give a value of their own type, and are mostly derived.
@@ -147,8 +147,8 @@ pub fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Me
         let foreign = || Meaning { is_open: true, ..Meaning::of(Value::foreign(unbound.name)) };
         return macro_named(resolver, unit, unbound.name).unwrap_or_else(foreign);
     }
-    match crate_named(resolver.files, unbound.name) {
-        Some(root) => Meaning::of(resolver.module_value(Module::File(root), unbound.name)),
+    match crate_named(resolver.files, &unit.file, unbound.name) {
+        Some((module, name)) => Meaning::of(resolver.module_value(module, &name)),
         None => resolver.unbound_global(unit, unbound),
     }
 }

@@ -296,3 +296,132 @@ async fn run(nested: Arc<Box<Cart>>, task: Task<Option<Cart>>, parsed: Parsed<Ca
 "#;
     Fixture::new(&[("src/lib.rs", source)]).check("Cart.len", "len");
 }
+
+#[test]
+fn a_dependency_goes_by_the_name_that_its_user_gives_it() {
+    let workspace = "[workspace.dependencies]\nunits = { package = 'loom-units', path = 'measure' }\n";
+    let weave = r#"
+[package]
+name = "weave"
+[dependencies]
+units.workspace = true
+old = { package = "loom-units", version = "1" }
+locks = { package = "parking_lot", version = "1" }
+[target.'cfg(unix)'.dev-dependencies]
+own-units = { package = "loom-units", path = "../measure" }
+"#;
+    let cloth = r#"
+use own_units::Ell;
+fn cut(held: locks::Mutex<Ell>) {
+    units::ell(); // <ell>
+    own_units::ell(); // <ell>
+    old::ell();
+    held.lock().halve(); // <halve>
+}
+"#;
+    let fixture = Fixture::new(&[
+        ("Cargo.toml", workspace),
+        ("measure/Cargo.toml", "[package]\nname = 'loom-units'\n"),
+        ("measure/src/lib.rs", "pub fn ell() {}\npub struct Ell;\nimpl Ell { pub fn halve(&self) {} }\n"),
+        ("weave/Cargo.toml", weave),
+        ("weave/src/lib.rs", cloth),
+        ("dye/Cargo.toml", "[package]\nname = 'dye'\n[dependencies]\nunits = '1'\n"),
+        ("dye/src/lib.rs", "fn mix() { units::ell(); }\n"),
+    ]);
+    fixture.check("ell", "ell");
+    fixture.check("halve", "halve");
+}
+
+#[test]
+fn an_attribute_says_where_the_file_of_a_module_is() {
+    let motor = r#"
+#[path = "hw/brass.rs"]
+/// Lets the water in.
+#[allow(dead_code)]
+pub mod valve;
+#[cfg_attr(unix, path = "hw/unix.rs")]
+pub mod port;
+mod inner { #[path = "deep.rs"] pub mod pipe; }
+#[path = "hw"]
+mod parts { pub mod unix; }
+pub fn stop() {
+    valve::open(); // <brass>
+    port::open(); // <unix> <port>
+    inner::pipe::open(); // <deep>
+    parts::unix::open(); // <unix>
+}
+"#;
+    let open = "pub fn open() {}\n";
+    let fixture = Fixture::new(&[
+        ("src/lib.rs", "pub mod motor;\nfn start() {}\n"),
+        ("src/motor.rs", motor),
+        ("src/motor/valve.rs", open),
+        ("src/motor/port.rs", open),
+        ("src/motor/inner/deep.rs", open),
+        ("src/hw/unix.rs", open),
+        ("src/hw/brass.rs", "mod seal;\npub fn open() {\n    super::stop(); // <stop>\n}\n"),
+        ("src/hw/seal.rs", "fn press() {\n    super::open(); // <brass>\n    crate::start(); // <start>\n}\n"),
+    ]);
+    fixture.check("src/hw/brass.rs:open", "brass");
+    fixture.check("src/motor/valve.rs:open", "undeclared");
+    fixture.check("src/hw/unix.rs:open", "unix");
+    fixture.check("src/motor/port.rs:open", "port");
+    fixture.check("src/motor/inner/deep.rs:open", "deep");
+    fixture.check("stop", "stop");
+    fixture.check("start", "start");
+}
+
+#[test]
+fn files_that_name_each_other_by_their_paths_have_no_crate() {
+    let file = |other| format!("#[path = \"{other}.rs\"] mod other;\nfn run() {{ crate::missing(); }}\n");
+    let fixture = Fixture::new(&[("a.rs", file("b")), ("b.rs", file("a")), ("c.rs", "fn missing() {}".into())]);
+    assert!(fixture.uses("missing").0.iter().all(|line| line.ends_with(" name")));
+}
+
+#[test]
+fn a_name_that_a_macro_binds_is_no_function() {
+    let source = r#"
+struct Cart;
+impl Cart { fn total(&self) {} }
+struct Boxed { next: Cart }
+fn next() {}
+async fn fetch() -> Option<Cart> {}
+async fn run(carts: Vec<Cart>, boxed: Boxed) {
+    tokio::select! {
+        biased;
+        Some(next) = fetch(), if ready() => next.total(), // <total>
+        next = next() => { drop(next) } // <next>
+        _ = wait() => next(), // <next>
+        mut next = wait() => if ready() { drop(next) } else { drop(next) }
+        (_, next) = wait() => drop(next),
+        else => next(), // <next>
+    }
+    select! { recv(orders) -> next => drop(next), default => () }
+    assert!(matches!(fetch(), Some(next) | Other { field: next, .. } if next.is_new()));
+    assert!(matches!(fetch(), None if next())); // <next>
+    all!(move |(next, _)| next.is_new(), 1);
+    all!(|next| 1, next()); // <next>
+    all!(1 | next() | 2); // <next>
+    run! { for next in carts { next.total(); } } // <total>
+    run! { if let Boxed { next } = boxed { next.total() } } // <total>
+    run! { if let Some(next) = fetch() {} else { next() } } // <next>
+    run! { match fetch() { Some(next) => next.total(), None => () } } // <total>
+    run! { match fetch() { Some(next) => (), None => next() } } // <next>
+    run! { let (next, _): (u8, u8) = pair(); drop(next); }
+    run! { let next = || next(); } // <next>
+    map! { next => 1 } // <next>
+}
+macro_rules! make { () => { fn made(next: u8) { drop(next) } } }
+"#;
+    let fixture = Fixture::new(&[("src/lib.rs", source)]);
+    fixture.check("src/lib.rs:5:next", "next");
+    fixture.check("Cart.total", "total");
+}
+
+#[test]
+fn odd_tokens_in_a_macro_lose_no_call() {
+    for odd in ["let a = ", "for a in ", "|a| ", "match ", "if let a = ", "fn a() ", "let a = if let b = "] {
+        let source = format!("fn last() {{}}\nfn run() {{ odd!({} last() {{}}); }} // <last>\n", odd.repeat(3_000));
+        Fixture::new(&[("src/lib.rs", source)]).check("last", "last");
+    }
+}

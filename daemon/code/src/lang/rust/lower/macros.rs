@@ -3,6 +3,8 @@
 //! Items in braces are parsed again. Anything else may follow the macro's own syntax, so it is searched for the
 //! expressions that matter: paths, and the calls, fields and indexes that follow them.
 
+mod binders;
+
 use super::{path_start, qualifier};
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker};
@@ -25,8 +27,20 @@ pub fn invocation(w: &mut Walker, node: Node) -> ExprId {
         w.embedded.push((tree.start() as usize + 1..tree.end() as usize - 1, w.scope));
         return UNKNOWN;
     }
-    let first = group(w, tree).first().copied().unwrap_or(UNKNOWN);
     let name = node.field("macro").map_or("", |name| name.field("name").unwrap_or(name).text());
+    call(w, callee, name, tree)
+}
+
+/// Reads the arguments of the macro that is called `name`.
+fn call(w: &mut Walker, callee: ExprId, name: &str, tree: Node) -> ExprId {
+    let mut first = UNKNOWN;
+    if name.contains("select") && tree.has("=>") {
+        binders::select(w, &inside(tree));
+    } else if matches!(name, "matches" | "assert_matches" | "debug_assert_matches") {
+        binders::matches(w, &inside(tree));
+    } else {
+        first = group(w, tree).first().copied().unwrap_or(UNKNOWN);
+    }
     captured_constants(w, name, tree);
     w.call_with(callee, &[first])
 }
@@ -110,34 +124,61 @@ pub fn attribute(w: &mut Walker, node: Node) -> ExprId {
     UNKNOWN
 }
 
+/// The tokens between a pair of brackets.
+fn inside(tree: Node) -> Vec<Node> {
+    let mut tokens: Vec<Node> = tree.tokens().skip(1).collect();
+    tokens.pop();
+    tokens
+}
+
 /// Reads the tokens between a pair of brackets, and gives the value of each part between commas.
 fn group(w: &mut Walker, tree: Node) -> Vec<ExprId> {
-    let all: Vec<Node> = tree.tokens().collect();
-    let mut tokens = all.get(1..all.len().saturating_sub(1)).unwrap_or_default();
-    let (mut values, mut value) = (Vec::new(), None);
     let outer = w.scope;
+    let values = read(w, &inside(tree));
+    w.scope = outer;
+    values
+}
+
+/// As [`group`]. If the tokens declare variables, it stays in the scope of those.
+fn read(w: &mut Walker, mut tokens: &[Node]) -> Vec<ExprId> {
+    let (mut values, mut value) = (Vec::new(), None);
+    // The second is the scope that is left once a closure has ended.
+    let (outer, mut lasting) = (w.scope, w.scope);
+    let mut may_start_closure = true;
     while let [first, rest @ ..] = tokens {
-        tokens = match (first.text(), rest) {
+        let word = first.text();
+        if matches!(word, "," | ";") {
+            w.scope = lasting;
+        } else if word == "let" && w.scope == outer {
+            lasting = w.open(Some(outer), ScopeKind::Block);
+            w.scope = lasting;
+        }
+        let after_binder = match word {
+            "let" => binders::variable(w, rest),
+            "if" | "while" => binders::condition(w, rest),
+            "for" => binders::for_loop(w, rest),
+            "match" => binders::match_block(w, rest),
+            "fn" => binders::function(w, rest),
+            "|" if may_start_closure => binders::closure(w, rest),
+            _ => None,
+        };
+        may_start_closure = matches!(word, "," | ";" | "=" | "=>" | ":" | "&" | "move" | "return");
+        tokens = match (word, rest) {
+            _ if let Some(rest) = after_binder => {
+                value = Some(UNKNOWN);
+                rest
+            }
             (",", _) => {
                 values.push(value.take().unwrap_or(UNKNOWN));
                 rest
             }
             ("&" | "mut" | "*", _) if value.is_none() => rest,
             // A label, a field's name or a named argument.
-            (_, [next, rest @ ..]) if first.kind() == "identifier" && matches!(next.kind(), ":" | "=") => rest,
+            (_, [next, rest @ ..]) if first.kind() == "identifier" && matches!(next.kind(), ":" | "=") => {
+                may_start_closure = true;
+                rest
+            }
             ("fn" | "struct" | "enum" | "trait" | "mod" | "'", [_, rest @ ..]) => rest,
-            ("let", [keyword, name, equals, rest @ ..]) if keyword.text() == "mut" && equals.text() == "=" => {
-                variable(w, outer, *name, rest)
-            }
-            ("let", [name, equals, rest @ ..]) if equals.text() == "=" => variable(w, outer, *name, rest),
-            ("|", _) if value.is_none() => {
-                let count = rest.iter().position(|token| token.kind() == "|").unwrap_or(0);
-                for name in rest[..count].iter().filter(|token| token.kind() == "identifier") {
-                    declare(w, outer, *name, UNKNOWN, name.end());
-                }
-                value = Some(UNKNOWN);
-                &rest[count..]
-            }
             _ => {
                 let (expr, rest) = expression(w, tokens);
                 value = Some(if value.is_none() { expr } else { UNKNOWN });
@@ -145,24 +186,9 @@ fn group(w: &mut Walker, tree: Node) -> Vec<ExprId> {
             }
         };
     }
-    w.scope = outer;
+    w.scope = lasting;
     values.extend(value);
     values
-}
-
-/// Declares a variable that lasts until the end of the group, which `outer` is the scope around.
-fn declare(w: &mut Walker, outer: ScopeId, name: Node, value: ExprId, from: u32) {
-    if w.scope == outer {
-        w.scope = w.open(Some(outer), ScopeKind::Block);
-    }
-    w.declare(name, value, from);
-}
-
-fn variable<'a, 't>(w: &mut Walker, outer: ScopeId, name: Node, tokens: &'a [Node<'t>]) -> &'a [Node<'t>] {
-    let (value, rest) = expression(w, tokens);
-    let end = rest.first().filter(|next| next.kind() == ";");
-    declare(w, outer, name, end.map_or(UNKNOWN, |_| value), end.unwrap_or(&name).end());
-    rest
 }
 
 /// Reads one token and all that is chained to it, and gives the tokens that remain.
@@ -202,10 +228,9 @@ fn expression<'a, 't>(w: &mut Walker, tokens: &'a [Node<'t>]) -> (ExprId, &'a [N
             [link, open, ..] if link.kind() == "::" && open.kind() == "<" => (expr, type_arguments(w, &rest[1..])),
             [mark, rest @ ..] if mark.kind() == "?" => (w.wrap(Expr::Unwrapped, expr), rest),
             [bang, tree, rest @ ..] if bang.kind() == "!" && tree.kind() == "token_tree" => {
+                let name = tokens[tokens.len() - rest.len() - 3].text();
                 w.mark(expr, Usage::Macro);
-                captured_constants(w, first.text(), *tree);
-                let first = group(w, *tree).first().copied().unwrap_or(UNKNOWN);
-                (w.call_with(expr, &[first]), rest)
+                (call(w, expr, name, *tree), rest)
             }
             [tree, rest @ ..] if tree.kind() == "token_tree" && !tree.has("{") => {
                 let arguments = group(w, *tree);
