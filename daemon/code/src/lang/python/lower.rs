@@ -4,11 +4,14 @@ mod patterns;
 mod types;
 
 use self::types::{implied_path, is_class_like, is_generic, quoted, subscript};
+use super::arguments::SPREAD;
 use crate::model::uses::*;
 use crate::syntax::lower::{Header, Node, Outline, Walker, narrowing};
 
 /// A longer callee is a chain of calls, and not the path of an import.
 const MAX_PATH_BYTES: usize = 48;
+/// A function with any other decorator may be called by that, with whatever arguments.
+const PLAIN_DECORATORS: &[&str] = &["staticmethod", "classmethod", "contextmanager", "asynccontextmanager", "cache"];
 
 pub fn lower(w: &mut Walker, node: Node) -> ExprId {
     match node.kind() {
@@ -91,7 +94,7 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
         }
         "decorated_definition" => decorated(w, node),
         "function_definition" => definition(w, node, &[]),
-        "lambda" => function(w, node, None),
+        "lambda" => function(w, node, None, false),
         "class_definition" => class(w, node),
         "import_statement" | "import_from_statement" => import(w, node),
         "future_import_statement" => UNKNOWN,
@@ -130,7 +133,7 @@ fn call(w: &mut Walker, node: Node) -> ExprId {
         w.visit_all(arguments.children().skip(1));
         return w.typed(arguments.first());
     }
-    let call = w.call(callee, arguments.children());
+    let call = call_with_labels(w, callee, arguments);
     let Expr::Call { arguments: values, .. } = w.expr(call) else { return call };
     let first = w.items(values).first().copied().unwrap_or(UNKNOWN);
     match last_name(function) {
@@ -155,6 +158,27 @@ fn call(w: &mut Walker, node: Node) -> ExprId {
         }
         _ => call,
     }
+}
+
+/// The place of a keyword argument says nothing of its parameter, so it is unknown in the call that this gives. A second
+/// call has it with its label, for [`crate::lang::python::arguments`].
+fn call_with_labels(w: &mut Walker, callee: ExprId, arguments: Node) -> ExprId {
+    w.mark(callee, Usage::Call);
+    let outer = std::mem::replace(&mut w.usage, Usage::Value);
+    let read = |argument: Node| {
+        let (label, value) = match argument.kind() {
+            "keyword_argument" => (argument.first().map(Node::text), w.visit(argument.field("value"))),
+            kind => (kind.ends_with("splat").then_some(SPREAD), w.visit(argument)),
+        };
+        label.map_or((value, value), |label| (UNKNOWN, w.labelled(value, label, Passing::Plain)))
+    };
+    let (by_place, labelled): (Vec<_>, Vec<_>) = arguments.children().map(read).unzip();
+    w.usage = outer;
+    let call = w.call_with(callee, &by_place);
+    if by_place != labelled {
+        w.call_with(callee, &labelled);
+    }
+    call
 }
 
 /// Many a dictionary is a record, so it holds a type only if all its values are made by one class.
@@ -295,7 +319,9 @@ fn definition(w: &mut Walker, node: Node, decorators: &[&str]) -> ExprId {
     let name = node.field("name");
     let takes_class = decorators.contains(&"classmethod") || name.is_some_and(|name| name.text() == "__new__");
     let receiver = is_method.then(|| if takes_class { w.own_class() } else { w.this() });
-    let function = function(w, node, receiver);
+    let is_special = name.map(Node::text).is_some_and(|name| name.ends_with("__") && name != "__init__");
+    let is_called_by_name = !is_special && decorators.iter().all(|decorator| PLAIN_DECORATORS.contains(decorator));
+    let function = function(w, node, receiver, is_called_by_name);
     let (kind, value) = if decorators.iter().any(|decorator| decorator.ends_with("property")) {
         (BindingKind::Variable, w.call_with(function, &[]))
     } else if decorators.contains(&"setter") || decorators.contains(&"deleter") {
@@ -306,7 +332,7 @@ fn definition(w: &mut Walker, node: Node, decorators: &[&str]) -> ExprId {
     w.enter(scope, |w| w.define(name, kind, value))
 }
 
-fn function(w: &mut Walker, node: Node, mut receiver: Option<ExprId>) -> ExprId {
+fn function(w: &mut Walker, node: Node, mut receiver: Option<ExprId>, is_called_by_name: bool) -> ExprId {
     let outer_usage = std::mem::replace(&mut w.usage, Usage::Value);
     // Defaults are evaluated outside the function.
     node.inside("parameters").for_each(|parameter| _ = w.visit(parameter.field("value")));
@@ -314,7 +340,8 @@ fn function(w: &mut Walker, node: Node, mut receiver: Option<ExprId>) -> ExprId 
         header.generics = type_parameters(w, node);
         // A parameter does not hide what the annotations name, as in `date: date`.
         let from = node.field("body").map_or(0, Node::start);
-        node.inside("parameters").for_each(|node| parameter(w, header, node, receiver.take(), from));
+        let own = if is_called_by_name { w.add(Expr::Scope(w.scope)) } else { UNKNOWN };
+        node.inside("parameters").for_each(|node| parameter(w, header, node, receiver.take(), own, from));
         header.returns = node.field("return_type").map(|returns| w.typed(returns));
         let body = w.visit(node.field("body"));
         if node.kind() == "lambda" {
@@ -325,15 +352,28 @@ fn function(w: &mut Walker, node: Node, mut receiver: Option<ExprId>) -> ExprId 
     function
 }
 
-fn parameter(w: &mut Walker, header: &mut Header, node: Node, receiver: Option<ExprId>, from: u32) {
+/// If its `function` is given, a parameter without a type has that of its arguments.
+fn parameter(w: &mut Walker, header: &mut Header, node: Node, receiver: Option<ExprId>, function: ExprId, from: u32) {
     let pattern = if node.kind().ends_with("parameter") { node.first().unwrap_or(node) } else { node };
     let declared = w.typed(node.field("type"));
     match (pattern.kind(), receiver) {
         ("identifier", Some(receiver)) => w.declare(pattern, receiver, 0),
         ("identifier", None) => {
-            header.parameters.push(declared);
-            header.optional = header.optional.saturating_add(node.field("value").is_some().into());
-            w.declare(pattern, declared, from);
+            let default = node.field("value");
+            let is_inferred = function != UNKNOWN
+                && !header.is_variadic
+                && node.field("type").is_none()
+                && default.is_none_or(|default| default.kind() == "none");
+            let (listed, value) = if is_inferred {
+                let passing = if default.is_some() { Passing::Optional } else { Passing::Plain };
+                let value = w.add(Expr::Expected { callee: function, argument: header.parameters.len() as u16 });
+                (w.labelled(UNKNOWN, pattern.text(), passing), value)
+            } else {
+                (declared, declared)
+            };
+            header.parameters.push(listed);
+            header.optional = header.optional.saturating_add(default.is_some().into());
+            w.declare(pattern, value, from);
         }
         ("list_splat_pattern" | "dictionary_splat_pattern", _) => {
             header.is_variadic = true;

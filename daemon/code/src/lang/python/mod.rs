@@ -1,8 +1,10 @@
 //! Python.
 
+mod arguments;
 mod library;
 mod lower;
 mod modules;
+mod projects;
 mod runner;
 mod running;
 mod special;
@@ -95,7 +97,7 @@ static SEMANTICS: Semantics = Semantics {
         folder_stems: &["__init__"],
         other_names: |_, _| Vec::new(),
         inner_folder: |path| path.parent().filter(|_| path.stem() == "__init__"),
-        manifest_check: |_, _| None,
+        manifest_check: projects::manifest_check,
     },
     library: &library::LIBRARY,
     special: &special::Rules,

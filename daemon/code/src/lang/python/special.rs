@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::modules::module_in;
+use super::arguments;
+use super::modules::submodule_of;
 use crate::model::RelPath;
-use crate::model::uses::{Binding, Expr, MEMBER_ONLY, ScopeKind};
+use crate::model::uses::{Binding, BindingKind, Expr, ExprId, MEMBER_ONLY, ScopeKind};
 use crate::resolve::{Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, Value, Want};
 
 pub struct Rules;
@@ -26,11 +27,26 @@ impl SpecialRules for Rules {
 
     fn missing_in_module(&self, resolver: &mut Resolver, lookup: Lookup, module: ScopeRef) -> Option<Meaning> {
         let path = &resolver.unit(module.unit).file.path;
-        (path.stem() == "__init__").then(|| submodule(resolver, path.folder(), lookup.name))
+        (path.stem() == "__init__").then(|| submodule(resolver, lookup, path.folder()))
     }
 
     fn in_folder(&self, resolver: &mut Resolver, lookup: Lookup, folder: &RelPath) -> Option<Meaning> {
-        Some(submodule(resolver, folder.as_str(), lookup.name))
+        Some(submodule(resolver, lookup, folder.as_str()))
+    }
+
+    /// A field that a method assigns is mostly a slot for a callback, which others fill too.
+    fn renames(&self, unit: &Unit, variable: &Binding) -> bool {
+        matches!(variable.kind, BindingKind::Assigned { .. })
+            && variable.from != MEMBER_ONLY
+            && matches!(unit.uses().expr(variable.value), Expr::Name { .. } | Expr::Member { .. })
+    }
+
+    fn wraps_functions(&self) -> bool {
+        true
+    }
+
+    fn expected(&self, resolver: &mut Resolver, unit: &Unit, function: ExprId, position: usize) -> Value {
+        arguments::passed_by_callers(resolver, unit, function, position)
     }
 
     fn operate(&self, resolver: &mut Resolver, from: &Unit, operator: Operator, of: &Value) -> Option<Value> {
@@ -60,8 +76,8 @@ pub fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Me
     if unbound.is_open { Meaning::unknown() } else { Meaning::of(resolver.foreign(unit, unbound)) }
 }
 
-fn submodule(resolver: &mut Resolver, folder: &str, name: &str) -> Meaning {
-    let module = module_in(resolver.files, folder, name);
+fn submodule(resolver: &mut Resolver, Lookup { from, name, .. }: Lookup, folder: &str) -> Meaning {
+    let module = submodule_of(resolver.files, &from.file, folder, name);
     module.map_or_else(Meaning::missing, |module| Meaning::of(resolver.module_value(module, name)))
 }
 

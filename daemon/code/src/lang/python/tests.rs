@@ -351,3 +351,180 @@ def unpack(both: Tuple[Cart, Order]):
     fixture.check("Cart.add", "cart");
     fixture.check("Order.add", "order");
 }
+
+#[test]
+fn the_portions_of_a_namespace_lie_in_several_projects() {
+    let user = r#"
+import corp.geo
+from corp import geo, maps
+from corp.geo import locate
+from corp.cloud import storage
+import redis
+locate()  # <geo>
+geo.locate()  # <geo>
+corp.geo.locate()  # <geo>
+maps.locate()  # <maps>
+corp.maps.locate()  # <maps>
+storage.locate()
+redis.locate()
+"#;
+    let locate = "def locate(): ...\n";
+    let fixture = Fixture::new(&[
+        ("geo/pyproject.toml", "[project]\nname = 'corp-geo'\n"),
+        ("geo/src/corp/geo/__init__.py", locate),
+        ("geo/redis/server.py", ""),
+        ("maps/setup.py", "setup(name='corp.maps')\n"),
+        ("maps/corp/maps.py", locate),
+        ("apps/api/main.py", user),
+    ]);
+    fixture.check("geo/src/corp/geo/__init__.py:locate", "geo");
+    fixture.check("maps/corp/maps.py:locate", "maps");
+}
+
+#[test]
+fn each_kind_of_manifest_names_its_source_roots() {
+    for (manifest, text, path) in [
+        ("pyproject.toml", "[tool.setuptools.packages.find]\nwhere = ['code']", "code/corp/geo.py"),
+        ("pyproject.toml", "[tool.setuptools]\npackage-dir = {'' = 'code'}", "code/corp/geo.py"),
+        ("pyproject.toml", "[tool.setuptools.package-dir]\ncorp = 'code'", "code/geo.py"),
+        ("pyproject.toml", "[tool.poetry]\npackages = [{include = 'corp', from = 'code'}]", "code/corp/geo.py"),
+        ("pyproject.toml", "[tool.hatch.build.targets.wheel]\npackages = ['code/corp']", "code/corp/geo.py"),
+        ("setup.cfg", "[options]\r\npackage_dir =\r\n    =code\r\n", "code/corp/geo.py"),
+        ("setup.cfg", "[options.packages.find]\nwhere = code", "code/corp/geo.py"),
+        ("setup.py", "setup(package_dir={\n'corp.geo': 'code'})", "code/__init__.py"),
+    ] {
+        let user = "from corp.geo import locate\nlocate()  # <geo>\n";
+        let (manifest, path) = (format!("geo/{manifest}"), format!("geo/{path}"));
+        Fixture::new(&[(&*manifest, text), (&path, "def locate(): ...\n"), ("api/main.py", user)])
+            .check("locate", "geo");
+    }
+}
+
+#[test]
+fn a_search_path_serves_its_own_project_and_gives_others_leads() {
+    let user = |tag| format!("from corp.geo import locate\nlocate()  # {tag}\n");
+    let fixture = Fixture::new(&[
+        ("geo/pyproject.toml", "[tool.pytest.ini_options]\npythonpath = ['code']".into()),
+        ("geo/code/corp/geo.py", "def locate(): ...\n".into()),
+        ("geo/tests/test_geo.py", user("<geo>")),
+        ("api/main.py", user("<geo?>")),
+    ]);
+    fixture.check("locate", "geo");
+}
+
+#[test]
+fn a_variable_is_another_name_for_a_function_until_it_is_assigned() {
+    let source = r#"
+def tax(): ...
+def fee(): ...
+class Cart:
+    def total(self): ...
+    sum = total  # <total>
+duty = tax  # <tax>
+def pay(cart: Cart, is_late, given=tax):  # <tax>
+    charge = tax  # <tax>
+    charge()  # <tax>
+    if is_late:
+        charge = fee
+    charge()  # <tax>
+    charge = fee
+    charge()
+    given()
+    add = cart.total  # <total>
+    add()  # <total>
+    cart.sum()  # <total>
+"#;
+    let fixture = Fixture::new(&[("shop.py", source), ("till.py", "from shop import duty\nduty()  # <tax>\n")]);
+    fixture.check("tax", "tax");
+    fixture.check("Cart.total", "total");
+}
+
+const TOTALS: &str = "class Cart:\n    def total(self): ...\nclass Order:\n    def total(self): ...\n";
+
+#[test]
+fn a_parameter_has_the_type_that_all_callers_pass() {
+    let source = r#"
+from shop import *
+__all__ = ["show"]
+def show(cart, other=None):
+    cart.total()  # <cart>
+    other.total()  # <order>
+    deeper([cart])
+def deeper(carts):
+    carts[0].total()  # <cart>
+class Till:
+    def __init__(self, cart):
+        self.cart = cart
+    def ring(self, order):
+        self.cart.total()  # <cart>
+        order.total()  # <order>
+    @classmethod
+    def open(cls):
+        return cls(Cart())
+class Kiosk(Till):
+    def __init__(self):
+        Till.__init__(self, Cart())
+class Stall(Till): ...
+show(Cart())
+show(other=Order(), cart=Cart())
+till = Stall(cart=Cart())
+till.ring(Order())
+isinstance(till, Till) and Till.ring(Till.open(), Order())
+"#;
+    let fixture = Fixture::new(&[("shop.py", TOTALS), ("till.py", source)]);
+    fixture.check("Cart.total", "cart");
+    fixture.check("Order.total", "order");
+}
+
+#[test]
+fn a_caller_that_differs_or_is_not_known_leaves_a_lead() {
+    let function = "def show(cart):\n    cart.total()  # <cart?>\nshow(Cart())\n";
+    let method = "    def show(self, cart):\n        cart.total()  # <cart?>\nTill().show(Cart())\n";
+    let made = "class Till:\n    def __init__(self, cart):\n        cart.total()  # <cart?>\nTill(Cart())\n";
+    for source in [
+        format!("{function}show(Order())"),
+        format!("{function}show(load())"),
+        format!("{function}show(*rest)"),
+        format!("{function}show(**rest)"),
+        format!("{function}map(show, rest)"),
+        format!("{function}load().show(1)"),
+        format!("{function}run('show')"),
+        format!("{function}def again(other):\n    show(other)"),
+        format!("@route('/')\n{function}"),
+        function.replace("(cart):", "(cart=Order()):"),
+        function.replace("(cart):", "(*rest, cart=None):"),
+        function.replace("show(Cart())", "    show(cart)"),
+        format!("class Till(Handler):\n{method}"),
+        format!("class Base:\n    def show(self, cart): ...\nclass Till(Base):\n{method}"),
+        format!("class Till:\n    def run(self, name):\n        getattr(self, name)(1)\n{method}"),
+        format!("{made}register(Till)"),
+        format!("@register\n{made}"),
+        format!("{made}class Kiosk(Till): ...\nKiosk(Order())"),
+        format!("{made}class Kiosk(Till):\n    def __init__(self):\n        super().__init__(Order())"),
+    ] {
+        let fixture = Fixture::new(&[("shop.py", TOTALS), ("till.py", &format!("from shop import *\n{source}\n"))]);
+        assert_eq!(fixture.uses("Cart.total").0.iter().filter(|it| it.ends_with(" name")).count(), 1, "{source}");
+        fixture.check("Cart.total", "cart");
+    }
+    let test = "from till import *\ndef test_show():\n    show(Cart())\n";
+    let only_tested = format!("from shop import *\n{}", function.replace("show(Cart())", ""));
+    Fixture::new(&[("shop.py", TOTALS), ("till.py", &only_tested), ("tests/test_till.py", test)])
+        .check("Cart.total", "cart");
+}
+
+#[test]
+fn the_types_of_arguments_cost_no_more_for_each_function() {
+    check_linear("Cart.total", "cart", |count| {
+        let apart = repeated(count, |n| format!("def show{n}(cart):\n    cart.total()  # <cart>\nshow{n}(Cart())"));
+        let chain =
+            repeated(count, |n| format!("def step{n}(cart):\n    step{}(cart)\n    cart.total()  # <cart?>", n + 1));
+        vec![("shop.py".into(), format!("{TOTALS}{apart}{chain}"))]
+    });
+}
+
+#[test]
+fn an_unknown_wrapper_gives_leads() {
+    let shop = "def tax(): ...\nvat = partial(tax, 1)  # <tax>\nduty = cached(vat)\nloop = again(loop, tax)  # <tax>\n";
+    let till = "from shop import duty, vat\nvat()  # <tax?>\nduty()  # <tax?>\nduty.clear()\n";
+    Fixture::new(&[("shop.py", shop), ("till.py", till)]).check("tax", "tax");
+}
