@@ -91,6 +91,37 @@
   right: (_) @body
   (#set! hoisted)) @field
 
+; What a call makes is exported without a variable: `export default connect(..)(Cart)`, `exports.pay = guard(..)`.
+; A default export whose last argument is an object is left to the members of that.
+(export_statement
+  "default" @name
+  value: (call_expression
+    arguments: [
+      (arguments . [(arrow_function) (function_expression)])
+      (arguments [(identifier) (member_expression) (call_expression) (arrow_function) (function_expression)] .)
+    ])
+  (#set! public)
+  (#set! unhashed)) @variable
+(assignment_expression
+  left: (member_expression property: (_) @name) @_target
+  right: (call_expression
+    function: (_) @_callee
+    arguments: [
+      (arguments . [(arrow_function) (function_expression)])
+      (arguments [(identifier) (member_expression) (call_expression) (arrow_function) (function_expression)] .)
+    ]) @body
+  (#eq? @_target "module.exports")
+  (#not-eq? @_callee "require")
+  (#set! public)
+  (#set! unhashed)) @variable
+(assignment_expression
+  left: (member_expression object: (_) @_object property: (_) @name)
+  right: [(call_expression function: (_) @_callee) (new_expression constructor: (_) @_callee)] @body
+  (#any-of? @_object "exports" "module.exports")
+  (#not-eq? @_callee "require")
+  (#set! public)
+  (#set! unhashed)) @variable
+
 ; A test keeps the quotes of its title, so that it is never taken for a function of that name.
 (call_expression
   function: [(identifier) @_callee (member_expression object: (identifier) @_callee)]

@@ -1,5 +1,6 @@
 //! What the built-in types of JavaScript and TypeScript do with the values that they hold.
 
+use super::stores::{SELECT, STORE};
 use crate::model::Words;
 use crate::resolve::library::Gives::*;
 use crate::resolve::library::{Forwarding, Gives, Iteration, Known, Library, Making, On, Shape};
@@ -32,7 +33,14 @@ const KNOWN: &[Known] = &[
     Known::types(GLOBAL, &["Proxy"], Shape::Anything),
     Known::types(&["vitest", "jest", "@jest/globals"], &["Mock", "Mocked", "MockedObject"], Shape::Anything),
     Known::functions(&["Array", "Object"], &["from", "values"], In("list", &[ArgumentItem])),
-    Known::functions(&["Object"], &["freeze"], Argument),
+    Known::functions(&["Object"], &["freeze", "seal"], Argument),
+    Known::functions(&["vue"], &["reactive", "shallowReactive", "readonly", "markRaw"], Argument),
+    Known::functions(&["mobx"], &["observable", "makeAutoObservable"], Argument),
+    Known::functions(&["zustand/middleware", "zustand/middleware/immer"], &["persist", "devtools", "immer",
+        "subscribeWithSelector"], Argument),
+    Known::types(&["zustand", "zustand/vanilla", "zustand/traditional"], &["create", "createStore",
+        "createWithEqualityFn"], Shape::Holder),
+    Known::types(&[], &[STORE], Shape::Holder),
 ];
 
 #[rustfmt::skip]
@@ -49,6 +57,7 @@ const METHODS: &[(On, Words, Gives)] = &[
 
 #[rustfmt::skip]
 const CLOSURES: &[(On, Words, Option<usize>, &[Gives])] = &[
+    (On::Named(&[STORE]), &[SELECT], Some(0), &[Item]),
     (On::Known, &["sort"], None, &[Item, Item]),
     (On::Known, &["reduce"], None, &[Unknown, Item]),
     (On::Shape(Shape::Map), &["forEach"], None, &[Item, Key]),

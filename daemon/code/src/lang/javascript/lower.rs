@@ -1,9 +1,12 @@
 //! Lowers JavaScript, and the values of TypeScript. Types are left to `types`, imports and exports to
-//! `imports`.
+//! `imports`, and literals to `objects`.
 
 mod imports;
+mod objects;
 mod types;
+mod wrappers;
 
+use self::objects::visit_expecting;
 use crate::model::uses::*;
 use crate::syntax::lower::{Header, Node, Outline, Walker, narrowing};
 
@@ -14,6 +17,7 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             let scope = w.open(None, ScopeKind::Block);
             w.enter(scope, |w| w.descend(node))
         }
+        "identifier" if node.text().ends_with(')') => imports::hidden_import(w, node),
         "identifier" | "shorthand_property_identifier" => {
             let name = w.name(node);
             narrowing::narrowed(w, node, name)
@@ -24,13 +28,7 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             narrowing::narrowed(w, node, member)
         }
         "call_expression" | "new_expression" => call(w, node),
-        "jsx_opening_element" | "jsx_self_closing_element" => {
-            let is_component =
-                |name: &Node| name.kind() != "identifier" || !name.text().starts_with(char::is_lowercase);
-            w.visit_as(node.field("name").filter(is_component), Usage::Call);
-            w.visit_all(node.fields("attribute"));
-            UNKNOWN
-        }
+        "jsx_opening_element" | "jsx_self_closing_element" => objects::element(w, node),
         "jsx_closing_element" => UNKNOWN,
         "this" if w.static_owner == w.owner => w.own_class(),
         "this" | "this_type" => w.this(),
@@ -42,8 +40,8 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             w.string(None)
         }
         "number" | "true" | "false" | "regex" => w.builtin("number", &[]),
-        "array" => w.sequence(node),
-        "object" => object(w, node, UNKNOWN),
+        "array" => objects::array(w, node),
+        "object" => objects::object(w, node),
         "subscript_expression" => {
             let of = w.visit(node.field("object"));
             match node.field("index") {
@@ -53,6 +51,10 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
                     w.wrap(Expr::Item, of)
                 }
             }
+        }
+        "parenthesized_expression" if node.has("object") => {
+            let declared = w.expected(node);
+            visit_expecting(w, node.first(), declared)
         }
         "parenthesized_expression" | "non_null_expression" | "sequence_expression" => w.last_value(node),
         "await_expression" => {
@@ -95,7 +97,7 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
         }),
         "if_statement" => narrowing::if_statement(w, node),
         "return_statement" => {
-            let value = node.first().map_or(NOTHING, |value| w.visit(value));
+            let value = node.first().map_or(NOTHING, |value| result(w, value));
             w.returned(value)
         }
         "arrow_function" | "function_type" | "constructor_type" => function(w, node, w.owner),
@@ -140,6 +142,9 @@ fn call(w: &mut Walker, node: Node) -> ExprId {
     };
     let callee = w.apply(callee, node.inside("type_arguments"));
     let call = w.call(callee, node.inside("arguments"));
+    if let Some(inner) = wrappers::wrapped_by(w, node, call) {
+        return inner;
+    }
     // A type guard is looked for only under the name that it has by convention.
     let name = node.first().map_or("", |callee| callee.field("property").unwrap_or(callee).text());
     if (name.starts_with("is") || name.starts_with("has")) && node.inside("arguments").count() == 1 && call != UNKNOWN {
@@ -182,55 +187,13 @@ fn member_value(w: &mut Walker, node: Option<Node>, owner: Option<ScopeId>) -> (
     }
 }
 
-/// An object literal. Its members implement those of `declared`, if that is known.
-fn object(w: &mut Walker, node: Node, declared: ExprId) -> ExprId {
-    let mut supertypes = Vec::from_iter((declared != UNKNOWN).then_some(declared));
-    let spreads = node.children().filter(|child| child.kind() == "spread_element");
-    supertypes.extend(spreads.map(|spread| w.last_value(spread)));
-    // A later spread wins.
-    supertypes.reverse();
-    let outer_owner = w.owner;
-    let class = w.class(Outline { supertypes: &supertypes, ..Outline::default() }, |w| {
-        let own = std::mem::replace(&mut w.owner, outer_owner);
-        for child in node.children() {
-            let function = Some(child.field("value").unwrap_or(child))
-                .filter(|value| value.has("formal_parameters") || value.has("=>"));
-            if let (Some(function), Some(name)) =
-                (function.filter(|_| declared != UNKNOWN), child.field("name").or(child.field("key")))
-            {
-                let expected = w.member_at(declared, name.text(), name.start(), Usage::Implied);
-                w.expect(function, expected);
-            }
-            match child.kind() {
-                "pair" => {
-                    let (kind, value) = member_value(w, child.field("value"), own);
-                    let is_data = matches!(w.expr(value), Expr::Builtin { arguments: List { len: 0, .. }, .. });
-                    let key = key(w, child.field("key")).filter(|&key| !is_data || w.symbol_named_by(key).is_some());
-                    w.define(key, kind, value);
-                }
-                "shorthand_property_identifier" => {
-                    let value = w.name(child);
-                    w.define(child, BindingKind::Alias, value);
-                }
-                "spread_element" => {}
-                _ => _ = w.enter(w.scope, |w| w.visit(child)),
-            }
-        }
-    });
-    w.wrap(Expr::Instance, class)
-}
-
 /// The value of a declaration: of its type if it has one, else of what it is set to.
 fn declared_value(w: &mut Walker, node: Node) -> ExprId {
     let declared = w.typed(node.field("type"));
     match node.field("value") {
-        Some(value) if value.kind() == "object" && declared != UNKNOWN => _ = object(w, value, declared),
         Some(value) if node.field("type").is_none() => return w.visit(value),
         None if node.field("type").is_none() && node.kind() == "variable_declarator" => return NOTHING,
-        value => {
-            value.inspect(|&value| w.expect(value, declared));
-            w.visit(value);
-        }
+        value => _ = visit_expecting(w, value, declared),
     }
     declared
 }
@@ -292,11 +255,16 @@ fn assignment(w: &mut Walker, node: Node) -> ExprId {
         property.inspect(|name| w.bind_at(scope, (name.text(), name.start()), kind, value, from));
         return value;
     }
-    w.visit(left);
+    let home = (left.kind() == "identifier").then(|| w.scope_binding(left.text())).flatten();
+    // To assign a local variable is no use of what that held.
+    let is_function = |kind| matches!(kind, ScopeKind::Function(_));
+    if home.is_none_or(|home| w.enter(home, |w| w.enclosing(is_function).is_none())) {
+        w.visit(left);
+    }
     let value = w.visit(right);
     narrowing::forget(w, left);
-    if left.kind() == "identifier" {
-        w.scope_binding(left.text()).inspect(|&scope| w.assign(scope, left, value, node.end()));
+    if let Some(home) = home {
+        w.assign(home, left, value, node.end());
     } else if object.is_some_and(|object| object.kind() == "this") {
         w.owner.zip(property).inspect(|&(owner, name)| w.assign(owner, name, value, MEMBER_ONLY));
     }
@@ -323,14 +291,27 @@ pub fn function(w: &mut Walker, node: Node, owner: Option<ScopeId>) -> ExprId {
             parameter(w, header, node, value);
         }
         header.returns = node.field("return_type").or(node.field("type")).map(|returns| w.typed(returns));
+        if let Some(returns) = header.returns {
+            w.set_kind(w.scope, ScopeKind::Function(CallSignature { returns, ..CallSignature::default() }));
+        }
         match node.field("body") {
             Some(body) if body.kind() == "statement_block" => _ = w.up_to(body.end(), |w| w.descend(body)),
             body => {
-                let value = w.visit(body);
+                let value = body.map_or(UNKNOWN, |body| result(w, body));
                 w.returned(value);
             }
         }
+        wrappers::note_loader(w, node);
     })
+}
+
+/// Visits what a function returns. A literal is expected to have the type that the function declares.
+fn result(w: &mut Walker, node: Node) -> ExprId {
+    let function = w.enclosing(|kind| matches!(kind, ScopeKind::Function(_))).map(|scope| w.kind_of(scope));
+    let is_literal = matches!(node.kind(), "object" | "array" | "parenthesized_expression");
+    let Some(ScopeKind::Function(signature)) = function.filter(|_| is_literal) else { return w.visit(node) };
+    let declared = w.wrap(Expr::Await, signature.returns);
+    visit_expecting(w, node, declared)
 }
 
 fn parameter(w: &mut Walker, header: &mut Header, node: Node, mut value: ExprId) {
@@ -338,7 +319,8 @@ fn parameter(w: &mut Walker, header: &mut Header, node: Node, mut value: ExprId)
     w.visit_all(node.fields("decorator"));
     if let Some(default) = node.field("value") {
         let default = w.visit(default);
-        value = if value == UNKNOWN { default } else { value };
+        // It is only one of the things that the parameter may be, so the parameter is no other name for it.
+        value = if value == UNKNOWN { w.union(&[default, NOTHING]) } else { value };
     }
     match name.kind() {
         "this" => {

@@ -1,12 +1,14 @@
 //! JavaScript, TypeScript and TSX, which share their modules, their library and most of their syntax.
 
 mod library;
+mod literals;
 mod lower;
 mod modules;
 mod parse;
 mod runner;
 mod running;
 mod special;
+mod stores;
 #[cfg(test)]
 mod tests;
 
@@ -129,12 +131,12 @@ static SEMANTICS: Semantics = Semantics {
     has_closed_types: false,
     has_closed_namespaces: false,
     predeclared: &[],
-    unbound: |resolver, unit, name| resolver.unbound_foreign(unit, name),
+    unbound: special::unbound,
     modules: Modules {
         locate: modules::locate,
         exports: Exports::Marked,
         folder_stems: &["index"],
-        other_names: modules::packages_around,
+        other_names: modules::other_names,
         inner_folder: |path| path.parent().filter(|_| path.stem() == "index"),
         manifest_check: modules::manifest_check,
     },

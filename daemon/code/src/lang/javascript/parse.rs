@@ -1,4 +1,4 @@
-//! Hides the parts of newer TypeScript that the grammar does not know, none of which defines or uses anything.
+//! Hides the parts of newer TypeScript that the grammar does not know.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -21,5 +21,25 @@ pub fn parse(parser: &mut BoundedParser, source: &str) -> Option<Tree> {
         mask(hidden.to_mut(), word.range(), "");
         at = word.end();
     }
+    hide_imports_in_types(source, &mut hidden);
     parser.parse(&hidden)
+}
+
+/// The grammar knows `import("a").B` only as a whole type. Where it is a part of one, it is shown a name instead.
+fn hide_imports_in_types(source: &str, hidden: &mut Cow<str>) {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)\b(keyof )?(import\(["'][\w@#$~./:-]+["']\))((?:\.[\w$]+)*)(\[|<|>\()?"#)
+            .expect("a valid pattern")
+    });
+    for found in IMPORT.captures_iter(source) {
+        let (Some(import), members) = (found.get(2), &found[3]) else { continue };
+        let is_part = match found.get(4).map(|next| next.as_str()) {
+            Some(">(") => true,
+            Some(_) => !matches!(members, "" | ".then" | ".catch"),
+            None => false,
+        };
+        if is_part || found.get(1).is_some() {
+            mask(hidden.to_mut(), import.range(), &"_".repeat(import.len()));
+        }
+    }
 }

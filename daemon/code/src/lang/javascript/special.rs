@@ -4,9 +4,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::modules::platform_variants;
-use crate::model::uses::{DEFAULT_EXPORT, FILE_SCOPE, ScopeKind};
-use crate::resolve::{Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, Unit, UnitId, Value, Want};
+use super::modules::{nuxt, platform_variants};
+use super::{literals, stores};
+use crate::model::uses::{Binding, DEFAULT_EXPORT, Expr, ExprId, FILE_SCOPE, List, MEMBER_ONLY, ScopeKind};
+use crate::resolve::{
+    Lookup, Meaning, Module, Operator, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, UnitId, Value, Want,
+};
 
 #[derive(Default)]
 struct Variants(FxHashMap<UnitId, Vec<UnitId>>);
@@ -21,8 +24,34 @@ impl SpecialRules for Rules {
             (Value::Function(place, _), "prototype") => Meaning::of(Value::Object(*place, Rc::default())),
             (Value::Function(..), "call" | "apply") => Meaning::of(of.clone()),
             (Value::Function(..), "bind") => Meaning::default(),
-            _ => return None,
+            _ => return stores::member(of, lookup.name),
         })
+    }
+
+    fn keyword(&self, resolver: &mut Resolver, lookup: Lookup, of: ExprId) -> Option<Meaning> {
+        Some(literals::key(resolver, lookup, of))
+    }
+
+    fn expected(&self, resolver: &mut Resolver, unit: &Unit, callee: ExprId, argument: usize) -> Value {
+        literals::expected(resolver, unit, callee, argument)
+    }
+
+    /// A field that a method assigns is mostly a slot for a callback, which others fill too. So is a variable of the
+    /// file that is assigned again.
+    fn renames(&self, unit: &Unit, variable: &Binding) -> bool {
+        let uses = unit.uses();
+        variable.from != MEMBER_ONLY
+            && matches!(uses.expr(variable.value), Expr::Name { .. } | Expr::Member { .. })
+            && (variable.symbol.is_none()
+                || uses.bindings_in(variable.name, variable.scope).iter().all(|it| it.from == 0))
+    }
+
+    fn wraps_functions(&self) -> bool {
+        true
+    }
+
+    fn call(&self, resolver: &mut Resolver, unit: &Unit, callee: ExprId, arguments: List) -> Option<Value> {
+        stores::call(resolver, unit, callee, arguments)
     }
 
     fn missing_in_module(&self, resolver: &mut Resolver, lookup: Lookup, module: ScopeRef) -> Option<Meaning> {
@@ -43,6 +72,23 @@ impl SpecialRules for Rules {
 
     fn is_structural(&self, resolver: &mut Resolver, class: ScopeRef) -> bool {
         matches!(resolver.kind_of(class), ScopeKind::Type { is_interface: true, .. })
+    }
+}
+
+/// What a framework imports by itself, or else a global.
+pub fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Meaning {
+    let (definers, mut meaning) = (resolver.files_defining(unit.rules.family, unbound.name), Meaning::default());
+    let providers = if definers.is_empty() { Vec::new() } else { nuxt::imported_by_itself(resolver.files, &unit.file) };
+    for file in providers.into_iter().filter(|file| file.path.stem() == "index" || definers.contains(file)) {
+        if let Value::Module(module) = resolver.module_value(Module::File(file), "") {
+            let exported = resolver.in_module(Lookup { from: unit, name: unbound.name, want: unbound.want }, module);
+            meaning.add(Meaning::sure(exported.found));
+        }
+    }
+    let first = meaning.symbols().next();
+    match first {
+        Some((home, _)) if meaning.symbols().all(|(other, _)| other == home) => meaning,
+        _ => resolver.unbound_foreign(unit, unbound),
     }
 }
 

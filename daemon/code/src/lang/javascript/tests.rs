@@ -236,3 +236,229 @@ fn a_file_for_one_platform_has_the_callers_of_the_plain_one_as_leads() {
     fixture.check("share.ts:share", "plain");
     fixture.check("share.ios.tsx:share", "ios");
 }
+
+/// The qualified names of a file's symbols, each with its kind.
+fn outline(source: &str) -> Vec<String> {
+    let facts = crate::syntax::facts(Some(&super::TSX.syntax), &Text::new(source));
+    (0..).zip(&facts.symbols).map(|(at, it)| format!("{} {}", it.kind.as_str(), facts.qualified_name(at))).collect()
+}
+
+#[test]
+fn an_export_that_a_call_makes_is_a_symbol() {
+    let source = r#"
+exports.ship = guard(async () => { function weigh() {} });
+exports.pool = new Pool();
+exports.round = require("./round");
+exports.unset = void 0;
+module.exports = connect(mapState)(Cart);
+export default memo(Meter);
+export default defineConfig({ plugins() {} });
+"#;
+    let expected = [
+        "variable ship",
+        "function ship.weigh",
+        "variable pool",
+        "variable exports",
+        "variable default",
+        "method plugins",
+    ];
+    assert_eq!(outline(source), expected);
+
+    let identity = |source: &str| {
+        let facts = crate::syntax::facts(Some(&super::JAVASCRIPT.syntax), &Text::new(source));
+        facts.symbols.iter().find(|symbol| symbol.name == "weigh").unwrap().identity
+    };
+    assert_eq!(
+        identity("exports.ship = guard(() => { function weigh() {} })"),
+        identity("guard(() => { function weigh() {} })")
+    );
+}
+
+#[test]
+fn a_known_wrapper_passes_its_uses_on() {
+    let parts = r#"
+import React, { memo as pure } from "react";
+import { connect } from "react-redux";
+import debounce from "lodash/debounce";
+import { memo } from "odd";
+function Meter() {}
+function save() {}
+export default pure(Meter); // <meter>
+export const Bound = connect(null)(React.memo(Meter)); // <meter>
+export const Odd = memo(Meter); // <meter>
+export const Dial = React.forwardRef(function Knob() {});
+export const saveSoon = debounce(save, 5); // <save>
+"#;
+    let panel = r#"
+import Gauge, { Bound, Odd, Dial, saveSoon } from "./parts";
+<Gauge />; // <meter> <default>
+<Bound />; // <meter> <bound>
+<Odd />; // <meter?>
+<Dial />; // <knob>
+saveSoon(); // <save>
+"#;
+    let fixture = Fixture::new(&[("parts.jsx", parts), ("panel.jsx", panel)]);
+    for (symbol, tag) in
+        [("Meter", "meter"), ("default", "default"), ("Bound", "bound"), ("Knob", "knob"), ("save", "save")]
+    {
+        fixture.check(symbol, tag);
+    }
+}
+
+#[test]
+fn an_export_that_our_own_function_wraps_has_its_uses() {
+    let parcels = "const guard = require('./guard');\nfunction weigh() {}\nexports.ship = guard(weigh); // <weigh>\n";
+    let routes = "const parcels = require('./parcels');\nconst { ship } = parcels;// <ship>\napp.post(parcels.ship); // <ship>\nship(); // <ship> <weigh?>\n";
+    let fixture = Fixture::new(&[
+        ("guard.js", "module.exports = (f) => () => f();"),
+        ("parcels.js", parcels),
+        ("routes.js", routes),
+    ]);
+    fixture.check("parcels.js:ship", "ship");
+    fixture.check("weigh", "weigh");
+}
+
+#[test]
+fn a_variable_is_another_name_for_a_function_until_it_is_assigned() {
+    let source = r#"
+function tax() {}
+function fee() {}
+function pay(round = tax) { // <tax>
+  let charge = tax; // <tax>
+  charge(); // <tax>
+  charge = fee;
+  charge();
+  round();
+}
+"#;
+    Fixture::new(&[("pay.ts", source)]).check("tax", "tax");
+}
+
+#[test]
+fn a_component_that_is_loaded_later_has_its_uses() {
+    let panel = r#"
+import { lazy } from "react";
+import later from "next/dynamic";
+const Books = lazy(() => import("./Ledger")); // <ledger>
+const Sum = lazy(() => import("./Ledger").then((all) => ({ default: all.Total }))); // <total>
+const routes = [{ path: "/", component: () => import("./Ledger") }]; // <ledger>
+const load = () => import("./Ledger");
+const Again = lazyWithRetry(() => import("./Ledger"));
+const Next = later(async () => { return import("./Ledger") }, { ssr: false }); // <ledger>
+<Again />; // <ledger?>
+<Next />; // <ledger>
+<Books />; // <ledger> <books>
+<Sum />; // <total>
+load().then((all) => all.Total()); // <total>
+"#;
+    let ledger = "export default function Ledger() {}\nexport function Total() {}\n";
+    let fixture = Fixture::new(&[("Panel.tsx", panel), ("Ledger.tsx", ledger)]);
+    fixture.check("Ledger", "ledger");
+    fixture.check("Total", "total");
+    fixture.check("Books", "books");
+}
+
+#[test]
+fn a_type_can_import_what_it_names() {
+    let report = r#"
+function show(row: import("./db").Row) { // <row>
+  row.save(); // <save>
+}
+function all(rows: import('./db').Row[], page: import("./db").Page<number>) { // <row> <page>
+  rows[0].save(); // <save>
+}
+type Key = keyof import("./db").Row; // <row>
+let open: typeof import("./db").connect; // <connect>
+declare const db: typeof import("./db");
+db.connect(); // <connect>
+mock<typeof import("./db")>();
+let other: import("./other").Row;
+"#;
+    let db = "export interface Row { save(): void }\nexport interface Page<T> {}\nexport function connect() {}\n";
+    let fixture = Fixture::new(&[("report.ts", report), ("db.ts", db), ("other.ts", "export interface Row {}")]);
+    for (symbol, tag) in [("db.ts:Row", "row"), ("save", "save"), ("Page", "page"), ("connect", "connect")] {
+        fixture.check(symbol, tag);
+    }
+    assert_eq!(
+        crate::syntax::facts(Some(&super::TYPESCRIPT.syntax), &Text::new(report)).parse,
+        crate::model::Parse::Complete
+    );
+}
+
+#[test]
+fn a_literal_supplies_the_members_of_the_type_that_is_expected() {
+    let source = r#"
+import { plot } from "charts";
+class Cart { total() {} }
+interface Hook { run(cart: Cart): void }
+interface Options { size: number; hooks?: Hook[]; inner?: Options; done?: (cart: Cart) => void }
+interface Other { size: number }
+function open(name: string, options?: Partial<Options>) {}
+function other(options: Other) {}
+class Shop { constructor(options: Options) {} }
+function Till(options: Options) {}
+open("a", { size: 1 }); // <size>
+open("a", { inner: { size } }); // <size>
+open("a", { hooks: [{ run(cart) { cart.total() } }] }); // <total> <run>
+open("a", { done: (cart) => cart.total() }); // <total>
+new Shop({ "size": 1 }); // <size>
+<Till size={1} done={(cart) => cart.total()} />; // <size> <total>
+async function usual(): Promise<Options> { return { size: 1 } } // <size>
+const short = (): Options => ({ size: 1 }); // <size>
+const checked = { size: 1 } satisfies Options; // <size>
+function send(anything: any) { anything({ size: 1 }) } // <size?>
+other({ size: 1 });
+plot({ size: 1 });
+<input size={1} />;
+"#;
+    let fixture = Fixture::new(&[("shop.tsx", source)]);
+    fixture.check("Options.size", "size");
+    fixture.check("Cart.total", "total");
+    fixture.check_implementations("Hook.run", "run");
+}
+
+#[test]
+fn a_store_has_the_members_of_the_object_that_it_is_made_from() {
+    let stores = r#"import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import { defineStore } from "pinia";
+export const useCart = create((set) => ({ add() {} }));
+export const useList = defineStore("list", { actions: { add() {} } });
+export const useTill = defineStore("till", () => { function add() {} return { add } }); // <till>
+interface Tab { add(): void; close(): void }
+export const useTab = create<Tab>()(persist((set) => ({ add() {} }), { name: "tab" }));
+"#;
+    let page = r#"
+import { useCart, useList, useTill, useTab } from "./stores";
+useCart().add(); // <cart>
+useCart.getState().add(); // <cart>
+const put = useCart((state) => state.add); // <cart>
+useList().add(); // <list>
+useTill().add(); // <till>
+useTab((state) => state.add); // <tab>
+"#;
+    let fixture = Fixture::new(&[("stores.ts", stores), ("page.ts", page)]);
+    for (line, tag) in [(5, "list"), (6, "till"), (8, "tab")] {
+        fixture.check(&format!("stores.ts:{line}:add"), tag);
+    }
+    let facts = fixture.uses("stores.ts:4:add").0.into_iter().filter(|line| line.ends_with("scoped"));
+    assert_eq!(Vec::from_iter(facts), ["page.ts:3 scoped", "page.ts:4 scoped", "page.ts:5 scoped"]);
+}
+
+#[test]
+fn an_unknown_wrapper_gives_leads() {
+    let page = r#"
+import { guard, themed, serve } from "odd";
+function Page() {}
+const Themed = themed(Page); // <page>
+export const server = serve(Page); // <page>
+export default guard("admin")(themed(Themed));
+"#;
+    let routes = r#"
+import Page, { server } from "./Page";
+<Page />; // <page?>
+route("/", Page); // <page?>
+server.listen();
+"#;
+    Fixture::new(&[("Page.jsx", page), ("routes.jsx", routes)]).check("Page", "page");
+}

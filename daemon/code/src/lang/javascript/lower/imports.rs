@@ -3,27 +3,46 @@
 //! An export is a binding of the file's scope. `module.exports` is treated as the default export, and `require` as a
 //! default import, which gives the module itself if it has no such export.
 
+use super::wrappers::under_own_name;
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker};
 
-fn default_of(w: &mut Walker, module: ExprId, at: u32) -> ExprId {
+pub fn default_of(w: &mut Walker, module: ExprId, at: u32) -> ExprId {
     w.member_at(module, DEFAULT_EXPORT, at, Usage::Import)
+}
+
+/// The string in a call such as `import("a")`, if its function is `loader`.
+pub fn source_of<'t>(call: Node<'t>, loader: &str) -> Option<Node<'t>> {
+    call.field("function").filter(|function| function.text() == loader)?;
+    call.inside("arguments").next().filter(|source| source.kind() == "string")
 }
 
 /// The value of `require("a")` or `import("a")`, if `call` is one of them.
 pub fn loaded_by(w: &mut Walker, call: Node) -> Option<ExprId> {
-    let loader = call.field("function").filter(|function| matches!(function.text(), "require" | "import"))?;
-    let module = w.quoted_module(call.inside("arguments").next().filter(|source| source.kind() == "string")?);
-    Some(if loader.text() == "require" { default_of(w, module, call.start()) } else { w.builtin("Promise", &[module]) })
+    if let Some(source) = source_of(call, "require") {
+        let module = w.quoted_module(source);
+        return Some(default_of(w, module, call.start()));
+    }
+    let module = w.quoted_module(source_of(call, "import")?);
+    Some(if w.usage == Usage::Type { module } else { w.builtin("Promise", &[module]) })
+}
+
+/// The module of an `import("a")` in a type, which the grammar was shown as a name.
+pub fn hidden_import(w: &mut Walker, node: Node) -> ExprId {
+    let Some((before, rest)) = node.text().split_once(['"', '\'']) else { return UNKNOWN };
+    w.module(rest.trim_end_matches([')', '"', '\'']), node.start() + before.len() as u32 + 1, Usage::Import)
 }
 
 /// Whether a value is `require("a")` or a member of it.
 pub fn is_import(w: &Walker, value: ExprId) -> bool {
-    let owners = std::iter::successors(Some(w.expr(value)), |expr| match expr {
-        Expr::Member { of, .. } => Some(w.expr(*of)),
-        _ => None,
-    });
-    matches!(owners.last(), Some(Expr::Module { .. }))
+    let mut expr = w.expr(value);
+    while let Expr::Member { of, usage, .. } = expr {
+        expr = w.expr(of);
+        if let Expr::Module { .. } = expr {
+            return usage == Usage::Import;
+        }
+    }
+    false
 }
 
 pub fn import(w: &mut Walker, node: Node) -> ExprId {
@@ -101,12 +120,9 @@ fn exported_value(w: &mut Walker, name: (&str, u32), node: Option<Node>) -> Expr
     let mut kind = BindingKind::Variable;
     if node.is_some_and(|node| node.kind() == "identifier") || is_import(w, value) {
         (kind, value) = (BindingKind::Alias, w.mark(value, Usage::Import));
-    } else if let Some(own) = node.and_then(|node| node.field("name")).filter(|&own| w.symbol_named_by(own).is_some()) {
+    } else if let Some(own) = node.and_then(|node| under_own_name(w, node, value)) {
         // `module.exports = function total() {}`: the symbol is the function, under its own name.
-        w.within(ScopeKind::Block, |w| {
-            w.define(own, BindingKind::Class, value);
-            (kind, value) = (BindingKind::Alias, w.name_at(own.text(), own.start(), Usage::Import));
-        });
+        (kind, value) = (BindingKind::Alias, own);
     }
     w.bind_at(FILE_SCOPE, name, kind, value, 0);
     value

@@ -1,6 +1,7 @@
 //! Lowers the types of TypeScript, and the declarations that JavaScript lacks.
 
 use super::function;
+use super::objects::visit_expecting;
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Outline, Walker};
 
@@ -25,8 +26,14 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             w.builtin(TYPE_GUARD, &[tested])
         }
         "type_query" => {
-            let outer = std::mem::replace(&mut w.usage, Usage::Value);
+            // In `typeof import("a").b`, the import is the module and no promise of it.
+            let start = std::iter::successors(node.first(), |outer| outer.field("object")).last();
+            let is_import = start.is_some_and(|start| start.kind() == "call_expression");
+            let outer = std::mem::replace(&mut w.usage, if is_import { Usage::Type } else { Usage::Value });
             let value = w.last_value(node);
+            if is_import {
+                w.mark(value, Usage::Value);
+            }
             w.usage = outer;
             w.wrap(Expr::TypeOf, value)
         }
@@ -57,8 +64,10 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             }
         }
         "as_expression" | "satisfies_expression" => {
-            let value = w.visit(node.first());
             let asserted = node.children().nth(1).map(|asserted| w.typed(asserted));
+            // `as const` changes no type.
+            let declared = asserted.unwrap_or_else(|| if node.has("object") { w.expected(node) } else { UNKNOWN });
+            let value = visit_expecting(w, node.first(), declared);
             asserted.filter(|_| node.has("as")).unwrap_or(value)
         }
         "object_type" => w.class(Outline { is_interface: true, ..Outline::default() }, |w| _ = w.descend(node)),
