@@ -1,16 +1,26 @@
-//! Ruby, followed by scope and name.
+//! Ruby.
 
+mod ancestors;
+mod classes;
+mod constants;
+mod factories;
+mod library;
+mod lower;
+mod marks;
+mod methods;
+mod modules;
+mod namesakes;
+mod nearest;
 mod runner;
+mod special;
 #[cfg(test)]
 mod tests;
 
 use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Class, Constant, Field, Module};
-use crate::resolve::library::Library;
 use crate::resolve::{
-    Constructor, Extensions, Family, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
+    Constructor, Extensions, Family, Locals, Meaning, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
 };
-use crate::syntax::lower::NodeKinds;
 use crate::syntax::parse::BoundedParser;
 use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
 
@@ -41,6 +51,7 @@ pub const LANGUAGES: &[Language] = &[Language {
             has_optional_parentheses: true,
             colon_marks_keyword: true,
             file_directives: &["# -*-", "# frozen_string_literal"],
+            own_header,
             ..Quirks::NONE
         },
     },
@@ -95,28 +106,8 @@ pub const LANGUAGES: &[Language] = &[Language {
     },
 }];
 
-static GRAMMAR: Grammar = Grammar::new(
-    || tree_sitter_ruby::LANGUAGE.into(),
-    BoundedParser::parse,
-    include_str!("symbols.scm"),
-    |walker, node| NODE_KINDS.lower(walker, node),
-);
-
-const NODE_KINDS: NodeKinds = NodeKinds {
-    names: &["identifier", "constant"],
-    members: &["call", "scope_resolution"],
-    calls: &["call"],
-    variables: &["assignment", "optional_parameter", "keyword_parameter", "method_parameters", "block_parameters"],
-    bases: &["superclass"],
-    namespaces: &[],
-    imports: &[],
-    imports_namespaces: false,
-    bare_calls: &["identifier"],
-    factory: Some("new"),
-    strings: &["string_content", "simple_symbol"],
-    this: &["self"],
-    base: &[],
-};
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_ruby::LANGUAGE.into(), BoundedParser::parse, include_str!("symbols.scm"), lower::lower);
 
 static SEMANTICS: Semantics = Semantics {
     family: Family::new("ruby"),
@@ -126,14 +117,30 @@ static SEMANTICS: Semantics = Semantics {
     name_kinds: NameKinds::Shared,
     overloading: Overloading::Signatures,
     overriding: Overriding::ByName,
-    constructor: Constructor::Named("initialize"),
+    // It is `new` that runs `initialize`.
+    constructor: Constructor::None,
     extensions: Extensions::Reopened,
     packages: Packages::Declared,
     has_closed_types: false,
     has_closed_namespaces: false,
     predeclared: &[],
-    unbound: |resolver, unit, name| resolver.unbound_global(unit, name),
-    modules: Modules::NONE,
-    library: &Library::EMPTY,
-    special: &Ordinary,
+    unbound: |_, _, _| Meaning::unknown(),
+    modules: Modules { locate: modules::locate, ..Modules::NONE },
+    library: &library::LIBRARY,
+    special: &special::Rules,
 };
+
+/// Leaves the other names out of `attr_reader :a, :b` and `delegate :a, :b, to: :owner`.
+fn own_header(header: &str, name: &str) -> Option<String> {
+    let (word, arguments) = header.split_once([' ', '('])?;
+    let mut arguments = arguments.trim_end_matches(')').split(',').map(str::trim);
+    let own = match word {
+        "attr_reader" | "attr_writer" | "attr_accessor" => format!(":{name}"),
+        "delegate" => {
+            format!(":{name}, {}", arguments.clone().find(|it| it.starts_with("to:") || it.starts_with(":to "))?)
+        }
+        "def_delegators" => format!("{}, :{name}", arguments.next()?),
+        _ => return None,
+    };
+    arguments.nth(1).map(|_| format!("{word} {own}"))
+}

@@ -21,6 +21,42 @@
   arguments: (argument_list (simple_symbol) @name)
   (#any-of? @_callee "attr_reader" "attr_writer" "attr_accessor")) @variable
 
+; The associations and scopes of a model.
+(call
+  !receiver
+  method: (identifier) @_callee
+  arguments: (argument_list . (simple_symbol) @name)
+  (#any-of? @_callee "belongs_to" "has_one" "has_many" "has_and_belongs_to_many")) @variable
+(call
+  !receiver
+  method: (identifier) @_callee
+  arguments: (argument_list . (simple_symbol) @name . [(lambda body: (_) @body) (call block: (_) @body)])
+  (#eq? @_callee "scope")) @function
+
+; Calls that define methods. A prefix gives them names that the text does not spell.
+(call
+  !receiver
+  method: (identifier) @_callee
+  arguments: (argument_list (simple_symbol) @name) @_arguments
+  (#eq? @_callee "delegate")
+  (#match? @_arguments "\\bto\\b")
+  (#not-match? @_arguments "\\bprefix(:| +=>)")) @function
+(call
+  !receiver
+  method: (identifier) @_callee
+  arguments: (argument_list . (_) (simple_symbol) @name)
+  (#eq? @_callee "def_delegators")) @function
+(call
+  !receiver
+  method: (identifier) @_callee
+  arguments: (argument_list . (_) (simple_symbol) @name .)
+  (#eq? @_callee "def_delegator")) @function
+(call
+  !receiver
+  method: (identifier) @_callee
+  arguments: (argument_list . (simple_symbol) @name)
+  (#any-of? @_callee "alias_method" "define_method" "define_singleton_method")) @function
+
 ; A test keeps the quotes of its title, so that it is never taken for a method of that name.
 (call
   method: (identifier) @_callee
