@@ -159,6 +159,8 @@ impl Client {
                 Some(!self.unfinished.is_empty())
             }
             (Readiness::Quiescent, "experimental/serverStatus") => Some(!params["quiescent"].as_bool()?),
+            (Readiness::IndexingEnded, "indexingStarted") => Some(true),
+            (Readiness::IndexingEnded, "indexingEnded") => Some(false),
             (Readiness::FilesFound, "window/logMessage") => {
                 let message = params["message"].as_str()?;
                 let has_counted = message.contains("Found ") && message.contains(" source file");

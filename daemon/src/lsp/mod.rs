@@ -148,6 +148,9 @@ pub enum Unavailable {
     StillMissing { server: String },
     #[error("{server} is not started, because {reason} (`ctx workspace trust` allows it)")]
     Untrusted { server: String, reason: String },
+    /// Trust is not what it lacks.
+    #[error("{server} is not started, because {reason}")]
+    Withheld { server: String, reason: String },
     #[error("{server} is still loading (ask again shortly)")]
     Loading { server: String },
     #[error("{server} did not answer in time (ask again to get further)")]

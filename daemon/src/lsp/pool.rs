@@ -108,6 +108,9 @@ impl<V> Pool<V> {
             match discover::find(project, row, deadline) {
                 ProgramSearch::Program(program) => match row.setup(checkout, &program) {
                     Ok(_) => return Ok((*row, program)),
+                    Err(reason) if project.is_trusted => {
+                        untrusted = untrusted.or(Some(Unavailable::Withheld { server, reason }));
+                    }
                     Err(reason) => untrusted = untrusted.or(Some(Unavailable::Untrusted { server, reason })),
                 },
                 ProgramSearch::StillProbing => return Err(Unavailable::Loading { server }),
@@ -197,6 +200,7 @@ impl<V> Pool<V> {
                 Err(Unavailable::Untrusted { server, reason }) => {
                     (server, "stopped", format!("{reason}; `ctx workspace trust` allows it"), None)
                 }
+                Err(Unavailable::Withheld { server, reason }) => (server, "stopped", reason, None),
                 Err(Unavailable::Loading { server }) => (server, "stopped", "being checked".to_owned(), None),
                 Err(_) => continue,
             };

@@ -70,7 +70,8 @@ impl<'a> Row<'a> {
     }
 
     pub fn is_project_file(&self, file_name: &str) -> bool {
-        self.built_in.is_some_and(|row| row.project_files.contains(&file_name))
+        let fits = |name: &&str| name.strip_prefix('*').map_or(*name == file_name, |end| file_name.ends_with(end));
+        self.built_in.is_some_and(|row| row.project_files.iter().any(fits))
     }
 
     /// Whether the user has said not to confine it.
@@ -82,7 +83,7 @@ impl<'a> Row<'a> {
         !project.is_trusted && !self.is_exempt() && Confinement::available() != Confinement::Nothing
     }
 
-    /// All that the server is started with. The error is the reason why it needs trust.
+    /// All that the server is started with. The error is the reason why it may not start.
     pub fn setup(&self, checkout: &dyn Checkout, program: &Path) -> Result<Setup, String> {
         let project = checkout.project();
         let start = Start { checkout, program, name: self.name, is_confined: self.is_confined(project) };

@@ -98,3 +98,32 @@ fn trust_loses_no_dependency_of_a_crate_without_a_lock_file() {
     assert_eq!(answer["results"][0]["destinations"][0]["origin"], "dependency", "{answer:#}");
     assert!(!project.path("Cargo.lock").exists());
 }
+
+/// A program that leaves a mark stands in for each server, which is all that it takes to see whether it is started.
+#[test]
+fn a_server_that_runs_build_files_needs_trust_and_the_network() {
+    for (server, file, source) in [
+        ("csharp-ls", "A.cs", "class Cart {}\n"),
+        ("omnisharp", "A.cs", "class Cart {}\n"),
+        ("kotlin-lsp", "a.kt", "class Cart\n"),
+        ("kotlin-language-server", "a.kt", "class Cart\n"),
+        ("phpactor", "a.php", "<?php class Cart {}\n"),
+        ("solargraph", "a.rb", "class Cart\nend\n"),
+        ("ruby-lsp", "a.rb", "class Cart\nend\n"),
+        ("sourcekit-lsp", "a.swift", "class Cart {}\n"),
+    ] {
+        let project = Project::start().with_files(&[(file, source)]);
+        let (programs, mark) = (project.scratch.join("bin"), project.scratch.join("ran"));
+        plant(&project, programs.join(server).to_str().unwrap());
+        let path = format!("{}:/usr/bin:/bin", programs.display());
+        let project = project.with_env("PATH", &path).with_config("offline = true\n[lsp]\nenabled = true");
+        assert_contains(&project.ctx(&["hover", "Cart"]), &format!("{server} is not started, because it runs this"));
+        project.ctx(&["workspace", "trust"]);
+        assert_contains(&project.ctx(&["hover", "Cart"]), "`offline` is set");
+        assert!(!mark.exists(), "{server} ran");
+        project.configure("offline = false");
+        project.stop();
+        project.ctx(&["hover", "Cart"]);
+        assert!(mark.exists(), "{server} did not run");
+    }
+}

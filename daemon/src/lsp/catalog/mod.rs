@@ -1,10 +1,12 @@
-//! The built-in servers, each in one file with its row and its settings. Nothing else in `lsp` names a language.
+//! The built-in servers, each with its row and its settings. Nothing else in `lsp` names a language.
 //!
 //! Every server is told the same three things in its own words: give type hints, write nothing into the checkout, and
 //! run none of the checkout's code without trust.
 
+mod building;
 mod clangd;
 mod gopls;
+mod intelephense;
 mod pyright;
 mod rust_analyzer;
 mod typescript;
@@ -21,13 +23,31 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
     typescript::LANGUAGE_SERVER,
     gopls::SERVER,
     clangd::SERVER,
+    building::CSHARP_LS,
+    building::OMNISHARP,
+    building::KOTLIN_LSP,
+    building::KOTLIN_LANGUAGE_SERVER,
+    intelephense::SERVER,
+    building::PHPACTOR,
+    building::SOLARGRAPH,
+    building::RUBY_LSP,
+    building::SOURCEKIT_LSP,
 ];
 
 pub(super) const LOOSE_FILES: &[LooseFiles] = &[typescript::LOOSE_FILES];
 
 /// Where installers put programs, below the home folder. A daemon under systemd has none of these on its PATH.
-pub(super) const USUAL_FOLDERS: [&str; 7] =
-    [".local/bin", ".cargo/bin", "go/bin", ".npm-global/bin", ".volta/bin", ".deno/bin", ".local/share/nvim/mason/bin"];
+pub(super) const USUAL_FOLDERS: [&str; 9] = [
+    ".local/bin",
+    ".cargo/bin",
+    "go/bin",
+    ".npm-global/bin",
+    ".volta/bin",
+    ".deno/bin",
+    ".dotnet/tools",
+    ".local/share/swiftly/bin",
+    ".local/share/nvim/mason/bin",
+];
 pub(super) const SYSTEM_FOLDERS: [&str; 2] = ["/usr/local/bin", "/usr/local/go/bin"];
 
 /// Where package managers put programs, below a checkout's root.
@@ -45,6 +65,8 @@ pub(super) enum Readiness {
     Quiescent,
     /// It has logged how many source files it found.
     FilesFound,
+    /// `indexingEnded` has followed the last `indexingStarted`.
+    IndexingEnded,
 }
 
 /// Tells a working program from a stub or an unfit version.
@@ -54,7 +76,7 @@ pub(super) struct Probe {
     pub accepts: fn(output: &str) -> bool,
 }
 
-/// Makes a server's settings, or gives the reason why it cannot start without trust.
+/// Makes a server's settings, or gives the reason why it cannot start: a lack of trust, or `offline`.
 type Prepare = fn(&Start) -> Result<Setup, String>;
 
 /// A server that needs no configuration.
@@ -67,7 +89,7 @@ pub(super) struct BuiltIn {
     pub probe: Option<Probe>,
     pub install: &'static str,
     pub readiness: Readiness,
-    /// Files that define the project. The server is restarted when one changes.
+    /// Files that define the project. The server is restarted when one changes. A name may begin with `*`.
     pub project_files: &'static [&'static str],
     /// It runs a build tool in the checkout, which no list of settings makes safe.
     pub needs_confinement: bool,
