@@ -216,7 +216,11 @@ impl RelationQuestion {
 
 /// Says so if some of what a file uses is not known.
 fn unread_source(file: &File) -> Option<String> {
-    let why = if file.language.is_none() { Some("no parser reads this kind of file") } else { file.parse_limitation() };
+    let why = match file.language {
+        None => Some("no parser reads this kind of file"),
+        Some(_) if file.has_keys() => Some("the names in data are not followed"),
+        Some(_) => file.parse_limitation(),
+    };
     why.map(|why| format!("edges may be missing from {}: {why}", file.path))
 }
 

@@ -91,7 +91,9 @@ fn language_names_in(code: &str, languages: &[String]) -> Vec<String> {
 
 #[test]
 fn no_language_is_named_outside_its_home() {
-    let languages: Vec<String> = ctxd_daemon::lang::Language::all().iter().map(|it| it.name.to_owned()).collect();
+    // The daemon itself reads and writes the formats of data.
+    let languages = ctxd_daemon::lang::Language::all().iter().filter(|it| !it.holds_data());
+    let languages: Vec<String> = languages.map(|it| it.name.to_owned()).collect();
     let (daemon, code) = (repository().join(DAEMON), repository().join(CODE));
     let is_in_home = |path: &Path| path.strip_prefix(code.join("lang")).is_ok_and(|it| it.iter().count() > 1);
     // The registry of languages, and the protocol's name for the markup of hovers.

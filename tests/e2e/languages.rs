@@ -29,6 +29,12 @@ languages! {
     kotlin: "Cart.kt", "import kotlin.math.max\n";
     swift: "Cart.swift", "import Foundation\n";
     bash: "cart.sh", "source ./money.sh\n";
+    protobuf: "cart.proto", "import \"money.proto\";\n";
+    r: "cart.R", "library(R6)\n";
+    powershell: "cart.ps1", ". ./money.ps1\n";
+    solidity: "Cart.sol", "import \"./Money.sol\";\n";
+    make: "cart.mk", "include money.mk\n";
+    cmake: "cart.cmake", "include(Money)\n";
 }
 
 fn fixture(name: &str) -> String {
@@ -36,14 +42,18 @@ fn fixture(name: &str) -> String {
 }
 
 fn check(file: &str, imports: &str) {
+    assert_eq!(check_views(file).extract(file, "imports"), imports);
+}
+
+fn check_views(file: &str) -> Project {
     let project = check_outline(file);
+    assert_contains(&project.extract(file, "module-docs"), "Carts and their prices.");
     let (full, code, docs) = ["full", "code", "docs"].map(|view| project.extract("total", view)).into();
     assert_eq!(docs.lines().count(), 1, "{docs}");
     assert_contains(&docs, "The sum of all prices.");
     assert_eq!(code, full.replace(&docs, ""));
     assert_contains(&code, "total");
-    assert_eq!(project.extract(file, "imports"), imports);
-    assert_contains(&project.extract(file, "module-docs"), "Carts and their prices.");
+    project
 }
 
 /// Checks the outline, that each cost is what `extract` returns, and that Windows' way of saving changes neither.
@@ -84,6 +94,118 @@ fn check_outline(file: &str) -> Project {
 fn markdown() {
     let project = check_outline("cart.md");
     assert_eq!(project.extract("Payment", "full"), "Payment\n-------\n\nCash or card, and nothing else so far.\n");
+}
+
+#[test]
+fn sql() {
+    check_views("cart.sql");
+}
+
+#[test]
+fn hcl() {
+    check_views("cart.tf");
+}
+
+#[test]
+fn data() {
+    for (file, expected) in
+        [("cart.yaml", "  total: 3\n"), ("cart.toml", "total = 3\n"), ("cart.json", "    \"total\": 3,\n")]
+    {
+        assert_eq!(check_outline(file).extract(&format!("{file}:cart.total"), "code"), expected);
+    }
+}
+
+#[test]
+fn keys_crowd_out_no_code() {
+    let settings = "shop:\n  total: 1\n  totals_shown: true\n  colour: teal\n";
+    let project = Project::without_git().with_files(&[("a.py", "def total():\n    pass\n"), ("a.yaml", settings)]);
+    let found = |query: &[&str]| project.json(&[&["def"], query].concat()).column("symbols", "path");
+    for query in ["total", "totl", "tot*"] {
+        assert_eq!(found(&[query]), ["a.py"], "{query}");
+    }
+    for query in [&["colour"][..], &["shop.total"], &["total", "--language", "yaml"]] {
+        assert_eq!(found(query), ["a.yaml"], "{query:?}");
+    }
+    assert_contains(&project.extract("total", "full"), "def total");
+    assert_eq!(project.search("total").column("hits", "path")[0], "a.py");
+    assert!(!project.ctx(&["map"]).contains("a.yaml"));
+}
+
+#[test]
+fn a_long_outline_of_data_leaves_the_deeper_keys_to_their_handles() {
+    let source: String = (0..60).map(|n| format!("job{n}:\n  image: {}\n  user: b\n", "a".repeat(40))).collect();
+    let project = Project::without_git().with_files(&[("a.yml", &source), ("b.json", "{\"a\": 1,\n\"b\" 2}")]);
+    let file = project.json(&["outline", "a.yml"])["files"][0].take();
+    assert_eq!(file.list("symbols").len(), 60);
+    assert_contains(&project.text(&["outline", "a.yml"]), "(deeper keys left out: 120;");
+    let handle = &file.column("symbols", "handle")[7];
+    assert_eq!(project.json(&["outline", handle])["files"][0].column("symbols", "name"), ["job7", "image", "user"]);
+    project.write("a.yml", source.replace("job7:", "task7:"));
+    assert_contains(&project.error(&["extract", handle]), "task7");
+    assert_contains(&project.text(&["outline", "b.json"]), "parsed in part");
+}
+
+#[test]
+fn a_namesake_in_a_schema_a_build_file_or_data_is_in_the_account() {
+    let others = [
+        ("CMakeLists.txt", "option(email \"\" ON)\n"),
+        ("Makefile", "email:\n\ttrue\n"),
+        ("a.json", "{\"email\": 1}\n"),
+        ("a.proto", "message User { string email = 1; }\n"),
+        ("a.sql", "CREATE TABLE users (email text);\n"),
+        ("a.tf", "variable \"email\" {}\n"),
+        ("a.yaml", "run: email\n"),
+        ("b.sql", "SELECT email FROM users;\n"),
+    ];
+    let own = [("user.py", "class User:\n    email = ''\n"), ("c.sql", "-- email\nCREATE TABLE c ();\n")];
+    let project = Project::without_git().with_files(&others).with_files(&own);
+    let unseen = |symbol| {
+        let mut paths = project.json(&["usage", symbol])["results"][0]["unseen"].column("files", "path");
+        paths.sort();
+        paths
+    };
+    assert_eq!(unseen("user.py:email"), others.map(|(path, _)| path));
+    for symbol in ["a.sql:email", "a.json:email"] {
+        assert!(unseen(symbol).contains(&"user.py".into()), "{symbol}");
+    }
+}
+
+#[test]
+fn a_change_to_a_schema_a_build_file_or_data_rules_out_no_test() {
+    let changed = [
+        ("CMakeLists.txt", "set(A 1)\n"),
+        ("Makefile", "all:\n\techo 1\n"),
+        ("a.R", "f <- function() 1\n"),
+        ("a.json", "{\"a\": 1}\n"),
+        ("a.proto", "message A { int32 b = 1; }\n"),
+        ("a.ps1", "function F { 1 }\n"),
+        ("a.sol", "contract A { uint b = 1; }\n"),
+        ("a.tf", "locals { a = 1 }\n"),
+        ("a.yaml", "a: 1\n"),
+        ("db/a.sql", "-- step 1\nCREATE TABLE a (b int);\n"),
+        ("tests/rows.sql", "INSERT INTO a VALUES (1);\n"),
+    ];
+    let project = Project::start().with_files(&changed).with_files(&[("tests/test_a.py", "def test_a():\n    pass\n")]);
+    project.commit("start");
+    for (path, text) in changed {
+        project.write(path, text.replace('1', "2"));
+        assert_eq!(project.ctx(&["tests", "--paths"]), "tests/test_a.py\n", "{path}");
+        project.write(path, text);
+    }
+}
+
+#[test]
+fn def_and_status_name_the_languages_without_a_parser() {
+    let files = [("a.hs", "fare = 1\n"), ("b.hs", ""), ("c.pl", ""), ("d.py", "def toll(): pass\n"), ("e.css", "")];
+    let project = Project::without_git().with_files(&files);
+    let named = "Haskell (2 files), Perl (1 file)\n";
+    for arguments in [&["def", "fare"][..], &["def", "t*"], &["status"]] {
+        assert_contains(&project.run(arguments).stdout, named);
+    }
+    assert_eq!(project.status().column("unparsed", "language"), ["Haskell", "Perl"]);
+    assert!(!project.ctx(&["def", "toll"]).contains("Haskell"));
+    project.write("b.hs", "toll = 2\n");
+    assert_contains(&project.ctx(&["def", "toll"]), named);
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn render_file(view: &mut View, file: &pb::FileOutline) {
     });
     for (symbol, depth) in file.symbols.iter().zip(&file.depths) {
         // An outline is paid for by the token: one space is free where two are not, and most fields take one line.
-        let is_value = matches!(symbol.kind.as_str(), "field" | "variant" | "constant" | "variable");
+        let is_value = matches!(symbol.kind.as_str(), "field" | "variant" | "constant" | "variable" | "key");
         let views = if is_value && symbol.views.iter().all(|cost| cost.lines == 1) { &[] } else { &symbol.views[..] };
         view.push(" ".repeat(*depth as usize)).push("- ").toned(Tone::Symbol, &symbol.signature);
         view.handle(&symbol.handle, views).line("");

@@ -90,6 +90,10 @@ fn render_workspace(view: &mut View, workspace: &pb::WorkspaceStatus) {
     if let Some(observed) = &workspace.observed {
         view.push("  ").line(super::observe::describe(observed));
     }
+    if !workspace.unparsed.is_empty() {
+        let languages = workspace.unparsed.iter().map(|it| format!("{} ({})", it.language, counted(it.files, "file")));
+        view.line(format_args!("  no parser, so searched as plain text: {}", Vec::from_iter(languages).join(", ")));
+    }
     for server in &workspace.language_servers {
         let state = with_detail(&server.state, &server.detail);
         view.line(format_args!("  {} server {}: {state}", server.language, server.server));

@@ -46,15 +46,9 @@ const DOCS_NAMES: &[&str] = &[
     "maintainers",
 ];
 const DATA_EXTENSIONS: &[&str] = &[
-    "json",
-    "jsonc",
     "json5",
     "jsonl",
     "ndjson",
-    "geojson",
-    "yaml",
-    "yml",
-    "toml",
     "ini",
     "cfg",
     "conf",
@@ -73,7 +67,6 @@ const DATA_EXTENSIONS: &[&str] = &[
     "xliff",
     "resx",
     "strings",
-    "arb",
     "snap",
     "log",
     "dat",
@@ -114,13 +107,12 @@ pub fn role_with_setting(
     let outside_packages = || telling.iter().take_while(|folder| !PACKAGE_ROOTS.contains(folder));
     let is_under = |names: &[&str]| outside_packages().any(|folder| names.contains(folder));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let is_prose = language.is_some_and(|language| !language.holds_code())
+    let is_prose = language.is_some_and(|language| !language.holds_code() && !language.holds_data())
         || DOCS_EXTENSIONS.contains(&extension)
         || matches!(extension, "" | "txt")
             && language.is_none()
             && (DOCS_NAMES.contains(&stem) || is_under(DOCS_FOLDERS));
-    let is_data =
-        language.is_none() && name != "cmakelists.txt" && (stem.is_empty() || DATA_EXTENSIONS.contains(&extension));
+    let is_data = language.map_or(stem.is_empty() || DATA_EXTENSIONS.contains(&extension), Language::holds_data);
     // A notebook's plots are huge lines, and the cells between them are what people wrote.
     let can_be_minified = extension != "ipynb" && language.is_none_or(|language| language.files.can_be_minified);
     let ends_with = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));

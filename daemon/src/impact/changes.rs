@@ -146,7 +146,7 @@ fn versions(
         return Ok((None, None));
     }
     let code = |language: Option<&'static Language>, role| match (language, role) {
-        (_, Role::Docs) | (None, Role::Data) => Err(Obstacle::NotCode),
+        (_, Role::Docs | Role::Data) => Err(Obstacle::NotCode),
         (None, _) | (_, Role::Minified) => Err(Obstacle::Unparsed),
         (Some(language), _) => Ok(language),
     };

@@ -279,5 +279,5 @@ pub(super) fn arity(facts: &FileFacts, index: SymbolIndex) -> Option<u16> {
 /// Whether a symbol can be used, and so changed, by itself. What is local to a function is part of that function.
 pub(super) fn stands_alone(facts: &FileFacts, index: SymbolIndex) -> bool {
     let is_local = facts.chain(index).skip(1).any(|outer| facts.symbol(outer).kind.is_callable());
-    !is_local && !matches!(facts.symbol(index).kind, SymbolKind::Impl | SymbolKind::Heading)
+    !is_local && !matches!(facts.symbol(index).kind, SymbolKind::Impl | SymbolKind::Heading | SymbolKind::Key)
 }

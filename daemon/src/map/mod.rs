@@ -145,7 +145,8 @@ pub fn map(snapshot: &Snapshot, under: &RelPath, focus: &Focus) -> Map {
 
 /// Production code, the focus, and any other code if the folder has nothing else.
 fn files_to_rank<'a>(snapshot: &'a Snapshot, under: &RelPath, focus: &Focus) -> Vec<&'a File> {
-    let is_code = |file: &File| file.language.is_some() && !matches!(file.role, Role::Docs | Role::Minified);
+    let is_code =
+        |file: &File| file.language.is_some() && !matches!(file.role, Role::Docs | Role::Data | Role::Minified);
     let has_source = snapshot.files_under(under).any(|file| is_code(file) && file.role == Role::Source);
     let focused: FxHashSet<&RelPath> = focus.files.iter().map(|file| &file.path).collect();
     let is_wanted = |file: &File| {

@@ -8,7 +8,7 @@ use crate::search::Filter;
 use crate::symbols::{
     DefinitionCollector, LookupError, definitions_named, definitions_where, is_qualified_by, segments,
 };
-use crate::unseen::{Account, Inquiry, Sought};
+use crate::unseen::{Account, Cause, Inquiry, Sought, unparsed_languages};
 use crate::workspace::{Definition, File, Snapshot};
 
 const MAX_QUERY_BYTES: usize = 256;
@@ -16,6 +16,8 @@ const MAX_QUERY_BYTES: usize = 256;
 const MAX_GLOB_NAMES: usize = 2_000;
 /// How many of the most similar names are looked up.
 const MAX_FUZZY_NAMES: usize = 500;
+/// How much data is parsed in search of a key.
+const MAX_DATA_BYTES: u64 = 2 << 20;
 
 /// What a definition has to be, besides its name.
 pub struct DefinitionFilter {
@@ -48,6 +50,10 @@ pub fn find(snapshot: &Snapshot, query: &str, wanted: &DefinitionFilter) -> Resu
     if name != query {
         search.add_named(name, &|found| is_qualified_by(found, qualifiers, |qualifier, part| *qualifier == part));
     }
+    // A bare name that code has in a similar spelling more likely means that than a key.
+    if name != query && !is_glob(query) {
+        search.add_keys_if_none(query, name, qualifiers);
+    }
     let matched_by = if !search.found.definitions.is_empty() {
         "exact"
     } else if is_glob(query) {
@@ -55,17 +61,27 @@ pub fn find(snapshot: &Snapshot, query: &str, wanted: &DefinitionFilter) -> Resu
         "glob"
     } else {
         search.add_similar(name, qualifiers);
-        "fuzzy"
+        if name == query && search.add_keys_if_none(query, name, qualifiers) { "exact" } else { "fuzzy" }
     };
     let Search { mut found, .. } = search;
     found.prefer_types();
     let (best, others) = found.best(snapshot);
     let sought = (matched_by != "glob").then(|| Sought::anywhere(name));
     let inquiry = Inquiry::new(sought).within(wanted.files.clone());
-    let inquiry = if matched_by == "fuzzy" || best.is_empty() { inquiry } else { inquiry.for_definitions() };
-    let mut unseen = inquiry.account(snapshot);
+    let is_found = matched_by != "fuzzy" && !best.is_empty();
+    let mut unseen = if is_found { inquiry.for_definitions() } else { inquiry }.account(snapshot);
+    if !is_found || matched_by == "glob" || unseen.files.iter().any(|file| file.cause == Cause::NoParser) {
+        unseen.gaps.extend(lacking_parsers(wanted.files.files(snapshot)));
+    }
     unseen.gaps.extend(wanted.files.lacks_files(snapshot));
     Ok(DefinitionMatches { matched_by, best, others, is_cut_short: found.is_cut_short, unseen })
+}
+
+/// Names the languages of these files in which no definition can be found.
+fn lacking_parsers<'a>(files: impl Iterator<Item = &'a File>) -> Option<String> {
+    let describe = |(language, count)| format!("{language} ({count} file{})", if count == 1 { "" } else { "s" });
+    let languages = Vec::from_iter(unparsed_languages(files).into_iter().map(describe)).join(", ");
+    (!languages.is_empty()).then(|| format!("no parser, so grep for what is defined there: {languages}"))
 }
 
 fn is_glob(text: &str) -> bool {
@@ -99,6 +115,30 @@ impl Search<'_> {
         if !self.found.is_cut_short {
             self.add(snapshot.files_defining(name), |file| definitions_named(snapshot, file, name), keep);
         }
+    }
+
+    /// The index has no keys, so this reads the data that spells the name, the smallest first. Says whether it found any.
+    fn add_keys_if_none(&mut self, query: &str, name: &str, qualifiers: &[&str]) -> bool {
+        if !self.found.definitions.is_empty() || self.wanted.kind.is_some_and(|kind| kind != SymbolKind::Key) {
+            return false;
+        }
+        let (snapshot, mut bytes) = (self.snapshot, 0);
+        let mut files = snapshot.files_with_words([name]);
+        files.retain(|file| file.has_keys() && self.wanted.files.admits(file));
+        files.sort_by_key(|file| (file.stamp.size, &file.path));
+        let fits = |file: &&&File| {
+            bytes += file.stamp.size;
+            bytes <= MAX_DATA_BYTES
+        };
+        let read: Vec<File> = files.iter().take_while(fits).map(|&file| file.clone()).collect();
+        let is_cut = read.len() < files.len();
+        self.add(read, |file| definitions_where(snapshot, file, |key| key == name || key == query), &|key| {
+            key.symbol().name == query || is_qualified_by(key, qualifiers, |qualifier, part| *qualifier == part)
+        });
+        let is_found = !self.found.definitions.is_empty();
+        // Without a match, the account of what was not seen names those files.
+        self.found.is_cut_short |= is_cut && is_found;
+        is_found
     }
 
     fn add_by_glob(&mut self, name: &str, qualifiers: &[&str]) -> Result<(), LookupError> {

@@ -11,6 +11,8 @@ use crate::workspace::{Changed, Definition, File, NoFile, Snapshot};
 const OUTLINE_LINE_BYTES: usize = 44;
 /// A file without symbols is shown if it is no longer than the remark that it has none.
 const REMARK_BYTES: usize = 80;
+/// The outline of data goes as deep as this many keys allow.
+const MAX_KEYS: usize = 100;
 
 pub struct SymbolOutline {
     pub file: File,
@@ -18,6 +20,8 @@ pub struct SymbolOutline {
     pub is_whole: bool,
     /// Each is followed by those inside it.
     pub entries: Vec<OutlineEntry>,
+    /// How many keys of a data file lie deeper than the entries.
+    pub deeper_keys: usize,
 }
 
 pub struct OutlineEntry {
@@ -27,6 +31,29 @@ pub struct OutlineEntry {
 }
 
 impl SymbolOutline {
+    /// Of `top`, which stand in `file`, and all inside them.
+    fn new(snapshot: &Snapshot, file: &File, is_whole: bool, top: &[Definition]) -> SymbolOutline {
+        let mut nested = nested(top);
+        let count = nested.len();
+        if file.has_keys() && count > MAX_KEYS {
+            let mut depths = Vec::from_iter(nested.iter().map(|&(_, depth)| depth));
+            // The keys directly inside what was asked about are always listed.
+            let too_deep = (*depths.select_nth_unstable(MAX_KEYS).1).max(if is_whole { 1 } else { 2 });
+            nested.retain(|&(_, depth)| depth < too_deep);
+        }
+        let entry =
+            |(definition, depth)| OutlineEntry { signature: brief_signature(snapshot, &definition), definition, depth };
+        let (deeper_keys, entries) = (count - nested.len(), nested.into_iter().map(entry).collect());
+        SymbolOutline { file: snapshot.as_parsed(file), is_whole, entries, deeper_keys }
+    }
+
+    /// Why the entries are not all that there is.
+    pub fn limitation(&self) -> Option<String> {
+        let deeper = (self.deeper_keys > 0)
+            .then(|| format!("deeper keys left out: {}; outline a handle for those inside it", self.deeper_keys));
+        self.file.detailed_limitation().into_iter().chain(deeper).reduce(|first, second| format!("{first}; {second}"))
+    }
+
     /// The file's text, if that costs a reader less than its outline.
     pub fn text_if_shorter(&self, snapshot: &Snapshot) -> Result<Option<String>, Changed> {
         let text = snapshot.text(&self.file)?;
@@ -55,7 +82,7 @@ pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<SymbolOutline>,
             let top = (0..).zip(&facts.symbols).filter(|(_, symbol)| symbol.parent.is_none());
             let top: Vec<_> =
                 top.map(|(index, _)| Definition { file: file.clone(), facts: Arc::clone(&facts), index }).collect();
-            return Ok(vec![SymbolOutline { file, is_whole: true, entries: entries(snapshot, &top) }]);
+            return Ok(vec![SymbolOutline::new(snapshot, &file, true, &top)]);
         }
         Target::Group(group) => group.fragments,
         Target::Occurrence(occurrence) => {
@@ -67,13 +94,11 @@ pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<SymbolOutline>,
         }
     };
     let by_file = fragments.chunk_by(|a, b| a.file.path == b.file.path);
-    Ok(by_file
-        .map(|top| SymbolOutline { file: top[0].file.clone(), is_whole: false, entries: entries(snapshot, top) })
-        .collect())
+    Ok(by_file.map(|top| SymbolOutline::new(snapshot, &top[0].file, false, top)).collect())
 }
 
-/// `top`, which stand in one file, and all inside them. A class's hoisted fields come before its other members.
-fn entries(snapshot: &Snapshot, top: &[Definition]) -> Vec<OutlineEntry> {
+/// `top` and all inside them, each with its depth. A class's hoisted fields come before its other members.
+fn nested(top: &[Definition]) -> Vec<(Definition, u32)> {
     let Some(first) = top.first() else { return Vec::new() };
     let symbols = &first.facts.symbols;
     let mut children: Vec<Vec<SymbolIndex>> = vec![Vec::new(); symbols.len()];
@@ -87,8 +112,7 @@ fn entries(snapshot: &Snapshot, top: &[Definition]) -> Vec<OutlineEntry> {
     let mut pending: Vec<_> = top.iter().rev().map(|definition| (definition.index, 0)).collect();
     let mut entries = Vec::new();
     while let Some((index, depth)) = pending.pop() {
-        let definition = first.sibling(index);
-        entries.push(OutlineEntry { signature: brief_signature(snapshot, &definition), definition, depth });
+        entries.push((first.sibling(index), depth));
         pending.extend(children[index as usize].iter().rev().map(|&child| (child, depth + 1)));
     }
     entries

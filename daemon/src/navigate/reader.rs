@@ -149,6 +149,7 @@ impl<'a> SourceReader<'a> {
 
     /// Says so if the symbols of `file` cannot be trusted as far as `line`.
     fn check_parse(&self, file: &File, line: u32) {
+        let file = self.snapshot.as_parsed(file);
         let is_unaffected = matches!(file.parse, Parse::Partial { first_error_line } if first_error_line > line);
         let is_affected = file.parse_limitation().is_some() && !is_unaffected;
         if let Some(limitation) = file.detailed_limitation().filter(|_| is_affected) {

@@ -94,7 +94,7 @@ fn of_symbol(symbol: &Symbol, view: View) -> Vec<Lines> {
 }
 
 pub(super) fn of_file(snapshot: &Snapshot, file: &File, view: View) -> Result<Vec<Excerpt>, Changed> {
-    let (facts, text) = (snapshot.facts(file)?, snapshot.text(file)?);
+    let (facts, text) = (snapshot.indexed_facts(file)?, snapshot.text(file)?);
     let whole = Lines { first: 1, last: file.line_count };
     let docs = facts.module_docs.map(|span| text.lines_of(span));
     let runs = match view {

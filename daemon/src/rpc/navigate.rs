@@ -109,7 +109,7 @@ fn symbols(snapshot: &Snapshot, definitions: &[Definition]) -> Vec<pb::Symbol> {
 }
 
 fn file_outline(snapshot: &Snapshot, outline: SymbolOutline) -> Result<pb::FileOutline, LookupError> {
-    let text = outline.text_if_shorter(snapshot)?;
+    let (text, limitation) = (outline.text_if_shorter(snapshot)?, outline.limitation());
     let SymbolOutline { file, entries, .. } = outline;
     let pb::Symbol { path, handle, views, .. } = file_symbol(snapshot, &file);
     Ok(pb::FileOutline {
@@ -120,7 +120,7 @@ fn file_outline(snapshot: &Snapshot, outline: SymbolOutline) -> Result<pb::FileO
         depths: entries.iter().map(|entry| entry.depth).collect(),
         symbols: entries.into_iter().map(|entry| signed(snapshot, &entry.definition, entry.signature)).collect(),
         text: text.unwrap_or_default(),
-        limitation: file.detailed_limitation().unwrap_or_default(),
+        limitation: limitation.unwrap_or_default(),
     })
 }
 

@@ -9,6 +9,7 @@ use crate::lsp::{Confinement, ServerStatus};
 use crate::memory;
 use crate::model::escape_path;
 use crate::source::WatchMode;
+use crate::unseen::unparsed_languages;
 use crate::workspace::{Cancel, Condition, Registry, Snapshot};
 
 pub(super) fn status(
@@ -67,6 +68,10 @@ fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
         memo_bytes: snapshot.memo_size().bytes,
         language_servers: snapshot.language_servers().into_iter().map(server_status).collect(),
         observed: super::observe::observations(snapshot),
+        unparsed: unparsed_languages(snapshot.files())
+            .into_iter()
+            .map(|(language, files)| pb::UnparsedLanguage { language: language.into(), files })
+            .collect(),
         trusted: snapshot.is_trusted(),
         confinement: match Confinement::available() {
             _ if snapshot.is_trusted() => "",

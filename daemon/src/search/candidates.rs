@@ -171,7 +171,8 @@ impl<'a> RetrieverResults<'a> {
         candidates.sort_by(|a, b| b.coverage.total_cmp(&a.coverage).then(b.score.total.total_cmp(&a.score.total)));
         let (mut whole_phrases, mut partial_holders) = (0, 0);
         for candidate in candidates.iter_mut().take(count).filter(|candidate| candidate.coverage > 0.0) {
-            let (Ok(facts), Ok(text)) = (self.snapshot.facts(candidate.file), self.snapshot.text(candidate.file))
+            let (Ok(facts), Ok(text)) =
+                (self.snapshot.indexed_facts(candidate.file), self.snapshot.text(candidate.file))
             else {
                 continue;
             };
@@ -193,7 +194,7 @@ impl<'a> RetrieverResults<'a> {
     /// None if the file has changed on disk.
     pub fn hit(&self, candidate: ChunkCandidate) -> Option<Hit> {
         let (file, text) = (candidate.file.clone(), self.snapshot.text(candidate.file).ok()?);
-        let facts = self.snapshot.facts(&file).ok()?;
+        let facts = self.snapshot.indexed_facts(&file).ok()?;
         let chunk = *facts.chunks.get(candidate.chunk as usize)?;
         let rarity =
             |at: usize| self.lexical.and_then(|lexical| lexical.rarity.get(at)).map_or(1.0, |(rarity, _)| *rarity);

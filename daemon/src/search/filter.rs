@@ -98,7 +98,7 @@ pub fn not_searched(skipped: &[(&RelPath, &SkipReason)]) -> Vec<String> {
 
 /// Such a file is worth naming even if it counts as binary, since a compiler may well read it.
 pub fn is_named_like_code(path: &RelPath) -> bool {
-    Language::detect(path, &Text::new("")).is_some()
+    Language::detect(path, &Text::new("")).is_some_and(|language| !language.holds_data())
 }
 
 /// None for what holds no text of its own.

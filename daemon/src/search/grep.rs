@@ -203,13 +203,14 @@ impl<'a> Scanner<'a> {
             let (start, end) = (whole.floor_char_boundary(start), whole.ceil_char_boundary(end));
             let (clipped, shown_start) = clip_around(whole, start, MAX_LINE_BYTES);
             let indent = whole.len() - whole.trim_start().len();
+            let offset = text.line_start(line) + start.max(indent) as u32;
             GrepMatch {
                 file: file.clone(),
                 line,
                 column: start as u32 + 1,
                 span: (shown_start..clipped.floor_char_boundary(shown_start + end - start)).into(),
                 text: clipped,
-                definition: snapshot.definition_at(file, text.line_start(line) + start.max(indent) as u32),
+                definition: if file.has_keys() { None } else { snapshot.definition_at(file, offset) },
             }
         });
         Some(found.collect())

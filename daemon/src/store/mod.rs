@@ -31,6 +31,11 @@ impl StoreKey {
         StoreKey(stable_hash(&[content.as_bytes(), language.as_bytes(), &EXTRACTOR_VERSION.to_le_bytes()]))
     }
 
+    /// For these facts together with the keys of their data file.
+    pub fn with_keys(self) -> StoreKey {
+        StoreKey(stable_hash(&[b"keys", &self.0.to_le_bytes()]))
+    }
+
     /// `passage` is the hash of what was embedded.
     pub fn vector(model: u64, passage: NonZeroU64) -> StoreKey {
         StoreKey(stable_hash(&[&model.to_le_bytes(), &passage.get().to_le_bytes()]))

@@ -1,5 +1,9 @@
 //! The reasons why a place that spells a name gave no edge, such as a syntax error or a language that is not parsed.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::lang::unparsed_language;
 use crate::model::{Parse, Role};
 use crate::workspace::File;
 
@@ -76,8 +80,8 @@ impl Cause {
             (_, Role::Minified) => Cause::Minified,
             (Some(_), _) if file.parse == Parse::GaveUp => Cause::TooDeep,
             (Some(language), _) if language.holds_code() => return None,
+            (_, Role::Data) => Cause::Data,
             (Some(_), _) | (None, Role::Docs) => Cause::Docs,
-            (None, Role::Data) => Cause::Data,
             (None, _) if TEMPLATE_EXTENSIONS.contains(&extension.as_str()) => Cause::Template,
             (None, _) => Cause::NoParser,
         })
@@ -105,4 +109,15 @@ impl Cause {
             Cause::Docs => "docs",
         }
     }
+}
+
+/// The languages of these files that no parser reads, each with its number of files, the largest first.
+pub fn unparsed_languages<'a>(files: impl Iterator<Item = &'a File>) -> Vec<(&'static str, u32)> {
+    let mut counts = BTreeMap::new();
+    for language in files.filter(|file| file.language.is_none()).filter_map(|file| unparsed_language(&file.path)) {
+        *counts.entry(language).or_default() += 1;
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
 }

@@ -86,6 +86,10 @@ impl<'s> Sieve<'s> {
                     Surrounding::Code if at >= sound_until => Cause::ParsedInPart,
                     Surrounding::Code => Cause::UnfollowedCode,
                 })),
+                _ if !is_followed && (sought.is_shared || language.shares_names_with_others()) => {
+                    let is_comment = facts.surroundings.at(at) == Surrounding::Comment;
+                    leftovers.extend((!is_comment).then(|| spelling.left_as(Cause::OtherLanguage)));
+                }
                 Record::Definition => {}
                 _ if is_followed && at >= sound_until => leftovers.push(spelling.left_as(Cause::ParsedInPart)),
                 Record::SomethingElse => {}

@@ -13,7 +13,7 @@ mod spellings;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidates::Allowance;
-pub use self::cause::Cause;
+pub use self::cause::{Cause, unparsed_languages};
 use self::leftovers::Sieve;
 use self::spellings::Spellings;
 use crate::lang::Language;
@@ -40,17 +40,27 @@ pub struct Sought {
     is_member_in_test: bool,
     /// Another name for what was asked about. The answer has followed it through all parsed code.
     is_alias: bool,
+    /// Whether its namesakes in other languages may stand for it, as a field of a model does for a column.
+    is_shared: bool,
 }
 
 impl Sought {
     /// The name of something that is written in `language`.
     pub fn new(name: &str, language: Option<&'static Language>) -> Sought {
-        Sought { family: Some(language.map_or(Semantics::NONE.family, Language::family)), ..Sought::anywhere(name) }
+        let family = Some(language.map_or(Semantics::NONE.family, Language::family));
+        Sought { family, is_shared: language.is_some_and(Language::shares_names_with_others), ..Sought::anywhere(name) }
     }
 
     /// A name of which no language is known.
     pub fn anywhere(name: &str) -> Sought {
-        Sought { name: name.into(), family: None, is_free: false, is_member_in_test: false, is_alias: false }
+        Sought {
+            name: name.into(),
+            family: None,
+            is_free: false,
+            is_member_in_test: false,
+            is_alias: false,
+            is_shared: false,
+        }
     }
 
     /// What the users of a symbol write: its name, and for a constructor that of the class.

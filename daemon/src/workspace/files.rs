@@ -51,6 +51,11 @@ impl FileEntry {
         Handle::of_file(&self.path)
     }
 
+    /// Whether it has keys that the index leaves out.
+    pub fn has_keys(&self) -> bool {
+        self.role == Role::Data && self.language.is_some()
+    }
+
     /// None if the source no longer has this version.
     pub(super) fn read(&self, source: &dyn ContentSource) -> Option<Text> {
         let loaded = source::read(source, &self.path, self.stamp.size).ok()?;

@@ -12,6 +12,7 @@ mod folder;
 mod gaps;
 mod housekeeping;
 mod indexer;
+mod keys;
 mod lasting;
 mod memo;
 mod open;

@@ -204,7 +204,8 @@ impl Snapshot {
         }
     }
 
-    pub fn facts(&self, file: &File) -> Result<Arc<FileFacts>, Changed> {
+    /// As [`Snapshot::facts`], without the keys of a data file.
+    pub fn indexed_facts(&self, file: &File) -> Result<Arc<FileFacts>, Changed> {
         if file.role == Role::Minified {
             return Ok(Arc::default());
         }
@@ -218,11 +219,6 @@ impl Snapshot {
         };
         self.reads.note_facts(file, &facts);
         Ok(facts)
-    }
-
-    /// The facts of an earlier version of a file, until the store collects them.
-    pub fn stored_facts(&self, file: &File) -> Option<Arc<FileFacts>> {
-        self.workspace.resources.store.facts(file.facts_key())
     }
 
     /// Reads the file, and checks that it still holds this version.

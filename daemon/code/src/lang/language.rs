@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Running, Testing};
 use crate::model::{RelPath, Symbol, SymbolKind, Text, Words};
 use crate::resolve::{Family, Semantics};
-use crate::syntax::Syntax;
+use crate::syntax::{Reader, Syntax};
 
 #[derive(Clone, Copy)]
 pub struct Language {
@@ -118,9 +118,19 @@ impl Language {
         self.semantics.family
     }
 
-    /// Else it is for prose.
+    /// Else it is for prose or data.
     pub fn holds_code(&self) -> bool {
         self.family() != Semantics::NONE.family
+    }
+
+    /// Its files are indexed as plain text, and their keys are read only when a request asks for them.
+    pub fn holds_data(&self) -> bool {
+        matches!(self.syntax.reader, Reader::Keys(_))
+    }
+
+    /// Whether a name in another language may mean one of its definitions, and the other way round.
+    pub fn shares_names_with_others(&self) -> bool {
+        self.holds_data() || self.semantics.special.shares_names_with_other_languages()
     }
 
     /// Whether a user who asks for the language `filter` means this one too.

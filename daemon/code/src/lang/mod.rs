@@ -6,6 +6,7 @@ mod running;
 mod testing;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unparsed;
 
 // The registry. The build takes the `LANGUAGES` of each folder that is named here.
 mod bash;
@@ -43,6 +44,7 @@ pub use language::{Changes, FileKinds, Fragments, Joining, Language, Member};
 pub use manifests::{is_manifest, manifest_error_line};
 pub use running::Running;
 pub use testing::{Case, Cases, Folders, Invocation, RunnerFiles, Testing, path_argument, path_from};
+pub use unparsed::unparsed_language;
 
 use crate::model::{RelPath, Role, Text};
 use crate::resolve::paths::last_part;

@@ -203,7 +203,10 @@ pub fn check_linear(symbol: &str, tag: &str, project: impl Fn(usize) -> Vec<(Str
 #[track_caller]
 pub fn check_symbols(path: &str, source: &str, expected: &[&str]) {
     let language = Language::detect(&RelPath::parse(path).unwrap(), &Text::new(source)).expect("a known language");
-    let read = |source: &str| syntax::facts(Some(&language.syntax), &Text::new(source));
+    let read = |source: &str| {
+        let text = Text::new(source);
+        syntax::keys(&language.syntax, &text).unwrap_or_else(|| syntax::facts(Some(&language.syntax), &text))
+    };
     for saved in [source, &source.trim_end().replace('\n', "\r\n")] {
         let facts = read(saved);
         let row = |(symbol, index): (&crate::model::Symbol, SymbolIndex)| {

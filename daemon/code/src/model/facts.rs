@@ -99,11 +99,13 @@ pub enum SymbolKind {
     Variant,
     Constant,
     Variable,
+    /// A key of a data file, or an item of a list that has keys.
+    Key,
     Heading,
 }
 
 impl SymbolKind {
-    pub const ALL: [SymbolKind; 17] = {
+    pub const ALL: [SymbolKind; 18] = {
         use SymbolKind::*;
         [
             Module,
@@ -122,6 +124,7 @@ impl SymbolKind {
             Variant,
             Constant,
             Variable,
+            Key,
             Heading,
         ]
     };
@@ -148,6 +151,7 @@ impl SymbolKind {
             SymbolKind::Variant => "variant",
             SymbolKind::Constant => "constant",
             SymbolKind::Variable => "variable",
+            SymbolKind::Key => "key",
             SymbolKind::Heading => "heading",
         }
     }

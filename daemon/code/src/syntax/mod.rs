@@ -36,6 +36,12 @@ pub fn facts(syntax: Option<&Syntax>, text: &Text) -> FileFacts {
     facts
 }
 
+/// The facts of data with its keys as symbols, and with the chunks that [`facts`] gives. None for any other syntax.
+pub fn keys(syntax: &Syntax, text: &Text) -> Option<FileFacts> {
+    let Reader::Keys(read) = syntax.reader else { return None };
+    Some(FileFacts { chunks: facts(None, text).chunks, ..read(syntax, text) })
+}
+
 /// The chunks of a text on which the extractor failed.
 pub fn facts_without_parse(text: &Text) -> FileFacts {
     FileFacts { parse: Parse::GaveUp, ..facts(None, text) }
@@ -44,6 +50,7 @@ pub fn facts_without_parse(text: &Text) -> FileFacts {
 fn structure(syntax: &Syntax, text: &Text) -> FileFacts {
     let grammar = match syntax.reader {
         Reader::Grammar(grammar) => grammar,
+        Reader::Keys(_) => return FileFacts::default(),
         Reader::Custom(read) => return read(syntax, text),
     };
     let query = grammar.query();

@@ -30,6 +30,8 @@ pub struct Syntax {
 #[derive(Clone, Copy)]
 pub enum Reader {
     Grammar(&'static Grammar),
+    /// For data. It runs only for [`keys`](super::keys), so that data costs the index nothing.
+    Keys(fn(&Syntax, &Text) -> FileFacts),
     /// For a language that has a parser of its own.
     Custom(fn(&Syntax, &Text) -> FileFacts),
 }
@@ -67,7 +69,7 @@ impl Syntax {
     pub fn grammar(&self) -> Option<&'static Grammar> {
         match self.reader {
             Reader::Grammar(grammar) => Some(grammar),
-            Reader::Custom(_) => None,
+            Reader::Keys(_) | Reader::Custom(_) => None,
         }
     }
 }

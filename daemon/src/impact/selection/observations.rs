@@ -27,9 +27,13 @@ pub(super) fn apply(
     if subjects.len() < changes.len() {
         cleared.clear();
     }
-    let is_code =
-        |path: &RelPath| snapshot.file(path.as_str()).and_then(|it| it.language).is_some_and(|it| it.holds_code());
-    if !doubtful.iter().all(|change| is_code(&change.path)) {
+    let is_followed = |path: &RelPath| {
+        snapshot.file(path.as_str()).and_then(|it| it.language).is_some_and(|it| {
+            let is_setting = (it.running.is_configuration)(path.file_name());
+            it.holds_code() && !is_setting && !it.semantics.special.has_unseen_callers()
+        })
+    };
+    if !doubtful.iter().all(|change| is_followed(&change.path)) {
         cleared.clear();
     } else if !cleared.is_empty() {
         graph.select(&doubtful).iter().for_each(|test| _ = cleared.remove(&test.path));

@@ -1,0 +1,34 @@
+//! A file's facts with the keys of data, which the index leaves out. They are read when a request first asks for them,
+//! and are kept in memory only.
+
+use std::sync::Arc;
+
+use super::files::{File, FileEntry};
+use super::snapshot::{Changed, Snapshot};
+use crate::model::FileFacts;
+use crate::syntax;
+
+impl Snapshot {
+    pub fn facts(&self, file: &File) -> Result<Arc<FileFacts>, Changed> {
+        let Some(language) = file.language.filter(|_| file.has_keys()) else { return self.indexed_facts(file) };
+        if let Some(facts) = self.stored_facts(file) {
+            return Ok(facts);
+        }
+        let facts = syntax::keys(&language.syntax, &*self.text(file)?).unwrap_or_default();
+        Ok(self.workspace().resources.store.share_facts(file.facts_key().with_keys(), facts))
+    }
+
+    /// The facts of an earlier version of a file, until the store lets go of them.
+    pub fn stored_facts(&self, file: &File) -> Option<Arc<FileFacts>> {
+        let (store, key) = (&self.workspace().resources.store, file.facts_key());
+        if file.has_keys() { store.facts_in_memory(key.with_keys()) } else { store.facts(key) }
+    }
+
+    /// The file, with how much of it its [facts](Snapshot::facts) cover.
+    pub fn as_parsed(&self, file: &File) -> File {
+        match file.has_keys().then(|| self.facts(file)) {
+            Some(Ok(facts)) => Arc::new(FileEntry { parse: facts.parse, ..FileEntry::clone(file) }),
+            _ => file.clone(),
+        }
+    }
+}
