@@ -16,6 +16,7 @@ import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import fmean
 from types import CodeType, FrameType
@@ -110,6 +111,28 @@ def score(daemon: Daemon, key: dict[str, Any]) -> None:
     print(", ".join(f"{name} {fmean(values):.2f}" for name, values in measures.items()))
 
 
+def edited(text: str, function: Function, number: int) -> str:
+    """In turn: a new function, a comment, a new statement in a function, and a new function or method after one."""
+    lines, last = text.splitlines(keepends=True), function.body[-1]
+    inside, beside = " " * last.col_offset, " " * function.col_offset
+    line, addition = [
+        (len(lines), f"\n\ndef added_{number}(rows):\n    return len(rows)\n"),
+        (last.lineno - 1, f"{inside}# Remark {number}.\n"),
+        (last.lineno - 1, f"{inside}added_{number} = {number}\n"),
+        (function.end_lineno or 0, f"\n{beside}def added_{number}(self):\n{inside}return {number}\n"),
+    ][number % 4]
+    return "".join([*lines[:line], addition, *lines[line:]])
+
+
+def edit(root: Path, key: dict[str, Any], count: int, undo: ExitStack) -> None:
+    """Changes the files of some of the key's functions, without changing which tests run them."""
+    for number, row in enumerate(random.Random(0).sample(key["functions"], count)):
+        file = root / row["path"]
+        undo.callback(os.utime, file, ns=(file.stat().st_atime_ns, file.stat().st_mtime_ns))
+        undo.callback(file.write_bytes, file.read_bytes())
+        file.write_text(edited(file.read_text(), unique_functions(file)[row["name"]], number))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
@@ -121,19 +144,24 @@ def main() -> None:
     recording.add_argument("--seed", type=int, default=0)
     recording.add_argument("--pytest", nargs=argparse.REMAINDER, default=[], help="all that follows goes to pytest")
     scoring.add_argument("--observe", type=Path, metavar="REPORT", help="give this to `ctx observe` first")
+    scoring.add_argument("--edits", type=int, default=0, help="then score again after so many edits, and undo them")
     arguments = parser.parse_args()
     root, key = arguments.project.resolve(), arguments.key.resolve()
     if arguments.command == "record":
         key.write_text(json.dumps(record(root, arguments.count, arguments.seed, arguments.pytest), indent=1))
         return
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as undo:
         daemon = Daemon(Path(folder) / "home", root)
         daemon.restart_with("embedding.enabled = false")
         try:
             daemon.ctx("index")
             if arguments.observe:
                 daemon.ctx("observe", str(arguments.observe.resolve()))
-            score(daemon, json.loads(key.read_text()))
+            answers = json.loads(key.read_text())
+            score(daemon, answers)
+            if arguments.edits:
+                edit(root, answers, arguments.edits, undo)
+                score(daemon, answers)
         finally:
             daemon.stop()
 

@@ -83,6 +83,21 @@ fn a_change_on_the_way_brings_a_test_back() {
 }
 
 #[test]
+fn what_ran_on_import_bears_on_the_tests_that_load_its_caller() {
+    let project = shop();
+    project.write("offers.py", "import price\n\nBEST = price.total(9, True)\n");
+    project.write("test_offers.py", "import offers\n\n\ndef test_offers():\n    assert offers.BEST\n");
+    pytest(&project, &["--cov-context=test"]);
+    project.ctx(&["observe", ".coverage"]);
+    for addition in ["", "\n\ndef added(rows):\n    return len(rows)\n"] {
+        project.write("price.py", format!("{PRICE}{addition}"));
+        let rows = selected(&project, "rebate");
+        assert!(rows.iter().any(|row| row.starts_with("test_offers.py")), "{rows:?}");
+        assert!(!selects_guest(&project), "{rows:?}");
+    }
+}
+
+#[test]
 fn a_test_that_did_not_run_is_not_ruled_out() {
     let project = shop();
     project.write("test_guest.py", format!("{GUEST}\n\ndef test_slow():\n    assert total(5, True)\n"));

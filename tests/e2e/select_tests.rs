@@ -106,7 +106,7 @@ fn in_a_huge_workspace_impact_leaves_the_selection_to_a_request_for_it_and_says_
 }
 
 #[test]
-fn no_test_is_ruled_out_for_code_that_a_framework_finds_by_a_route() {
+fn a_test_that_starts_an_application_may_run_what_its_framework_finds_by_a_route() {
     let laravel = [
         ("app/Books.php", "<?php\nnamespace App;\nclass Books { public function store() {} }\n"),
         (
@@ -126,7 +126,7 @@ fn no_test_is_ruled_out_for_code_that_a_framework_finds_by_a_route() {
         assert_contains(&project.run(&["tests", symbol]).stdout, "No way to this was found");
         project.write(test, text.replace("BASE", starter));
         assert_eq!(paths(&project, &[symbol]), [test]);
-        assert_contains(&project.ctx(&["tests", symbol]), "whose framework may run this code unseen");
+        assert_contains(&project.ctx(&["tests", symbol]), &format!("(the framework) > {symbol}"));
     }
 }
 

@@ -76,8 +76,8 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
         }
     };
     let blind_spots = blind_spots::of(snapshot, subjects, &reach, &unseen, depth);
-    let review = review::of(snapshot, &subjects.list, &reach);
     let selection = is_small_enough_to_select(snapshot).then(|| select_tests(snapshot, subjects));
+    let review = review::of(snapshot, &subjects.list, &reach, selection.as_ref());
     let not_found = test_run::not_found(subjects, selection.as_ref(), &unseen);
     let (tests, mut affected): (Vec<_>, Vec<_>) = reach.found.into_iter().partition(Reached::is_test);
     affected.sort_by_key(|place| (place.distance, place.urgency(), place.certainty()));

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::Reach;
 use super::reached::{Dependence, DependentKey, Reached};
+use super::selection::Selection;
 use super::subject::{ChangeKind, FormerSubject, Subject};
 use crate::graph::resolve_at;
 use crate::model::{Evidence, SymbolKind};
@@ -45,11 +46,11 @@ pub struct OutsideUses {
 
 pub struct Untested {
     pub subject: usize,
-    /// A test may yet lie behind a lead, or further away than the walk went.
+    /// The selection of tests does not rule out that one runs it.
     pub is_open_ended: bool,
 }
 
-pub(super) fn of(snapshot: &Snapshot, subjects: &[Subject], reach: &Reach) -> Review {
+pub(super) fn of(snapshot: &Snapshot, subjects: &[Subject], reach: &Reach, selection: Option<&Selection>) -> Review {
     if subjects.iter().any(|subject| subject.change == ChangeKind::Planned) {
         return Review::default();
     }
@@ -69,7 +70,7 @@ pub(super) fn of(snapshot: &Snapshot, subjects: &[Subject], reach: &Reach) -> Re
     };
 
     let spelled_still = spelled_still(snapshot, subjects, reach);
-    let mut review = Review { spelled_still, untested: untested(subjects, reach), ..Review::default() };
+    let mut review = Review { spelled_still, untested: untested(subjects, reach, selection), ..Review::default() };
     let (mut outside, mut suspects) =
         (FxHashMap::<usize, Vec<Reached>>::default(), FxHashMap::<usize, usize>::default());
     for place in &reach.found {
@@ -147,15 +148,15 @@ fn spelled_still(snapshot: &Snapshot, subjects: &[Subject], reach: &Reach) -> Ac
 }
 
 /// The functions and classes with new behaviour that no test is known to reach, the surest first.
-fn untested(subjects: &[Subject], reach: &Reach) -> Vec<Untested> {
-    let (tested, open_ended) = (reach.graph.tested(), reach.graph.open_ended());
+fn untested(subjects: &[Subject], reach: &Reach, selection: Option<&Selection>) -> Vec<Untested> {
+    let tested = reach.graph.tested();
     let mut untested = Vec::from_iter(subjects.iter().enumerate().filter_map(|(at, subject)| {
         let definition = subject.definition()?;
         let (symbol, key) = (definition.symbol(), key(definition));
         let has_code = symbol.kind.is_callable() && !symbol.is_declaration
             || symbol.kind == SymbolKind::Class && subject.change == ChangeKind::Added;
         let is_new = matches!(subject.change, ChangeKind::Signature | ChangeKind::Edited | ChangeKind::Added);
-        let is_open_ended = open_ended.contains(&key) || !reach.graph.has_looked_up(&key);
+        let is_open_ended = selection.is_none_or(|it| it.may_run[at]);
         (has_code && is_new && !subject.is_test() && !tested.contains(&key))
             .then_some(Untested { subject: at, is_open_ended })
     }));

@@ -6,9 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::Reached;
 use super::test_folders::name_folders;
-use crate::lang::{Case, Cases, Invocation, RunnerFiles, path_argument};
-use crate::model::{RelPath, SymbolIndex};
-use crate::syntax::signature::Signature;
+use crate::lang::{Case, Invocation, RunnerFiles, path_argument};
+use crate::model::RelPath;
 use crate::workspace::{Definition, File, Snapshot};
 
 pub struct Runner<'a> {
@@ -62,33 +61,15 @@ pub(super) fn case_around(snapshot: &Snapshot, test: &Reached) -> Option<Definit
 /// Whether a runner calls this very function, which is test code.
 pub(super) fn is_case(snapshot: &Snapshot, definition: Option<&Definition>) -> bool {
     let Some((definition, language)) = definition.and_then(|it| Some((it, it.file.language?))) else { return false };
-    let symbol = definition.symbol();
-    let is_nested = || definition.parent().is_some_and(|parent| parent.symbol().kind.is_callable());
-    match language.testing.cases {
-        _ if !symbol.kind.is_callable() || is_nested() => false,
-        Cases::MarkedOrNamed => symbol.is_test || symbol.name.starts_with("test"),
-        Cases::Functions(is_case) => snapshot
-            .text(&definition.file)
-            .is_ok_and(|text| is_case(symbol, &Signature::read(&language.syntax, text.slice(symbol.signature)))),
-        Cases::Callbacks(_) => false,
-    }
+    snapshot.text(&definition.file).is_ok_and(|text| language.is_case(&definition.facts, definition.symbol(), &text))
 }
 
-/// Whether a file of test code has tests to run, and not only helpers or fixtures.
+/// Whether a file of test code has tests to run. A `conftest.py` stands for those of its folder.
 pub(super) fn holds_tests(snapshot: &Snapshot, file: &File) -> bool {
-    let Some(language) = file.language else { return false };
-    let name = file.path.stem().to_ascii_lowercase();
-    // A class may inherit all its tests. A `conftest.py` stands for those of its folder.
-    if matches!(language.testing.cases, Cases::MarkedOrNamed) && (name.contains("test") || name.contains("spec")) {
-        return true;
-    }
-    let Ok(facts) = snapshot.facts(file) else { return false };
-    let definition = |index| Definition { file: file.clone(), facts: facts.clone(), index };
-    let has_case = || (0..facts.symbols.len() as SymbolIndex).any(|index| is_case(snapshot, Some(&definition(index))));
-    match language.testing.cases {
-        Cases::Functions(_) | Cases::MarkedOrNamed => has_case(),
-        Cases::Callbacks(functions) => functions.iter().any(|word| facts.uses.names.find(word).is_some()),
-    }
+    let (Some(language), Ok(facts), Ok(text)) = (file.language, snapshot.facts(file), snapshot.text(file)) else {
+        return false;
+    };
+    language.running.folder_setup.contains(&file.path.stem()) || language.holds_tests(&file.path, &facts, &text)
 }
 
 /// Writes invocations as shell commands. Those that differ only in the tests that they select become one command.

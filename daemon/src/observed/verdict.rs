@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ctxd_code::selection::Change;
+use ctxd_code::selection::{Change, TestGraph};
 use rustc_hash::FxHashMap;
 
 use super::functions::{Cut, functions};
@@ -29,12 +29,19 @@ pub struct Verdict {
     pub doubtful: Vec<Change>,
 }
 
-/// `way` tells whether, by reading the source, some code may reach one of the `subjects`.
-pub fn consult(snapshot: &Snapshot, subjects: &[Definition], way: &dyn Fn(&Change) -> bool) -> Verdict {
-    let mut verdict = Verdict::default();
+pub fn consult(snapshot: &Snapshot, graph: &TestGraph, subjects: &[Definition]) -> Verdict {
+    let changes = Vec::from_iter(subjects.iter().map(|it| at(&it.file, Some(it.index))));
+    let (mut verdict, way) = (Verdict::default(), &graph.leading_to(&changes));
     for (run, tests) in &record::current(snapshot) {
-        let mut review =
-            Review { snapshot, run, way, cleared: tests.clone(), labels: BTreeSet::new(), verdict: &mut verdict };
+        let mut review = Review {
+            snapshot,
+            run,
+            graph,
+            way,
+            cleared: tests.clone(),
+            labels: BTreeSet::new(),
+            verdict: &mut verdict,
+        };
         subjects.iter().for_each(|subject| review.look_up(subject, tests));
         if subjects.is_empty() || review.cleared.is_empty() || review.follow_changes().is_err() {
             continue;
@@ -49,6 +56,8 @@ pub fn consult(snapshot: &Snapshot, subjects: &[Definition], way: &dyn Fn(&Chang
 struct Review<'a> {
     snapshot: &'a Snapshot,
     run: &'a Run,
+    graph: &'a TestGraph,
+    /// Whether, by reading the source, some code may reach a subject.
     way: &'a dyn Fn(&Change) -> bool,
     /// The tests against which nothing has been found so far.
     cleared: BTreeSet<TestIndex>,
@@ -62,9 +71,10 @@ impl Review<'_> {
         let run = self.run;
         let Some(code) = run.code.get(&subject.file.path) else { return self.cleared.clear() };
         // Coverage does not show who reads a constant or names a type.
-        let own = recorded(code, subject);
-        if own.is_none_or(|function| function.ran_outside_tests) {
-            self.cleared.clear();
+        match recorded(code, subject) {
+            Some(function) if function.ran_outside_tests => self.doubt_origins(at(&subject.file, Some(subject.index))),
+            Some(_) => {}
+            None => self.cleared.clear(),
         }
         self.cleared.retain(|&test| run.tests[test as usize].reports.is_subset(&code.reports));
 
@@ -81,6 +91,22 @@ impl Review<'_> {
                 });
             }
         }
+    }
+
+    /// A function that ran under no test was called when some file was loaded, by way of others that ran then. It bears on
+    /// the tests that load that file.
+    fn doubt_origins(&mut self, function: Change) {
+        let (snapshot, run) = (self.snapshot, self.run);
+        let record = |code: &Change| {
+            let file = snapshot.file(code.path.as_str()).filter(|file| is_unchanged(run, file))?;
+            let function = Definition { file: file.clone(), facts: snapshot.facts(file).ok()?, index: code.symbol? };
+            recorded(run.code.get(&code.path).filter(|it| !it.reports.is_empty())?, &function)
+        };
+        let origins = self.graph.origins_of(&[function], |code| record(code).is_none_or(|it| it.ran_outside_tests));
+        if origins.is_empty() {
+            self.cleared.clear();
+        }
+        self.verdict.doubtful.extend(origins);
     }
 
     fn follow_changes(&mut self) -> Result<(), Changed> {

@@ -23,7 +23,7 @@ pub(super) fn render(view: &mut View, response: &pb::ImpactResponse, review: &pb
     let maybe_broken = List { items: review.maybe_broken.iter().collect(), total, row: &place_row };
     let untested_row = |view: &mut View, it: &pb::Untested| {
         render_subject(view, subject(it.subject));
-        view.line(if it.open_ended { " (not all callers were followed)" } else { "" });
+        view.line(if it.open_ended { " (one may, through a lead or a long way)" } else { "" });
     };
     let untested = List { items: review.untested.iter().collect(), total: review.untested.len(), row: &untested_row };
     let subject_row = |view: &mut View, it: &pb::Subject| _ = render_subject(view, it).line("");

@@ -1,6 +1,8 @@
 //! The ways in which a language and its test runners come to run code that nothing calls by name.
 
-use crate::model::Words;
+use std::ops::Range;
+
+use crate::model::{RelPath, Words};
 
 #[derive(Clone, Copy)]
 pub struct Running {
@@ -21,6 +23,16 @@ pub struct Running {
     /// A test that spells one of these starts an application, whose framework finds code by routes and settings that
     /// cannot be followed.
     pub application_starters: Words,
+    /// Functions of libraries that neither call what they are given nor load what it names.
+    pub passive_functions: Words,
+    /// Members that only describe a function or a class, so that reading or setting one is no use of that.
+    pub descriptive_members: Words,
+    /// A runner may load test code that nothing imports, such as a mock, by its place alone.
+    pub loads_by_place: bool,
+    /// The function of a module that answers for the names that the module lacks.
+    pub module_fallback: Option<&'static str>,
+    /// The stretches of a file's top level that run only when it is started as a program.
+    pub program_only: fn(&str) -> Vec<Range<usize>>,
     /// Loading a module first loads the files that stand for the folders above it.
     pub loads_parents: bool,
     /// Whether a function of this name runs once its file is loaded.
@@ -46,6 +58,11 @@ pub struct Running {
 }
 
 impl Running {
+    /// Whether a runner loads the file for the sake of other tests.
+    pub fn sets_up(&self, path: &RelPath) -> bool {
+        self.folder_setup.contains(&path.stem()) || self.suite_setup.contains(&path.stem())
+    }
+
     /// For a language that has none of these ways.
     pub const PLAIN: Running = Running {
         protocol_methods: &[],
@@ -56,6 +73,11 @@ impl Running {
         module_loaders: &[],
         loading_libraries: &[],
         application_starters: &[],
+        passive_functions: &[],
+        descriptive_members: &[],
+        loads_by_place: true,
+        module_fallback: None,
+        program_only: |_| Vec::new(),
         loads_parents: false,
         runs_on_load: |_| false,
         subclass_finders: &[],

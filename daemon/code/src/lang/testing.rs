@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::model::{RelPath, Symbol, SymbolKind, Text, Words};
+use super::Language;
+use crate::model::{FileFacts, RelPath, Symbol, SymbolKind, Text, Words};
 use crate::resolve::Files;
 use crate::syntax::signature::Signature;
 
@@ -29,6 +30,35 @@ pub enum Cases {
     Functions(fn(&Symbol, &Signature) -> bool),
     /// Closures that are passed to these functions.
     Callbacks(Words),
+}
+
+impl Language {
+    /// Whether a runner calls this very symbol, which is test code.
+    pub fn is_case(&self, facts: &FileFacts, symbol: &Symbol, text: &Text) -> bool {
+        let is_nested = symbol.parent.is_some_and(|parent| facts.symbol(parent).kind.is_callable());
+        match self.testing.cases {
+            _ if !symbol.kind.is_callable() || is_nested => false,
+            Cases::MarkedOrNamed => symbol.is_test || symbol.name.starts_with("test"),
+            Cases::Functions(is_case) => is_case(symbol, &Signature::read(&self.syntax, text.slice(symbol.signature))),
+            Cases::Callbacks(_) => false,
+        }
+    }
+
+    /// Whether a file of test code has tests to run, and not only helpers or fixtures.
+    pub fn holds_tests(&self, path: &RelPath, facts: &FileFacts, text: &Text) -> bool {
+        let has_case = || facts.symbols.iter().any(|symbol| self.is_case(facts, symbol, text));
+        let is_named = || ["test", "spec"].iter().any(|word| path.stem().to_ascii_lowercase().contains(word));
+        match self.testing.cases {
+            _ if self.running.sets_up(path) => false,
+            Cases::Functions(_) => has_case(),
+            Cases::Callbacks(functions) => {
+                functions.iter().any(|word| facts.uses.names.find(word).is_some())
+                    || [".test.", ".spec."].iter().any(|mark| path.file_name().contains(mark))
+            }
+            // A class may inherit all its tests.
+            Cases::MarkedOrNamed => is_named() || has_case(),
+        }
+    }
 }
 
 /// One test function.

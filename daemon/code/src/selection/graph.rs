@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::link;
 use super::reach::Reach;
 use super::summary::{Part, PartIndex, UseSummary};
@@ -62,6 +64,10 @@ pub struct TestGraph {
     pub(super) anything: Node,
     /// For each file, whether it is test code that production code imports.
     pub(super) is_imported: Vec<bool>,
+    /// For a file that nothing imports, the node of the tests that may read it as data.
+    pub(super) readers: FxHashMap<usize, Node>,
+    /// What a way says of a node that is no code.
+    pub(super) labels: FxHashMap<Node, &'static str>,
     pub(super) outgoing: Adjacency,
     pub(super) incoming: Adjacency,
     pub(super) reach: Reach,
@@ -104,7 +110,8 @@ impl Adjacency {
 impl TestGraph {
     /// `files` are all that hold code, in path order.
     pub fn new(workspace: &dyn Files, files: Vec<SummarizedFile>) -> TestGraph {
-        let link::Linked { tops, tests, anything, is_imported, node_count, mut edges } = link::link(workspace, &files);
+        let link::Linked { tops, tests, anything, is_imported, readers, labels, node_count, mut edges } =
+            link::link(workspace, &files);
         let roots = Vec::from_iter(tests.iter().map(|&(_, root)| root));
         let outgoing = Adjacency::new(node_count, &edges, |edge| edge.from);
         // Only for the search of ways, which these are no part of.
@@ -112,7 +119,7 @@ impl TestGraph {
         let incoming = Adjacency::new(node_count, &edges, |edge| edge.to);
         drop(edges);
         let reach = Reach::new(&outgoing, &roots);
-        TestGraph { files, tops, tests, anything, is_imported, outgoing, incoming, reach }
+        TestGraph { files, tops, tests, anything, is_imported, readers, labels, outgoing, incoming, reach }
     }
 
     /// The files that hold tests, in path order.

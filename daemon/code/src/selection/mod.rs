@@ -5,6 +5,7 @@
 
 mod graph;
 mod link;
+mod origins;
 mod rank;
 mod reach;
 mod summary;

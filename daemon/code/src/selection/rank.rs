@@ -52,27 +52,29 @@ fn in_calls(cost: u32) -> f32 {
 }
 
 impl TestGraph {
-    fn node_of(&self, change: &Change) -> Option<Node> {
+    pub(super) fn node_of(&self, change: &Change) -> Option<Node> {
         let file = self.file_index(&change.path)?;
         let part = change.symbol.and_then(|symbol| self.files[file].summary.part_of.get(symbol as usize));
         Some(self.tops[file] + part.copied().unwrap_or_default())
     }
 
-    /// Tells whether any way leads from some code to one of the changes.
-    pub fn leading_to(&self, changes: &[Change]) -> impl Fn(&Change) -> bool {
-        let ways = Ways::to(self, &Vec::from_iter(changes.iter().filter_map(|it| self.node_of(it))));
-        move |code| self.node_of(code).is_some_and(|node| ways.cost(node).is_some())
+    /// The nodes that a test has to get to, to run one of the changes.
+    pub(super) fn ends(&self, changes: &[Change]) -> Vec<Node> {
+        let mut ends = Vec::from_iter(changes.iter().filter_map(|it| self.node_of(it)));
+        let loaded = ends.iter().filter_map(|&node| self.part(node)).filter(|(_, part)| part.calls_on_load);
+        ends.extend(Vec::from_iter(loaded.map(|(file, _)| self.tops[file])));
+        ends.extend(changes.iter().filter_map(|it| self.readers.get(&self.file_index(&it.path)?)));
+        ends
     }
 
     /// The likeliest first.
     pub fn select(&self, changes: &[Change]) -> Vec<Selected> {
-        let mut changed = Vec::from_iter(changes.iter().filter_map(|it| self.node_of(it)));
+        let changed = Vec::from_iter(changes.iter().filter_map(|it| self.node_of(it)));
         if changed.is_empty() {
             return Vec::new();
         }
         let likeness = self.likeness(&changed[..changed.len().min(MAX_LIKENED)]);
-        let loaded = changed.iter().filter_map(|&node| self.part(node)).filter(|(_, part)| part.calls_on_load);
-        changed.extend(Vec::from_iter(loaded.map(|(file, _)| self.tops[file])));
+        let mut changed = self.ends(changes);
         let ways = Ways::to(self, &changed);
         changed.push(self.anything);
         let is_selected = |&test: &usize| changed.iter().any(|&node| self.reach.has(node, test));
@@ -90,7 +92,8 @@ impl TestGraph {
         let reached = changed.iter().find(|&&node| self.reach.has(node, test) && node != self.anything);
         let is_blind = reached.is_none() || steps.last().is_some_and(|&(node, _)| node == self.anything);
         let start = steps.first().and_then(|&(node, _)| self.part(node));
-        let later = steps.iter().skip(1).filter(|&&(node, _)| self.part(node).is_some());
+        let later =
+            steps.iter().skip(1).filter(|(node, _)| self.part(*node).is_some() || self.labels.contains_key(node));
         let via = match way.steps {
             Some(_) => Vec::from_iter(later.map(|&(node, _)| self.label(node))),
             None => [UNTRACED.to_owned()].into_iter().chain(reached.map(|&node| self.label(node))).collect(),
@@ -108,9 +111,11 @@ impl TestGraph {
     }
 
     fn label(&self, node: Node) -> String {
-        let Some((file, part)) = self.part(node) else { return String::new() };
+        let Some((file, part)) = self.part(node) else {
+            return self.labels.get(&node).copied().unwrap_or_default().into();
+        };
         match part.owner {
-            _ if part.kind == PartKind::Top => self.files[file].file.path.to_string(),
+            _ if matches!(part.kind, PartKind::Top | PartKind::Program) => self.files[file].file.path.to_string(),
             Owner::Part(owner) => format!("{}.{}", self.files[file].summary.parts[owner as usize].name, part.name),
             _ => part.name.to_string(),
         }

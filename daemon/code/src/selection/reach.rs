@@ -52,6 +52,10 @@ impl Reach {
         self.bits[place] & bit != 0
     }
 
+    pub fn has_any(&self, node: Node) -> bool {
+        self.bits[node as usize * self.width..][..self.width].iter().any(|&bits| bits != 0)
+    }
+
     fn place(&self, node: Node, test: usize) -> (usize, Bits) {
         let size = Bits::BITS as usize;
         let bit = test * (self.width * size).min(self.test_count) / self.test_count;

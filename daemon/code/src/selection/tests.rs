@@ -128,6 +128,77 @@ fn a_framework_may_load_what_nothing_imports() {
 }
 
 #[test]
+fn a_glob_leads_to_the_file_that_has_the_name_and_not_to_namesakes() {
+    Project::new(&[
+        ("shop/__init__.py", "from .prices import *\n"),
+        ("shop/prices/__init__.py", "from .tax import *\n"),
+        ("shop/prices/tax.py", "def rate(): vat()\ndef vat(): pass\n"),
+        ("post/__init__.py", "def rate(): stamp()\ndef stamp(): pass\n"),
+        ("tests/test_shop.py", "import shop\ndef test_a(): shop.rate() # <vat>"),
+        ("tests/test_glob.py", "from shop import *\ndef test_a(): rate() # <vat>"),
+        ("tests/test_post.py", "from post import *\ndef test_a(): rate() # <stamp>"),
+    ])
+    .check(&["vat", "stamp"]);
+}
+
+#[test]
+fn what_only_a_program_runs_needs_a_test_that_starts_one() {
+    Project::new(&[
+        ("tool.py", "def serve(): pass\ndef parse(): pass\nif __name__ == '__main__':\n\n serve()\nparse()\n"),
+        ("test_import.py", "import tool\ndef test_a(): pass # <parse>"),
+        ("test_start.py", "import subprocess\ndef test_a(): subprocess.run(['tool.py']) # <serve> <parse>"),
+    ])
+    .check(&["serve", "parse"]);
+}
+
+#[test]
+fn a_module_answers_for_the_names_that_it_lacks() {
+    Project::new(&[
+        ("shop.py", "def total(): pass\ndef __getattr__(name): return renamed(name)\ndef renamed(name): pass\n"),
+        ("test_old.py", "import shop\ndef test_a(): shop.sum() # <renamed>"),
+        ("test_import.py", "from shop import sum\ndef test_a(): pass # <renamed>"),
+        ("test_new.py", "import shop\ndef test_a(): shop.total()"),
+    ])
+    .check(&["renamed"]);
+}
+
+#[test]
+fn a_decorator_hands_on_only_what_has_been_loaded() {
+    Project::new(&[
+        ("shop/__init__.py", "import flask\napp = flask.Flask('shop')\n"),
+        ("shop/admin.py", "from . import app\n@app.route('/')\ndef purge(): pass\n"),
+        ("test_admin.py", "from shop import app, admin\ndef test_a(): app.run() # <purge>"),
+        ("test_plain.py", "from shop import app\ndef test_a(): app.run()"),
+    ])
+    .check(&["purge"]);
+}
+
+#[test]
+fn describing_a_function_does_not_run_it() {
+    Project::new(&[
+        ("shop.py", "def total(): pass\ndef add(): pass\nadd.__doc__ = total.__doc__\n"),
+        ("test_total.py", "import shop\ndef test_a(): shop.total() # <total>"),
+        ("test_add.py", "import shop\ndef test_a(): shop.add()"),
+    ])
+    .check(&["total"]);
+}
+
+#[test]
+fn only_the_tests_that_start_an_application_run_what_its_framework_finds() {
+    Project::new(&[
+        ("src/main/java/a/Books.java", "package a; public class Books { public void list() {} }"),
+        ("src/main/java/a/Sums.java", "package a; public class Sums { public static void add() {} }"),
+        ("src/test/java/a/Base.java", "package a; @SpringBootTest abstract class Base {}"),
+        (
+            "src/test/java/a/SiteTest.java",
+            "package a; class SiteTest extends Base { @Test void a() {} } // <Books.list>",
+        ),
+        ("src/test/java/a/SumTest.java", "package a; class SumTest { @Test void a() { Sums.add(); } }"),
+    ])
+    .check(&["Books.list"]);
+}
+
+#[test]
 fn go_follows_packages_interfaces_and_init() {
     Project::new(&[
         ("go.mod", "module example.com/shop\n"),

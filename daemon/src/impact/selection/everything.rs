@@ -1,19 +1,19 @@
 //! Finds the changes for which no test can be ruled out.
 
 use ctxd_code::selection::TestGraph;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::impact::subject::{FormerKind, Subjects};
 use crate::lang::Language;
 use crate::model::{Parse, RelPath, Role, Text, some_of};
 use crate::role::role_of;
-use crate::workspace::{File, Snapshot};
+use crate::workspace::Snapshot;
 
 /// Each cause in a phrase.
 pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects) -> Vec<String> {
     let tested: FxHashSet<_> = graph.test_files().map(|file| file.rules.family).collect();
     let (mut not_code, mut unparsed, mut foreign, mut deleted) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let (mut unfollowed, mut served, mut is_served) = (Vec::new(), Vec::new(), FxHashMap::default());
+    let mut unfollowed = Vec::new();
     not_code.extend(&subjects.not_code);
     for subject in &subjects.list {
         let former = subject.former.as_ref();
@@ -31,14 +31,6 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
             {
                 &mut deleted
             }
-            Some(language)
-                if !subject.is_test()
-                    && *is_served
-                        .entry(language.family())
-                        .or_insert_with(|| starts_application(snapshot, language)) =>
-            {
-                &mut served
-            }
             Some(_) => continue,
         };
         list.push(&subject.path);
@@ -50,7 +42,6 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
         (unfollowed, "not all uses of code in this language are followed, so any test may run it"),
         (foreign, "no test is in the language of this code, so any may start or load it"),
         (deleted, "what loaded a deleted file can no longer be seen"),
-        (served, "tests start an application whose framework may run this code unseen"),
     ];
     let mut causes = Vec::new();
     for (mut paths, cause) in lists.into_iter().filter(|(paths, _)| !paths.is_empty()) {
@@ -67,22 +58,10 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
     causes
 }
 
-/// Whether any test that can use a language's code starts an application through its framework.
-fn starts_application(snapshot: &Snapshot, language: &Language) -> bool {
-    let is_test_of_family =
-        |file: &&File| file.role == Role::Test && file.language.is_some_and(|it| it.family() == language.family());
-    let starters = language.running.application_starters;
-    let mut tests = snapshot.files_with_words(starters.iter().copied()).into_iter().filter(is_test_of_family);
-    tests.any(|file| snapshot.text(file).map_or(true, |text| starters.iter().any(|it| text.as_str().contains(it))))
-}
-
 /// Whether a path is that of a file of tests, which nothing but a runner loads.
 fn is_case(path: &RelPath, language: &'static Language) -> bool {
-    let (stem, running) = (path.stem(), &language.running);
     let name = RelPath::parse(path.file_name()).unwrap_or_default();
-    role_of(&name, Some(language), &Text::new("")) == Role::Test
-        && !running.folder_setup.contains(&stem)
-        && !running.suite_setup.contains(&stem)
+    role_of(&name, Some(language), &Text::new("")) == Role::Test && !language.running.sets_up(path)
 }
 
 /// Documentation is read only by a test that spells its file's name, or if it lies among the tests.

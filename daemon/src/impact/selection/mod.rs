@@ -27,6 +27,8 @@ pub struct Selection {
     /// The likeliest to run a subject first.
     pub tests: Vec<SelectedTest>,
     pub total_test_files: usize,
+    /// For each subject, whether a way leads to it from any test.
+    pub may_run: Vec<bool>,
     /// The test files that only a recorded run rules out.
     pub cleared_by_observation: usize,
     /// Why no test can be ruled out, each cause in a phrase. If there is any, `tests` has every test file.
@@ -49,7 +51,9 @@ pub struct SelectedTest {
 pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
     let cache = snapshot.feature_state(SelectionCache::default);
     let graph = cache.graph(snapshot);
-    let changes = Vec::from_iter(subjects.list.iter().flat_map(|subject| changes_of(snapshot, subject)));
+    let changes = Vec::from_iter(subjects.list.iter().map(|subject| changes_of(snapshot, subject)));
+    let may_run = changes.iter().map(|all| all.iter().any(|change| graph.is_reached(change))).collect();
+    let changes = Vec::from_iter(changes.into_iter().flatten());
     let changed: BTreeSet<&RelPath> = subjects.list.iter().map(|subject| &subject.path).collect();
     let history = cache.history(snapshot);
     let shared = Vec::from_iter(history.iter().filter(|commit| commit.iter().any(|path| changed.contains(path))));
@@ -80,7 +84,7 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
             score: f32::MIN,
         }));
     }
-    Selection { tests, total_test_files: graph.test_files().len(), cleared_by_observation, everything_because }
+    Selection { tests, total_test_files: graph.test_files().len(), may_run, cleared_by_observation, everything_because }
 }
 
 /// The code of today that behaves otherwise for a subject's change.

@@ -22,7 +22,7 @@ pub(super) fn apply(
         Some(Definition { index: change.symbol?, facts: snapshot.facts(&file).ok()?, file })
     };
     let subjects = Vec::from_iter(changes.iter().filter_map(definition));
-    let Verdict { ran, mut cleared, doubtful } = consult(snapshot, &subjects, &graph.leading_to(changes));
+    let Verdict { ran, mut cleared, doubtful } = consult(snapshot, graph, &subjects);
     // A file's top level runs only for the first test that loads it.
     if subjects.len() < changes.len() {
         cleared.clear();

@@ -1,5 +1,10 @@
 //! How Python comes to run code that nothing calls by name.
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::lang::Running;
 
 pub const RUNNING: Running = Running {
@@ -20,9 +25,12 @@ pub const RUNNING: Running = Running {
         "entry_points",
     ],
     loads_parents: true,
-    runs_on_load: |name| {
-        name.starts_with("pytest_") || matches!(name, "__getattr__" | "setUpModule" | "tearDownModule")
-    },
+    passive_functions: &["proxy", "ref", "getLogger", "files", "warn", "version", "cast", "update_wrapper"],
+    descriptive_members: &["__doc__", "__name__", "__qualname__", "__module__"],
+    loads_by_place: false,
+    module_fallback: Some("__getattr__"),
+    program_only: main_blocks,
+    runs_on_load: |name| name.starts_with("pytest_") || matches!(name, "setUpModule" | "tearDownModule"),
     subclass_finders: &["__subclasses__", "__init_subclass__"],
     has_decorators: true,
     inert_attributes: &[
@@ -54,3 +62,11 @@ pub const RUNNING: Running = Running {
     },
     ..Running::PLAIN
 };
+
+/// Each `if __name__ == "__main__":` with the indented, blank and comment lines after it.
+fn main_blocks(text: &str) -> Vec<Range<usize>> {
+    static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)^if __name__ *== *["']__main__["'] *:.*(?:\n(?:[ \t\r#].*)?$)*"#).expect("it is valid")
+    });
+    BLOCK.find_iter(text).map(|found| found.range()).collect()
+}

@@ -1,6 +1,6 @@
 //! The edges by which files come to be loaded without an import: by a runner, with their package, or by a computed name.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paths::Target;
 use super::{Hub, Linker, folder_key, in_folder};
@@ -8,7 +8,7 @@ use crate::model::Role;
 use crate::resolve::Packages;
 use crate::resolve::paths::{last_part, parent};
 use crate::selection::graph::{Link, Node, SummarizedFile};
-use crate::selection::summary::{Owner, PartKind, key, module_key};
+use crate::selection::summary::{Mention, Owner, PartKind, key, module_key};
 
 /// A folder and those above it, up to the root.
 fn outwards(folder: &str) -> impl Iterator<Item = &str> {
@@ -21,12 +21,39 @@ impl Linker<'_> {
         let files = self.files;
         let tests = Vec::from_iter((0..files.len()).filter(|&file| files[file].summary.holds_tests));
         let test_folders = tests.iter().flat_map(|&file| outwards(files[file].file.path.folder())).collect();
+        self.mark_named_helpers();
         for file in 0..files.len() {
             self.link_whole(file);
             self.link_package(file);
             self.link_loaders(file, &test_folders);
         }
         tests.into_iter().map(|file| (file, self.link_test_file(file))).collect()
+    }
+
+    /// Where types need no import, test code that runs nothing by itself counts as imported if other files name them all.
+    fn mark_named_helpers(&mut self) {
+        let mut unnamed = FxHashMap::<Node, Vec<usize>>::default();
+        for (file, SummarizedFile { file: source, summary, .. }) in self.files.iter().enumerate() {
+            let is_inert = |it: &Mention| matches!(it, Mention::Import(_) | Mention::StartsApplication);
+            if matches!(source.rules.packages, Packages::Declared | Packages::Nested)
+                && source.role == Role::Test
+                && !self.imported[1][file]
+                && summary.parts[0].mentions.iter().all(is_inert)
+            {
+                let is_member = |owner| matches!(owner, Owner::Part(it) if summary.parts[it as usize].kind.is_type());
+                for part in summary.parts.iter().filter(|it| it.kind.is_type() && !is_member(it.owner)) {
+                    unnamed.entry(self.hubs[&Hub::TestGlobal(part.key)]).or_default().push(file);
+                    self.imported[1][file] = true;
+                }
+            }
+        }
+        for edge in self.edges.iter().filter(|edge| edge.link == Link::Use && edge.from < self.tops[self.files.len()]) {
+            if let Some(files) = unnamed.get_mut(&edge.to) {
+                let (user, _) = self.part(edge.from);
+                files.retain(|&file| file == user);
+            }
+        }
+        unnamed.into_values().flatten().for_each(|file| self.imported[1][file] = false);
     }
 
     fn link_test_file(&mut self, file: usize) -> Node {
@@ -58,6 +85,8 @@ impl Linker<'_> {
         }
         let escaped = self.hub(Hub::Escaped(file));
         self.edge(escaped, self.tops[file], Link::Load);
+        let language = self.files[file].language;
+        let fallback = language.running.module_fallback.map(|name| key(language.family(), name));
         for (name, path) in &summary.exports {
             let member = Some(self.hubs[&Hub::ModuleMember(*name)]).filter(|member| self.used.contains(member));
             for target in self.targets(file, path) {
@@ -69,6 +98,9 @@ impl Linker<'_> {
                 };
                 let Some(to) = to else { continue };
                 self.edge(whole, to, Link::Same);
+                if Some(*name) == fallback {
+                    self.edge(escaped, to, Link::Possible);
+                }
                 if let Some(member) = member {
                     self.edge_if(member, to, escaped, Link::Possible);
                 }
@@ -88,22 +120,27 @@ impl Linker<'_> {
     }
 
     fn link_package(&mut self, file: usize) {
-        let SummarizedFile { file: source, language, .. } = &self.files[file];
+        let source = &self.files[file].file;
         let (top, folder) = (self.tops[file], source.path.folder());
         if source.rules.packages == Packages::Folders {
             let package = if source.role == Role::Test { Hub::TestPackage } else { Hub::Package };
             self.edge_from(package(folder_key(folder)), top, Link::Same);
             self.edge_to(top, Hub::Package(folder_key(folder)), Link::Load);
         }
-        if language.running.loads_parents {
-            let own_file = |folder: &str| {
-                let name = key(language.family(), last_part(folder));
-                self.children.get(&in_folder(parent(folder).unwrap_or_default(), name)).copied()
-            };
-            if let Some(package) = outwards(folder).filter_map(own_file).find(|&package| package != file) {
-                self.edge(top, self.tops[package], Link::Load);
-            }
+        if let Some(package) = self.package_above(file) {
+            self.edge(top, self.tops[package], Link::Load);
         }
+    }
+
+    /// The nearest file that stands for a folder above a file, if loading the one loads the other.
+    pub(super) fn package_above(&self, file: usize) -> Option<usize> {
+        let SummarizedFile { file: source, language, .. } = &self.files[file];
+        let own_file = |folder: &str| {
+            let name = key(language.family(), last_part(folder));
+            self.children.get(&in_folder(parent(folder).unwrap_or_default(), name)).copied()
+        };
+        let folders = outwards(source.path.folder()).take_while(|_| language.running.loads_parents);
+        folders.filter_map(own_file).find(|&package| package != file)
     }
 
     fn link_loaders(&mut self, file: usize, test_folders: &FxHashSet<&str>) {
@@ -121,6 +158,9 @@ impl Linker<'_> {
             }
             return self.edge_from(setup(folder), top, Link::Same);
         }
+        if source.role != Role::Test {
+            self.edge_from_known(Hub::Application(family), top, Link::Possible);
+        }
         if language.running.suite_setup.contains(&stem) && !self.imported[0][file] {
             self.edge_from(Hub::SuiteSetup(family), whole, Link::Possible);
         }
@@ -134,7 +174,12 @@ impl Linker<'_> {
         if source.role == Role::Test && !self.imported[1][file] {
             // A mock, or an application that a runner finds by its place, serves the tests that are nearest.
             let nearest = outwards(folder).find(|folder| test_folders.contains(folder)).unwrap_or_default();
-            self.edge_from(setup(nearest), whole, Link::Possible);
+            let (tests, loader) = (self.hub(setup(nearest)), self.hub(Hub::Unimported(family)));
+            let condition = if language.running.loads_by_place { tests } else { loader };
+            self.edge_if(tests, whole, condition, Link::Possible);
+            let programs = self.hub(Hub::Programs);
+            self.edge_if(tests, whole, programs, Link::Possible);
+            self.edge_to(tests, Hub::Readers(file), Link::Possible);
         } else if matches!(source.role, Role::Source | Role::Generated) && !self.imported[0][file] {
             // What the tests import and nothing else does is the way into a library, which is no plug-in.
             let is_entrance = self.imported[1][file] && source.rules.goes_by_folder(&source.path);

@@ -6,7 +6,7 @@ use super::paths::Target;
 use super::{Hub, Linker};
 use crate::model::Role;
 use crate::selection::graph::{Link, Node};
-use crate::selection::summary::{Key, Mention, Part, PartKind, Path, Root, key};
+use crate::selection::summary::{Key, Mention, Owner, Part, PartKind, Path, Root, key};
 
 impl Linker<'_> {
     /// A decorated symbol may run for whoever uses the object of its decorator, as the `app` of `@app.route`, or reads
@@ -18,8 +18,10 @@ impl Linker<'_> {
                 let Mention::Decorator(path) = mention else { continue };
                 for decorator in self.definitions(&self.targets(file, path)) {
                     let (_, found) = self.part(decorator);
-                    if found.kind == PartKind::Variable || found.kind == PartKind::Function && found.is_marked {
-                        self.edge(decorator, node, Link::Implicit);
+                    // An attribute may have made an object of a function, as it does of a group of commands.
+                    let is_object = found.kind == PartKind::Function && found.is_marked && found.owner == Owner::None;
+                    if found.kind == PartKind::Variable || is_object {
+                        self.edge_if(decorator, node, top, Link::Implicit);
                     }
                     for mention in &found.mentions {
                         if let Mention::Store(name) = mention {
@@ -82,6 +84,7 @@ impl Linker<'_> {
                         self.edge_to(node, Hub::Programs, Link::Possible)
                     }
                     Mention::StartsProgram => {}
+                    Mention::StartsApplication => self.edge_to(node, Hub::Application(family), Link::Same),
                 }
             }
         }
@@ -160,10 +163,17 @@ impl Linker<'_> {
                         self.edge(node, self.tops[module], Link::Load);
                     }
                 }
+                // A module's fallback answers at the import, whether or not the name is used.
+                Target::Part(found) if self.is_fallback(found) => self.edge(node, found, Link::Implicit),
                 Target::Name(package @ Hub::Package(_)) => self.edge_to(node, package, Link::Load),
                 _ => {}
             }
         }
+    }
+
+    fn is_fallback(&self, node: Node) -> bool {
+        let (file, part) = self.part(node);
+        self.files[file].language.running.module_fallback == Some(part.name.as_str())
     }
 
     fn link_any_member(&mut self, file: usize, node: Node, path: &Path) {

@@ -2,6 +2,7 @@
 //! a hub that leads to all that have the name.
 
 mod classes;
+mod globs;
 mod loading;
 mod mentions;
 mod paths;
@@ -10,6 +11,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use self::globs::Globs;
 use super::graph::{Edge, Link, Node, SummarizedFile};
 use super::summary::{Key, Owner, Part, PartKind, key};
 use crate::lang::Language;
@@ -21,6 +23,8 @@ pub(super) struct Linked {
     pub tests: Vec<(usize, Node)>,
     pub anything: Node,
     pub is_imported: Vec<bool>,
+    pub readers: FxHashMap<usize, Node>,
+    pub labels: FxHashMap<Node, &'static str>,
     pub node_count: usize,
     pub edges: Vec<Edge>,
 }
@@ -64,6 +68,10 @@ enum Hub {
     SuiteSetup(Family),
     Affix(Key),
     Programs,
+    /// Leads to all production code.
+    Application(Family),
+    /// The tests that get here may read the file as data.
+    Readers(usize),
     Anything,
     TestFile(usize),
 }
@@ -76,6 +84,7 @@ struct Linker<'a> {
     modules: Vec<Vec<Module>>,
     /// The files that stand in a folder under a name, by [`in_folder`].
     children: FxHashMap<Key, usize>,
+    globs: Globs,
     hubs: FxHashMap<Hub, Node>,
     /// The definitions behind each hub of a name.
     named: FxHashMap<Hub, Vec<Node>>,
@@ -110,6 +119,7 @@ pub(super) fn link(workspace: &dyn Files, files: &[SummarizedFile]) -> Linked {
         tops,
         modules: files.iter().map(locate).collect(),
         children: paths::children(files),
+        globs: Globs::default(),
         hubs: FxHashMap::default(),
         named: FxHashMap::default(),
         kin: FxHashMap::default(),
@@ -117,6 +127,7 @@ pub(super) fn link(workspace: &dyn Files, files: &[SummarizedFile]) -> Linked {
         imported: [vec![false; files.len()], vec![false; files.len()]],
         edges: Vec::new(),
     };
+    linker.list_globs();
     linker.list_names();
     let bases = linker.bases();
     linker.list_kin(&bases);
@@ -129,7 +140,18 @@ pub(super) fn link(workspace: &dyn Files, files: &[SummarizedFile]) -> Linked {
     // Where tests are modules of what they test, production code declares them.
     let is_apart = |it: &SummarizedFile| it.file.role == Role::Test && it.language.running.loads_parents;
     let is_imported = files.iter().zip(&linker.imported[0]).map(|(it, &is_so)| is_so && is_apart(it)).collect();
-    Linked { is_imported, node_count: linker.node_count(), tops: linker.tops, tests, anything, edges: linker.edges }
+    let (mut readers, mut labels) = (FxHashMap::default(), FxHashMap::default());
+    for (hub, &node) in &linker.hubs {
+        match *hub {
+            Hub::Readers(file) => _ = readers.insert(file, node),
+            Hub::Application(_) => _ = labels.insert(node, "(the framework)"),
+            Hub::Unimported(_) => _ = labels.insert(node, "(a loader of modules)"),
+            Hub::Programs => _ = labels.insert(node, "(a program)"),
+            _ => {}
+        }
+    }
+    let (node_count, Linker { tops, edges, .. }) = (linker.node_count(), linker);
+    Linked { tops, tests, anything, is_imported, readers, labels, node_count, edges }
 }
 
 impl<'a> Linker<'a> {
@@ -168,6 +190,13 @@ impl<'a> Linker<'a> {
         self.edge(from, to, link);
     }
 
+    /// An edge from a hub, if anything leads there.
+    fn edge_from_known(&mut self, from: Hub, to: Node, link: Link) {
+        if let Some(&from) = self.hubs.get(&from) {
+            self.edge(from, to, link);
+        }
+    }
+
     /// An edge to the hub of a name, if anything has that name.
     fn edge_to_name(&mut self, from: Node, name: Hub, link: Link) {
         if let Some(&to) = self.hubs.get(&name) {
@@ -191,7 +220,7 @@ impl<'a> Linker<'a> {
             Owner::None => false,
         };
         let mut names = Vec::from_iter(part.fixture_names.iter().map(|&name| Hub::Fixture(name)));
-        if matches!(part.kind, PartKind::Top | PartKind::Block) {
+        if matches!(part.kind, PartKind::Top | PartKind::Block | PartKind::Program) {
             return names;
         }
         if part.owner != Owner::None || source.rules.extensions == Extensions::NotFollowed {
@@ -262,8 +291,12 @@ impl<'a> Linker<'a> {
             if is_annotated && part.kind == PartKind::Class && !part.is_test {
                 self.edge_from(Hub::Unimported(language.family()), node, Link::Possible);
             }
-            if part.name.eq_ignore_ascii_case("main") && !part.is_test {
+            let may_start = class.is_none() || source.rules.implicit_receiver;
+            if part.kind == PartKind::Program || may_start && part.name.eq_ignore_ascii_case("main") && !part.is_test {
                 self.edge_from(Hub::Programs, node, Link::Possible);
+            }
+            if !part.is_test {
+                self.edge_from_known(Hub::Application(language.family()), node, Link::Possible);
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::lang::module_name;
 use crate::model::Role;
 use crate::model::uses::DEFAULT_EXPORT;
 use crate::resolve::paths::parent;
-use crate::resolve::{Module, Packages};
+use crate::resolve::{Locals, Module, Packages};
 use crate::selection::graph::{Link, Node, SummarizedFile};
 use crate::selection::summary::{Key, Owner, PartKind, Path, Root, key};
 
@@ -111,6 +111,7 @@ impl Linker<'_> {
             {
                 self.in_package(file, source.path.folder(), names, trace);
             }
+            Root::Unbound if source.rules.locals == Locals::ByAssignment && self.in_globs(file, names, trace) => {}
             Root::Unbound => {
                 let Some((&first, rest)) = names.split_first() else { return };
                 self.global(file, first, trace);
@@ -165,8 +166,23 @@ impl Linker<'_> {
         }
         if !is_found && first == key(language.family(), DEFAULT_EXPORT) {
             self.in_module(file, rest, trace);
-        } else if !is_found {
+        } else if !is_found && !self.in_globs(file, names, trace) {
+            self.in_fallback(file, trace);
             self.by_spelling(file, names, trace);
+        }
+    }
+
+    fn in_globs(&self, file: usize, names: &[Key], trace: &mut Trace) -> bool {
+        let sources = names.first().and_then(|&first| self.glob_sources(file, first));
+        sources.inspect(|sources| sources.iter().for_each(|&source| self.in_module(source, names, trace))).is_some()
+    }
+
+    /// A file may have a function that answers for the names that it lacks.
+    fn in_fallback(&self, file: usize, trace: &mut Trace) {
+        let SummarizedFile { language, summary, .. } = &self.files[file];
+        let name = language.running.module_fallback.map(|name| key(language.family(), name));
+        for path in name.into_iter().flat_map(|name| summary.exported(name)) {
+            self.trace(file, path.root, &path.names, trace);
         }
     }
 

@@ -1,16 +1,17 @@
 //! Gives each part of a file the names that it uses, traced through the file's scopes and imports.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::computed::{self, is_computed, line_start, module_key};
-use super::{Key, Mention, Owner, PartIndex, PartKind, Path, Root, TOP, UseSummary, key};
+use super::{Key, Mention, Owner, Part, PartIndex, PartKind, Path, Root, TOP, UseSummary, key};
 use crate::lang::Language;
 use crate::model::uses::{
     Binding, BindingKind, Expr, ExprId, FILE_SCOPE, NameId, ScopeId, ScopeKind, UNKNOWN, Usage, Uses,
 };
-use crate::model::{FileFacts, Text};
+use crate::model::{FileFacts, Role, Text};
 use crate::resolve::{Exports, Extensions, Locals};
 
 /// Aliases of aliases are followed this far, which also ends a cycle of them.
@@ -35,9 +36,11 @@ struct Reader<'a> {
     tested_types: FxHashSet<ExprId>,
     /// Whether the file may ask for a member by a computed name.
     gets_members: bool,
+    /// What belongs to the last part, which is then the [`PartKind::Program`].
+    program: Vec<Range<usize>>,
 }
 
-pub(super) fn read(summary: &mut UseSummary, language: &Language, facts: &FileFacts, text: &Text) {
+pub(super) fn read(summary: &mut UseSummary, role: Role, language: &Language, facts: &FileFacts, text: &Text) {
     let (uses, running, text) = (&facts.uses, &language.running, text.as_str());
     let mut getters = running.member_getters.iter().chain(running.module_loaders);
     let gets_members = running.indexes_members || getters.any(|name| uses.names.find(name).is_some());
@@ -48,7 +51,14 @@ pub(super) fn read(summary: &mut UseSummary, language: &Language, facts: &FileFa
         (summary.parts[part as usize].symbol == binding.symbol).then_some((scope, part))
     };
     let (classes, (modules, tested_types)) = (uses.bindings.iter().filter_map(class).collect(), Default::default());
-    let mut reader = Reader { summary, language, facts, uses, text, modules, classes, tested_types, gets_members };
+    // A script of tests may run them from there.
+    let program = if summary.holds_tests { Vec::new() } else { (running.program_only)(text) };
+    summary.parts.extend(program.first().map(|_| Part { kind: PartKind::Program, ..Part::default() }));
+    let mut reader =
+        Reader { summary, language, facts, uses, text, modules, classes, tested_types, gets_members, program };
+    if role == Role::Test && running.application_starters.iter().any(|starter| text.contains(starter)) {
+        reader.add(TOP, Mention::StartsApplication);
+    }
     // Only the whole of a dotted name is read, and an import is no use.
     let mut is_skipped = vec![false; uses.exprs.len()];
     for expr in &uses.exprs {
@@ -84,7 +94,7 @@ pub(super) fn read(summary: &mut UseSummary, language: &Language, facts: &FileFa
         part.mentions.sort_unstable();
         part.mentions.dedup();
         part.mentions.shrink_to_fit();
-        if index != TOP && part.owner == Owner::None {
+        if part.symbol.is_some() && part.owner == Owner::None {
             summary.exports.push((part.key, Path::of(Root::Part(index))));
         }
     }
@@ -104,7 +114,20 @@ impl<'a> Reader<'a> {
     }
 
     fn part_at(&self, offset: u32) -> PartIndex {
-        self.facts.symbol_at(offset).map_or(TOP, |symbol| self.summary.part_of[symbol as usize])
+        self.facts.symbol_at(offset).map_or_else(|| self.top_at(offset), |symbol| self.summary.part_of[symbol as usize])
+    }
+
+    /// The part that runs a definition or a statement at the top level.
+    fn top_at(&self, offset: u32) -> PartIndex {
+        let is_in_program = self.program.iter().any(|stretch| stretch.contains(&(offset as usize)));
+        if is_in_program { self.summary.parts.len() as PartIndex - 1 } else { TOP }
+    }
+
+    /// Whether what stands at an offset is the first argument of a function that does nothing with it.
+    fn is_passed_in_vain(&self, offset: usize) -> bool {
+        let Some(call) = self.text[..offset].trim_end_matches(['"', '\'']).strip_suffix('(') else { return false };
+        let function = call.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or_default();
+        self.language.running.passive_functions.contains(&function)
     }
 
     fn add(&mut self, part: PartIndex, mention: Mention) {
@@ -150,7 +173,7 @@ impl<'a> Reader<'a> {
                 self.summary.exports.extend(is_exported.then(|| (name, path.clone())));
                 self.add(part, if is_in_object { Mention::Use(path) } else { Mention::Import(path) });
             }
-        } else if binding.scope == FILE_SCOPE && part != TOP {
+        } else if binding.scope == FILE_SCOPE && self.summary.parts[part as usize].symbol.is_some() {
             self.summary.exports.push((name, Path::of(Root::Part(part))));
         } else if binding.symbol.is_none() && !self.language.running.fixture_attributes.is_empty() {
             let around = &self.summary.parts[part as usize];
@@ -164,6 +187,7 @@ impl<'a> Reader<'a> {
     fn expr(&mut self, expr: ExprId) {
         match self.uses.expr(expr) {
             Expr::Name { usage: Usage::Keyword, .. } | Expr::Member { usage: Usage::Keyword, .. } => {}
+            Expr::Member { name, at, .. } if self.only_describes(name, at) => {}
             Expr::Name { name, at, usage, .. } | Expr::Member { name, at, usage, .. } => {
                 self.dotted_name(expr, name, at, usage);
             }
@@ -178,6 +202,13 @@ impl<'a> Reader<'a> {
             Expr::Call { callee, arguments } => self.call(self.uses.head(callee), self.uses.list(arguments)),
             _ => {}
         }
+    }
+
+    /// Whether the top level reads or sets a member that says nothing of what its owner does.
+    fn only_describes(&self, member: NameId, at: u32) -> bool {
+        self.language.running.descriptive_members.contains(&self.uses.names.get(member))
+            && self.part_at(at) == TOP
+            && !self.summary.holds_tests
     }
 
     fn dotted_name(&mut self, expr: ExprId, name: NameId, at: u32, usage: Usage) {
@@ -201,10 +232,12 @@ impl<'a> Reader<'a> {
             _ => Mention::Use,
         };
         let is_indexed = running.indexes_members && after.strip_prefix('[').is_some_and(is_computed);
-        self.summary.parts[index as usize].calls_on_load |= runs_on_load && !is_function && !is_in_attribute;
+        let top = self.top_at(at);
+        self.summary.parts[index as usize].calls_on_load |=
+            runs_on_load && !is_function && !is_in_attribute && top == TOP;
         for path in self.paths(expr) {
-            if runs_on_load && index != TOP {
-                self.add(TOP, Mention::Use(path.clone()));
+            if runs_on_load && index != top {
+                self.add(top, Mention::Use(path.clone()));
             }
             if is_indexed {
                 self.add(index, Mention::AnyMember(path.clone()));
@@ -246,6 +279,9 @@ impl<'a> Reader<'a> {
         let (part, name, family) = (self.part_at(at), self.key(name), self.language.family());
         let before = self.text.get(..at as usize).unwrap_or_default();
         let start = before.trim_end_matches(|it: char| it.is_alphanumeric() || "_.:#".contains(it)).len();
+        if self.is_passed_in_vain(start) {
+            return;
+        }
         let qualifier = before[start..].trim_end_matches(['.', ':', '#']);
         self.add(part, Mention::Text(name));
         let line =
@@ -281,6 +317,9 @@ impl<'a> Reader<'a> {
                     None => self.any_own_member(part),
                 }
             }
+        }
+        if self.language.running.passive_functions.contains(&self.uses.names.get(name)) {
+            return;
         }
         let classes = Vec::from_iter(arguments.iter().filter_map(|&argument| self.class_made(argument)));
         for class in classes.into_iter().flat_map(|class| self.paths(class)).collect::<Vec<_>>() {

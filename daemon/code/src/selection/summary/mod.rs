@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 pub(super) use self::computed::module_key;
 use super::words::WordCounts;
-use crate::lang::{Cases, Language};
+use crate::lang::Language;
 use crate::model::{FileFacts, Name, Parse, RelPath, Role, Symbol, SymbolIndex, SymbolKind, Text};
 use crate::resolve::Family;
 use crate::syntax::signature::{Signature, attribute_name};
@@ -60,7 +60,7 @@ pub(super) struct Part {
     pub is_implicit: bool,
     /// It has an attribute that may hand it to a framework.
     pub is_marked: bool,
-    /// Its value is worked out by a call when its file is loaded.
+    /// It runs, or its value is worked out by a call, when its file is loaded.
     pub calls_on_load: bool,
     /// It stands in a class, and is called on objects of another type.
     pub is_extension: bool,
@@ -82,6 +82,8 @@ pub(super) enum PartKind {
     /// It adds members to a type of its name.
     Block,
     Module,
+    /// What the top level does only when the file is started as a program.
+    Program,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -144,6 +146,8 @@ pub(super) enum Mention {
     Store(Key),
     LoadsAnyModule,
     StartsProgram,
+    /// It starts an application through a framework, which may run any production code.
+    StartsApplication,
 }
 
 impl PartKind {
@@ -166,39 +170,26 @@ impl UseSummary {
             summary.part_of.push(if is_inside { outer } else { summary.parts.len() as PartIndex });
             if !is_inside {
                 let part = Part::of(symbol, role, language, text);
+                let is_case = part.is_test && language.is_case(facts, symbol, text);
                 let owner = match &symbol.owner {
                     Some(owner) => Owner::Named(key(language.family(), owner.rsplit('.').next().unwrap_or(owner))),
                     None if outer == TOP => Owner::None,
                     None => Owner::Part(outer),
                 };
-                summary.parts.push(Part { symbol: Some(index), owner, ..part });
+                summary.parts.push(Part { symbol: Some(index), owner, is_case, ..part });
             }
         }
-        summary.holds_tests = summary.holds_tests(path, role, language, facts);
+        summary.holds_tests = match role {
+            Role::Test if is_opaque => !language.running.sets_up(path),
+            Role::Test => language.holds_tests(path, facts, text),
+            _ => summary.parts.iter().any(|part| part.is_case),
+        };
         if summary.holds_tests {
             summary.words = WordCounts::of(text.as_str());
         }
+        mentions::read(&mut summary, role, language, facts, text);
         summary.parts.shrink_to_fit();
-        mentions::read(&mut summary, language, facts, text);
         summary
-    }
-
-    fn holds_tests(&self, path: &RelPath, role: Role, language: &Language, facts: &FileFacts) -> bool {
-        let (stem, running) = (path.stem(), &language.running);
-        let is_named = || ["test", "spec"].iter().any(|word| stem.to_ascii_lowercase().contains(word));
-        let has_case = self.parts.iter().any(|part| part.is_case);
-        match language.testing.cases {
-            _ if running.folder_setup.contains(&stem) || running.suite_setup.contains(&stem) => false,
-            _ if role != Role::Test => has_case,
-            _ if self.is_opaque => true,
-            Cases::Functions(_) => has_case,
-            Cases::Callbacks(functions) => {
-                functions.iter().any(|word| facts.uses.names.find(word).is_some())
-                    || [".test.", ".spec."].iter().any(|mark| path.file_name().contains(mark))
-            }
-            // A class may inherit all its tests.
-            Cases::MarkedOrNamed => has_case || is_named(),
-        }
     }
 
     pub(super) fn exported(&self, name: Key) -> impl Iterator<Item = &Path> {
@@ -211,7 +202,7 @@ impl Part {
     fn of(symbol: &Symbol, role: Role, language: &Language, text: &Text) -> Part {
         let (running, name, header) = (&language.running, symbol.name.as_str(), text.slice(symbol.signature));
         let is_test = role == Role::Test || symbol.is_test;
-        let is_read = header.starts_with(['@', '#', '[']) || matches!(language.testing.cases, Cases::Functions(_));
+        let is_read = header.starts_with(['@', '#', '[']);
         let signature = Signature::read(&language.syntax, if is_read { header } else { "" });
         let attributes = Vec::from_iter(signature.attributes().map(attribute_name));
         let mut part = Part {
@@ -227,16 +218,11 @@ impl Part {
                 _ => PartKind::Variable,
             },
             is_test,
+            // An import asks it for names of the language's own.
+            calls_on_load: running.module_fallback == Some(name) && symbol.parent.is_none(),
             is_marked: attributes.iter().any(|it| !running.inert_attributes.contains(it)),
             ..Part::default()
         };
-        part.is_case = is_test
-            && symbol.kind.is_callable()
-            && match language.testing.cases {
-                Cases::MarkedOrNamed => symbol.is_test || name.starts_with("test"),
-                Cases::Functions(is_case) => is_case(symbol, &signature),
-                Cases::Callbacks(_) => false,
-            };
         part.is_implicit = match symbol.kind {
             SymbolKind::Constructor => true,
             // An operator, a destructor or a computed name is not called by its spelling.
