@@ -14,14 +14,14 @@ use crate::config::MemoryConfig;
 use crate::workspace::{Changed, File, Snapshot};
 
 /// What the user gave. An empty part leaves what is there.
-pub struct Draft {
+pub struct MemoryDraft {
     pub content: String,
     pub kind: Option<Kind>,
     pub tags: Vec<String>,
     pub symbols: Vec<String>,
 }
 
-impl Draft {
+impl MemoryDraft {
     fn redacted_tags(&self) -> Vec<String> {
         self.tags.iter().map(|tag| redact::credentials(tag)).collect()
     }
@@ -56,7 +56,7 @@ pub struct ChangeReport {
 }
 
 /// Stores a memory, or updates the one with the same text: tags and ties add up.
-pub fn store(snapshot: &Snapshot, scope: MemoryScope, draft: &Draft) -> Result<ChangeReport, MemoryError> {
+pub fn store(snapshot: &Snapshot, scope: MemoryScope, draft: &MemoryDraft) -> Result<ChangeReport, MemoryError> {
     let mut notes = Vec::new();
     let mut new =
         Memory::new(&draft.content, snapshot.head().revision.clone()).tidied().map_err(MemoryError::Invalid)?;
@@ -80,7 +80,7 @@ pub fn store(snapshot: &Snapshot, scope: MemoryScope, draft: &Draft) -> Result<C
 
 /// Replaces the parts that `draft` gives. New text is taken to be about today's code. `is_touched` says that
 /// the user has just changed the memory's file, which makes this an update even if `draft` adds nothing.
-pub fn edit(snapshot: &Snapshot, id: &str, draft: &Draft, is_touched: bool) -> Result<ChangeReport, MemoryError> {
+pub fn edit(snapshot: &Snapshot, id: &str, draft: &MemoryDraft, is_touched: bool) -> Result<ChangeReport, MemoryError> {
     let library = MemoryLibrary::of(snapshot);
     let mut locked = library.lock()?;
     let old = locked.catalog.with_id(id)?.clone();

@@ -29,7 +29,7 @@ use std::io;
 use std::path::PathBuf;
 
 pub use catalog::{MemoryScope, StoredMemory};
-pub use change::{ChangeOutcome, ChangeReport, Draft, capture, edit, forget, store};
+pub use change::{ChangeOutcome, ChangeReport, MemoryDraft, capture, edit, forget, store};
 pub use find::{MatchMode, MemoryFilter, MemoryMatch, MemoryMatches, find};
 pub use import::{ExportedMemory, ImportReport, given, import};
 pub use library::problems;

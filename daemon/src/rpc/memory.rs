@@ -9,8 +9,8 @@ use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::item_error;
 use crate::memory::{
-    self, ChangeReport, CodeName, Draft, ExportedMemory, ImportReport, Kind, MemoryError, MemoryFilter, MemoryScope,
-    Recalled, Tie, given,
+    self, ChangeReport, CodeName, ExportedMemory, ImportReport, Kind, MemoryDraft, MemoryError, MemoryFilter,
+    MemoryScope, Recalled, Tie, given,
 };
 use crate::model::escape_path;
 use crate::workspace::{Registry, Snapshot};
@@ -22,7 +22,7 @@ impl pb::memories_server::Memories for Api {
     async fn store(&self, request: Request<pb::StoreMemoryRequest>) -> Reply<pb::MemoryResponse> {
         let pb::StoreMemoryRequest { workspace_root, content, tags, kind, symbols, scope } = request.into_inner();
         let scope = given(&scope, MemoryScope::parse)?.unwrap_or_default();
-        let draft = Draft { content, kind: given(&kind, Kind::parse)?, tags, symbols };
+        let draft = MemoryDraft { content, kind: given(&kind, Kind::parse)?, tags, symbols };
         change(&self.registry, &workspace_root, move |snapshot| memory::store(snapshot, scope, &draft)).await
     }
 
@@ -49,7 +49,7 @@ impl pb::memories_server::Memories for Api {
 
     async fn edit(&self, request: Request<pb::EditMemoryRequest>) -> Reply<pb::MemoryResponse> {
         let pb::EditMemoryRequest { workspace_root, id, content, kind, tags, symbols, touch } = request.into_inner();
-        let draft = Draft { content, kind: given(&kind, Kind::parse)?, tags, symbols };
+        let draft = MemoryDraft { content, kind: given(&kind, Kind::parse)?, tags, symbols };
         change(&self.registry, &workspace_root, move |snapshot| memory::edit(snapshot, &id, &draft, touch)).await
     }
 
