@@ -3,6 +3,8 @@
 
 /// How deep a walk may descend from where it began. Nodes at this depth seem to have no kind and no children.
 const MAX_DEPTH: u16 = 150;
+/// How many levels below a node the code that lowers it may have to look at.
+const LOOKAHEAD: u16 = 10;
 
 pub struct FlatTree<'t> {
     /// Parents before their children, without comments.
@@ -95,6 +97,11 @@ impl<'t> Node<'t> {
     /// Whether only a new walk can see into this node.
     pub fn is_too_deep(self) -> bool {
         self.depth >= MAX_DEPTH
+    }
+
+    /// Whether this walk can see enough of the node to lower it.
+    pub fn has_room(self) -> bool {
+        self.depth + LOOKAHEAD < MAX_DEPTH
     }
 
     pub fn kind(self) -> &'t str {

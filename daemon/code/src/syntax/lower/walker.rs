@@ -125,7 +125,7 @@ impl<'s> Walker<'s> {
 
     pub fn visit<'t>(&mut self, node: impl Into<Option<Node<'t>>>) -> ExprId {
         let Some(node) = node.into() else { return UNKNOWN };
-        if !node.is_too_deep() {
+        if node.has_room() {
             return (self.lower)(self, node);
         }
         let slot = self.add(Expr::Unknown);
