@@ -1,11 +1,12 @@
 //! What PHP's arrays and iterators, and the collections, queries and containers of Laravel and Doctrine, give back.
 
+use super::eloquent::{MODELS, QUERIES};
+use super::lower::REPOSITORY;
 use crate::model::Words;
 use crate::model::uses::{Expr, ExprId, List};
 use crate::resolve::library::Gives::*;
 use crate::resolve::library::{Forwarding, Gives, Iteration, Known, Library, Making, On, Shape};
-use crate::resolve::search::leads::Candidate;
-use crate::resolve::{Resolver, Unit, Value};
+use crate::resolve::{Lookup, Resolver, Unit, Value, Want};
 
 pub static LIBRARY: Library = Library {
     standard: &[],
@@ -20,8 +21,7 @@ pub static LIBRARY: Library = Library {
 };
 
 const ELOQUENT: Words = &["Illuminate.Database.Eloquent"];
-const MODELS: Words = &["Model", "Pivot", "User"];
-const QUERIES: Words = &["Builder"];
+const FACTORIES: Words = &["Factory"];
 const REPOSITORIES: Words = &["EntityRepository", "ServiceEntityRepository", "ObjectRepository"];
 #[rustfmt::skip]
 const COLLECTIONS: Words = &["Collection", "LazyCollection", "Enumerable", "ArrayCollection", "ReadableCollection"];
@@ -42,7 +42,9 @@ const KNOWN: &[Known] = &[
     Known::functions(&[""], &["collect"], In("Collection", &[ArgumentElement])),
     Known::types(&["Illuminate.Support", "Illuminate.Database.Eloquent", "Doctrine.Common.Collections"], COLLECTIONS,
         Shape::List),
+    Known::functions(&[""], &["session", "response", "redirect", "back", "view"], In("helper", &[])),
     Known::types(ELOQUENT, QUERIES, Shape::Holder),
+    Known::types(ELOQUENT, FACTORIES, Shape::Holder),
     Known::types(&["Illuminate.Database.Eloquent", "Illuminate.Foundation.Auth"], MODELS, Shape::Holder),
     Known::types(&["Doctrine"], REPOSITORIES, Shape::List),
 ];
@@ -50,11 +52,17 @@ const KNOWN: &[Known] = &[
 #[rustfmt::skip]
 const METHODS: &[(On, Words, Gives)] = &[
     (On::Named(QUERIES), &["query", "newQuery", "where", "orWhere", "whereIn", "whereNotIn", "whereNull", "whereNotNull",
-        "whereHas", "with", "withCount", "withTrashed", "onlyTrashed", "select", "scopes", "orderBy", "orderByDesc",
-        "latest", "oldest", "take", "skip", "limit"], Receiver),
-    (On::Named(QUERIES), &["first", "firstOrFail", "firstOrNew", "firstOrCreate", "updateOrCreate", "find", "findOrFail",
-        "create", "forceCreate", "forceFill", "fill", "refresh", "fresh", "replicate", "newInstance"], Item),
-    (On::Named(QUERIES), &["get", "all"], In("Collection", &[Item])),
+        "whereBetween", "whereDate", "whereRaw", "whereKey", "whereHas", "whereDoesntHave", "has", "doesntHave", "with",
+        "withCount", "withTrashed", "onlyTrashed", "withoutGlobalScopes", "withPivot", "withTimestamps", "withDefault",
+        "select", "addSelect", "distinct", "join", "leftJoin", "scopes", "when", "orderBy", "orderByDesc", "orderByRaw",
+        "inRandomOrder", "latest", "oldest", "take", "skip", "limit", "offset", "lockForUpdate"], Receiver),
+    (On::Named(QUERIES), &["first", "firstWhere", "firstOrFail", "firstOrNew", "firstOrCreate", "updateOrCreate", "sole",
+        "find", "findOrFail", "create", "forceCreate", "forceFill", "fill", "refresh", "fresh", "replicate", "newInstance",
+        "load", "loadMissing"], Item),
+    (On::Named(QUERIES), &["get", "all", "findMany", "cursor", "lazy", "paginate"], In("Collection", &[Item])),
+    (On::Named(QUERIES), &["factory"], In("Factory", &[Item])),
+    (On::Named(FACTORIES), &["for", "has", "hasAttached", "state"], Receiver),
+    (On::Named(FACTORIES), &["create", "createOne", "createQuietly", "make", "makeOne"], Item),
     (On::Named(REPOSITORIES), &["find", "findOneBy"], Item),
     (On::Named(REPOSITORIES), &["findAll", "findBy"], In("list", &[Item])),
     (On::Named(COLLECTIONS), &["first", "last", "get", "firstWhere", "firstOrFail", "current"], Item),
@@ -71,22 +79,37 @@ const CLOSURES: &[(On, Words, Option<usize>, &[Gives])] = &[
         "sortByDesc", "keyBy", "groupBy", "contains", "every", "sum"], Some(0), &[Item]),
 ];
 
-/// An Eloquent model has the methods of a query for its own class.
-pub fn query_for(resolver: &mut Resolver, object: &Value) -> Option<Value> {
-    let is_model = |base: &Value| base.shape().is_some() && base.library_name().is_some_and(|it| MODELS.contains(&it));
-    let ancestors = resolver.ancestors(object.classes().next()?);
-    ancestors.iter().any(is_model).then(|| LIBRARY.object("Builder", [object.plain().clone()]))
+/// What Laravel's test cases have to prepare a request. Each returns the test.
+#[rustfmt::skip]
+const PREPARATIONS: Words = &["actingAs", "be", "from", "followingRedirects", "withHeader", "withHeaders", "withSession",
+    "withCookie", "withCookies", "withToken", "withoutMiddleware", "withoutExceptionHandling", "withServerVariables"];
+
+/// What a call into a framework gives, where that depends on more than a row of the model can say.
+pub fn call(resolver: &mut Resolver, unit: &Unit, callee: ExprId, arguments: List) -> Option<Value> {
+    let uses = unit.uses();
+    let (name, argument) = (uses.last_name(callee)?, uses.list(arguments).first().copied());
+    let value = match uses.expr(callee) {
+        Expr::Member { of, .. } if PREPARATIONS.contains(&name) => {
+            Some(resolver.value(unit, of)).filter(|test| matches!(test, Value::This(_)))?
+        }
+        Expr::Member { .. } if name == "getRepository" => repository(resolver, unit, argument?)?,
+        _ => service(resolver, unit, callee, argument?)?,
+    };
+    let is_ours = resolver.value(unit, callee).parts().iter().any(|it| matches!(it, Value::Function(..)));
+    (!is_ours).then_some(value)
 }
 
-/// Eloquent calls `book()` for `$page->book`.
-pub fn may_be_relation(candidate: &Candidate) -> bool {
-    let names = &candidate.unit.uses().names;
-    candidate.symbol.kind.is_callable() && names.find("Eloquent").is_some() && names.find("Relations").is_some()
+/// Doctrine's repository for a class. Unless an attribute names its class, a setting may.
+fn repository(resolver: &mut Resolver, unit: &Unit, class: ExprId) -> Option<Value> {
+    let Value::Type(entity) = resolver.value(unit, class) else { return None };
+    let lookup = Lookup { from: unit, name: REPOSITORY, want: Want::Any };
+    let own = resolver.declared_member(lookup, &entity, &entity).value();
+    Some(Value::union([own, LIBRARY.object("EntityRepository", [Value::clone(&entity)])]))
 }
 
 /// What a library's container makes of a class: `app(Cart::class)`, `$this->app->make(Cart::class)`, and
 /// `$container->get(Cart::class)`.
-pub fn service(resolver: &mut Resolver, unit: &Unit, callee: ExprId, arguments: List) -> Option<Value> {
+fn service(resolver: &mut Resolver, unit: &Unit, callee: ExprId, class: ExprId) -> Option<Value> {
     let uses = unit.uses();
     let holder = uses.receivers(callee).skip(1).find_map(|link| uses.last_name(link));
     let asks = match (uses.expr(callee), uses.last_name(callee)?, holder.map(|it| it.trim_start_matches('$'))) {
@@ -95,10 +118,6 @@ pub fn service(resolver: &mut Resolver, unit: &Unit, callee: ExprId, arguments: 
         (_, "get", Some("container" | "getContainer")) => true,
         _ => false,
     };
-    let &class = uses.list(arguments).first().filter(|_| asks)?;
-    let is_ours = matches!(resolver.value(unit, callee), Value::Function(..));
-    match resolver.value(unit, class) {
-        Value::Type(object) if !is_ours => Some((*object).clone()),
-        _ => None,
-    }
+    let Value::Type(object) = asks.then(|| resolver.value(unit, class))? else { return None };
+    Some(Value::clone(&object))
 }

@@ -1,5 +1,5 @@
 //! Lowers PHP. A variable keeps its `$`, so it never meets a function or a constant. A scalar is [`NOTHING`], as it has
-//! no members, and every array is a list of its values.
+//! no members, and an array is a list of its values or, if its keys are literal, a scope that binds them.
 
 mod arrays;
 mod calls;
@@ -12,11 +12,17 @@ mod statements;
 mod types;
 mod variables;
 
+pub use arrays::ALL_VALUES;
+pub use classes::{MIXIN, REPOSITORY};
+pub use functions::FACADE_ACCESSOR;
 use names::Piece;
-pub use {classes::MIXIN, types::REFINEMENT};
+pub use types::{INFERENCE, REFINEMENT};
 
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker, narrowing};
+
+/// A longer chain of type tests narrows nothing.
+const MAX_ALTERNATIVES: usize = 8;
 
 pub fn lower(w: &mut Walker, node: Node) -> ExprId {
     match node.kind() {
@@ -53,7 +59,8 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
         "try_statement" => statements::attempt(w, node),
         "return_statement" => {
             let value = node.first().map_or(NOTHING, |value| w.visit(value));
-            w.returned(value)
+            w.returned(value);
+            value
         }
         "yield_expression" => statements::generated(w, node),
         "goto_statement" | "named_label_statement" => UNKNOWN,
@@ -61,7 +68,8 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
 
         "assignment_expression" | "reference_assignment_expression" => variables::assignment(w, node, None),
         "augmented_assignment_expression" => variables::update(w, node),
-        "variable_name" if node.text() == "$this" => {
+        // In a template, only a docblock says what `$this` is.
+        "variable_name" if node.text() == "$this" && w.owner.is_some() => {
             let this = w.this();
             narrowing::narrowed(w, node, this)
         }
@@ -132,9 +140,32 @@ fn binary(w: &mut Walker, node: Node) -> ExprId {
         return either(w, left, right);
     } else {
         narrowing::operands(w, node);
+        record_alternatives(w, node);
     }
     // Arrays can be added, and a pipe gives what its function does.
     if node.has("+") || node.has("|>") { UNKNOWN } else { NOTHING }
+}
+
+/// Records `$a instanceof B || $a instanceof C` as one test.
+fn record_alternatives(w: &mut Walker, node: Node) {
+    let (mut tests, mut rest) = (Vec::new(), node);
+    while let (true, Some(left)) = (tests.len() < MAX_ALTERNATIVES && rest.has("||"), rest.field("left")) {
+        tests.extend(rest.field("right"));
+        rest = left;
+    }
+    let subject = rest.field("left");
+    let tests_subject = |test: &Node| {
+        test.has("instanceof")
+            && test.field("left").map(Node::text) == subject.map(Node::text)
+            && test.field("right").is_some_and(names::is_class_name)
+    };
+    tests.push(rest);
+    if tests.len() > 1 && tests.iter().all(tests_subject) {
+        let classes = Vec::from_iter(tests.iter().map(|test| names::class(w, test.field("right"), Usage::Implied)));
+        let any = w.union(&classes);
+        let object = w.wrap(Expr::Instance, any);
+        narrowing::record(w, node, subject, object);
+    }
 }
 
 fn either(w: &mut Walker, first: Option<Node>, otherwise: Option<Node>) -> ExprId {

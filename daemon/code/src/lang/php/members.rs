@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::lower::MIXIN;
+use super::eloquent;
+use super::lower::{FACADE_ACCESSOR, MIXIN};
 use crate::model::SymbolKind;
 use crate::model::uses::{BindingKind, ScopeKind};
 use crate::resolve::library::has_members;
@@ -12,12 +13,12 @@ pub fn kind_of(resolver: &Resolver, class: ScopeRef) -> Option<SymbolKind> {
     resolver.symbol_of(class).map(|symbol| resolver.symbol(symbol).kind)
 }
 
-fn owner_of(resolver: &Resolver, (unit, index): SymbolId) -> Option<ScopeRef> {
+pub fn owner_of(resolver: &Resolver, (unit, index): SymbolId) -> Option<ScopeRef> {
     let unit = resolver.unit(unit);
     unit.binding_of(index).map(|binding| unit.scope(binding.scope))
 }
 
-fn is_in_trait(resolver: &Resolver, member: SymbolId) -> bool {
+pub fn is_in_trait(resolver: &Resolver, member: SymbolId) -> bool {
     owner_of(resolver, member).and_then(|owner| kind_of(resolver, owner)) == Some(SymbolKind::Trait)
 }
 
@@ -76,8 +77,11 @@ pub fn of_object(resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: 
         return undeclared(resolver, lookup, of, receiver, &ancestors);
     }
     // `__call` hands the call on, perhaps to a namesake of ours.
-    let value = documented.unwrap_or_else(|| Value::union(assigned));
-    let suspects = accessors(resolver, lookup, of, receiver);
+    let mut value = documented.unwrap_or_else(|| Value::union(assigned));
+    if value.classes().next().is_none() {
+        value = eloquent::related(resolver, lookup, of, receiver).unwrap_or(value);
+    }
+    let suspects = magic_targets(resolver, lookup, of, receiver);
     Meaning { is_open: lookup.want == Want::Method, suspects, ..Meaning::of(value) }
 }
 
@@ -91,13 +95,17 @@ fn only_assigns(resolver: &Resolver, object: &Value, name: &str) -> bool {
     })
 }
 
-/// The method that `__get` may call for a property of the same name, as it does for a model's relations.
-fn accessors(resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Vec<SymbolId> {
-    let method = Lookup { want: Want::Method, ..lookup };
-    match lookup.want {
-        Want::Value => resolver.member_of_object(method, of, receiver, 0).symbols().collect(),
-        _ => Vec::new(),
+/// The methods that `__get` or `__call` may call for a member: one with the name of a property, and those of a model.
+fn magic_targets(resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Vec<SymbolId> {
+    let mut names = eloquent::query_for(resolver, of).map_or(Vec::new(), |_| eloquent::methods_behind(lookup));
+    names.extend((lookup.want == Want::Value).then(|| lookup.name.to_owned()));
+    let mut methods = Vec::new();
+    for name in &names {
+        methods.extend(
+            resolver.member_of_object(Lookup { name, want: Want::Method, ..lookup }, of, receiver, 0).symbols(),
+        );
     }
+    methods
 }
 
 /// A member that no type of ours among the `ancestors` has. It is a library's if the class derives from one, and has
@@ -107,7 +115,11 @@ fn undeclared(resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Va
     let own = |resolver: &mut Resolver, name| {
         resolver.member_of_object(Lookup { name, want: Want::Any, ..lookup }, of, receiver, 0)
     };
-    for mixin in own(resolver, MIXIN).value().parts().iter().filter(|it| it.classes().next().is_some()) {
+    let is_facade = ancestors.iter().any(|it| it.library_name() == Some("Facade"));
+    let accessor = if is_facade { own(resolver, FACADE_ACCESSOR).value() } else { Value::Nothing };
+    let behind_facade = resolver.call(lookup.from, &accessor, &mut |_| Rc::default());
+    let mixins = Value::union([own(resolver, MIXIN).value(), behind_facade.plain().clone()]);
+    for mixin in mixins.parts().iter().filter(|it| it.classes().next().is_some()) {
         let passed_on = resolver.search(class, lookup, |resolver| resolver.find_member(lookup, mixin));
         if passed_on.is_found() {
             return passed_on;
@@ -117,20 +129,24 @@ fn undeclared(resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Va
     let kind = kind_of(resolver, class);
     let is_open = magic.iter().any(|name| own(resolver, name).is_found())
         || kind == Some(SymbolKind::Trait)
-        || ancestors.iter().any(|it| *it == Value::Unknown || it.library_name() == Some("Facade"))
+        || is_facade
+        || ancestors.contains(&Value::Unknown)
         || kind != Some(SymbolKind::Enum) && lookup.want != Want::Constructor && !ancestors.iter().any(has_members);
+    let related = eloquent::related(resolver, lookup, of, receiver).map(Meaning::of).unwrap_or_default();
     if is_open || lookup.want == Want::Constructor {
-        return Meaning { is_open, ..Meaning::default() };
+        return Meaning { is_open, ..related };
     }
     // The object may be of a derived class.
+    let is_model = eloquent::query_for(resolver, of).is_some();
     let mut suspects = resolver.all_named(lookup.from.rules.family, lookup.name);
     suspects.retain(|&member| {
         let is_heir =
             |resolver: &mut Resolver, owner| resolver.ancestors(owner).iter().any(|it| it.classes().eq([class]));
-        resolver.symbol(member).kind.is_callable() == (lookup.want == Want::Method)
+        let is_method = resolver.symbol(member).kind.is_callable();
+        (is_method == (lookup.want == Want::Method) || is_method && is_model)
             && lookup.from.file.may_see(&resolver.unit(member.0).file)
             && (is_in_trait(resolver, member) || owner_of(resolver, member).is_some_and(|it| is_heir(resolver, it)))
     });
-    suspects.extend(accessors(resolver, lookup, of, receiver));
-    Meaning { suspects, ..Meaning::default() }
+    suspects.extend(magic_targets(resolver, lookup, of, receiver));
+    Meaning { suspects, ..related }
 }

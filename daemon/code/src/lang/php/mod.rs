@@ -1,10 +1,12 @@
 //! PHP.
 
+mod eloquent;
 mod library;
 mod lower;
 mod members;
 mod modules;
 mod names;
+mod parse;
 mod runner;
 mod special;
 #[cfg(test)]
@@ -15,7 +17,6 @@ use crate::resolve::{
     Constructor, Extensions, Family, Locals, Meaning, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
     Value,
 };
-use crate::syntax::parse::BoundedParser;
 use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
 
 pub const LANGUAGES: &[Language] = &[Language {
@@ -62,12 +63,8 @@ pub const LANGUAGES: &[Language] = &[Language {
     },
 }];
 
-static GRAMMAR: Grammar = Grammar::new(
-    || tree_sitter_php::LANGUAGE_PHP.into(),
-    BoundedParser::parse,
-    include_str!("symbols.scm"),
-    lower::lower,
-);
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into(), parse::parse, include_str!("symbols.scm"), lower::lower);
 
 static SEMANTICS: Semantics = Semantics {
     family: Family::without_case("php"),

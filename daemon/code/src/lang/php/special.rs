@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use super::lower::REFINEMENT;
-use super::{library, members, names};
-use crate::model::SymbolKind;
+use super::lower::{ALL_VALUES, INFERENCE, REFINEMENT};
+use super::{SEMANTICS, eloquent, library, members, names};
 use crate::model::uses::{Expr, ExprId, List, Usage};
-use crate::resolve::library::Shape;
+use crate::model::{Name, SymbolKind};
+use crate::resolve::library::{Shape, item};
 use crate::resolve::search::leads::{Candidate, Form, Position};
-use crate::resolve::{Lookup, Meaning, Operator, Resolver, SpecialRules, Substitution, Unit, Value, Want};
+use crate::resolve::{
+    Lookup, Meaning, Operator, Resolver, SourceFile, SpecialRules, Substitution, SymbolId, Unit, Value, Want,
+};
 
 pub struct Rules;
 
@@ -21,6 +23,15 @@ impl SpecialRules for Rules {
         let (lookup, receiver) =
             (Lookup { from: unit, name: unit.uses().names.get(name), want }, resolver.value(unit, of));
         match (usage, unit.uses().expr(of)) {
+            (Usage::Implied, Expr::Item(array)) => {
+                let array = resolver.value(unit, array);
+                let is_record = array.parts().iter().any(|part| matches!(part, Value::Module(_)));
+                Some(Meaning::of(if is_record {
+                    array.map(|part| under_key(resolver, lookup, part))
+                } else {
+                    receiver
+                }))
+            }
             (Usage::Keyword, _) => Some(promoted_property(resolver, lookup, &receiver)),
             // An array or a string that looks like a callable may be none, and then the name is a mere lead.
             (Usage::Callable, _) if receiver.classes().next().is_none() => Some(Meaning::unknown()),
@@ -39,14 +50,20 @@ impl SpecialRules for Rules {
             Value::Super(class) => Some(members::of_parent(resolver, lookup, *class)),
             Value::Function(..) => Some(Meaning::default()),
             // An array has no members, so `Cart[]` was written for a collection.
-            Value::Tuple(_) => Some(Meaning::missing()),
+            Value::Tuple(_) | Value::Module(_) => Some(Meaning::missing()),
+            Value::Library(_, held) if held.is_empty() && eloquent::is_query(of) => {
+                Some(Meaning { suspects: self.also_named(resolver, lookup.name), ..Meaning::default() })
+            }
             _ => (of.library_name() == Some("list")).then(Meaning::missing),
         }
     }
 
     fn operate(&self, resolver: &mut Resolver, from: &Unit, operator: Operator, of: &Value) -> Option<Value> {
-        let Value::Object(..) = of.plain() else { return None };
         let list_of = |item| from.rules.library.object("list", [item]);
+        if let (Operator::Iterate, Value::Module(_)) = (operator, of) {
+            return Some(list_of(under_key(resolver, Lookup { from, name: ALL_VALUES, want: Want::Any }, of)));
+        }
+        let Value::Object(..) = of.plain() else { return None };
         let result = match operator {
             Operator::Call if !matches!(of, Value::Type(_)) => resolver.call_member(from, of, "__invoke"),
             Operator::Index => generic_base(resolver, of)
@@ -55,7 +72,7 @@ impl SpecialRules for Rules {
             Operator::Iterate => generic_base(resolver, of)
                 .or_else(|| resolver.call_member(from, of, "getIterator"))
                 .or_else(|| resolver.call_member(from, of, "current").map(list_of)),
-            Operator::AsCollection => return library::query_for(resolver, of).or_else(|| generic_base(resolver, of)),
+            Operator::AsCollection => return eloquent::query_for(resolver, of).or_else(|| generic_base(resolver, of)),
             _ => return None,
         };
         Some(result.unwrap_or(Value::Unknown))
@@ -68,13 +85,26 @@ impl SpecialRules for Rules {
                 let [declared, documented] = &resolver.instances(unit, arguments)[..] else { return None };
                 Some(refined(resolver, declared, documented).map(|object| Value::Type(Rc::new(object.clone()))))
             }
+            Expr::Builtin { name, .. } if uses.names.get(name) == INFERENCE => {
+                let &[declared, returned] = uses.list(arguments) else { return None };
+                Some(filled_in(resolver, unit, declared, returned))
+            }
             Expr::Member { of, name, .. } if let name @ ("from" | "tryFrom" | "cases") = uses.names.get(name) => {
                 let case = resolver.instance(unit, of);
                 case.classes().next().filter(|&class| members::kind_of(resolver, class) == Some(SymbolKind::Enum))?;
                 Some(if name == "cases" { unit.rules.library.object("list", [case]) } else { case })
             }
-            _ => library::service(resolver, unit, callee, arguments),
+            _ => library::call(resolver, unit, callee, arguments)
+                .or_else(|| eloquent::query_from(resolver, unit, callee, arguments)),
         }
+    }
+
+    fn other_spellings(&self, resolver: &mut Resolver, symbol: SymbolId) -> Vec<(Name, SourceFile)> {
+        eloquent::other_spellings(resolver, symbol)
+    }
+
+    fn also_named(&self, resolver: &mut Resolver, name: &str) -> Vec<SymbolId> {
+        eloquent::scopes_named(resolver, SEMANTICS.family, name)
     }
 
     fn may_mean(&self, form: Form, candidate: &Candidate) -> Option<bool> {
@@ -85,13 +115,34 @@ impl SpecialRules for Rules {
             }
             Position::Member { usage: Usage::Callable, .. } => kind.is_callable(),
             Position::Member { usage: Usage::Value, is_path: false, .. } => {
-                is_member && (kind.is_value() || library::may_be_relation(candidate))
+                is_member && (kind.is_value() || eloquent::may_be_read(candidate))
             }
             // Functions and constants are never left open.
             Position::Bare(_) | Position::Member { .. } => kind.is_type(),
             Position::Loose | Position::Other => return None,
         })
     }
+}
+
+/// What an array holds under a literal key.
+fn under_key(resolver: &mut Resolver, key: Lookup, array: &Value) -> Value {
+    match array {
+        Value::Module(record) => resolver.declared_in(*record, key).value(),
+        _ => item(array),
+    }
+}
+
+/// A collection or a query that is declared without type arguments holds what the returned one does.
+fn filled_in(resolver: &mut Resolver, unit: &Unit, declared: ExprId, returned: ExprId) -> Value {
+    let declared = resolver.value(unit, declared);
+    if let (Value::Library(class, held), Some(Shape::List | Shape::Holder)) = (&declared, declared.shape())
+        && held.is_empty()
+        && let returned @ Value::Library(_, held) = &resolver.value(unit, returned)
+        && returned.shape() == declared.shape()
+    {
+        return Value::Library(class.clone(), held.clone());
+    }
+    declared
 }
 
 /// The property that a named argument of a constructor sets.

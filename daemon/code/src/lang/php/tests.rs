@@ -102,7 +102,11 @@ function pay(Cart $it, \PDO $library, string $class) {
     [$first, , $third] = [new Cart, 1, new Order];
     $third->total(); // <order>
     $record = ['a' => new Cart, 'b' => new Order];
-    $record['a']->total(); /* <cart?> <order?> */
+    $record['a']->total(); // <cart>
+    $record[$class]->total(); /* <cart?> <order?> */
+    ['b' => $second] = $record;
+    $second->total(); // <order>
+    foreach ($record as $each) $each->total(); // <cart> <order>
     try {} catch (Cart $caught) { $caught->total(); } // <cart>
     echo "{$first->total()}"; // <cart>
 }
@@ -143,6 +147,8 @@ function pay($it, $other, Cart $cart) {
     } elseif ($it instanceof Order) $it->total(); // <order>
     $it->total(); /* <cart?> <order?> */
     match (true) { $it instanceof Order => $it->total(), default => 0 }; // <order>
+    if ($it instanceof Cart || $it instanceof Order) $it->total(); // <cart> <order>
+    if ($it instanceof Cart || $other instanceof Order) $it->total(); /* <cart?> <order?> */
     if ($cart instanceof Taxed) $cart->total(); // <cart>
     if (!$it instanceof Cart) { throw new \Exception(); }
     $it->total(); // <cart>
@@ -171,6 +177,8 @@ class Till {
      * }
      */
     function pair() {}
+    /** @return array{cart: Cart, 'last'?: Order} */
+    function record(): array {}
     /**
      * @param Cart|null $cart
      * @param Order $stale
@@ -187,6 +195,7 @@ class Till {
         Till::find()->total(); // <cart>
         $this->carts['a']->total(); // <cart>
         $this->pair()[1]->total(); // <order>
+        $this->record()['last']->total(); // <order>
         /** @var Order $made */
         $made = make();
         $made->total(); // <order>
@@ -198,6 +207,8 @@ class Till {
         $all->total(); // <order>
     }
 }
+/** @var Cart $this */
+$this->total(); // <cart>
 "#,
     );
 }
@@ -257,6 +268,67 @@ function pay(Collection $carts, $others) {
 }
 
 #[test]
+fn frameworks_give_back_the_classes_that_they_are_told() {
+    check_totals(
+        r#"
+class Carts extends \Illuminate\Support\Facades\Facade {
+    static function getFacadeAccessor(): string { return Cart::class; }
+}
+#[\Doctrine\ORM\Mapping\Entity(repositoryClass: Order::class)]
+class Line { function cart(): Cart {} }
+class Note {}
+Carts::total(); // <cart>
+$manager->getRepository(Line::class)->total(); // <order>
+$manager->getRepository(Line::class)->find(1)->cart()->total(); /* <cart> <order?> */
+$manager->getRepository(Note::class)->total(); /* <cart?> <order?> */
+class Test extends \Illuminate\Foundation\Testing\TestCase {
+    function order(): Order { $this->actingAs(1)->order()->total(); } // <order>
+}
+"#,
+    );
+}
+
+#[test]
+fn a_model_answers_for_its_relations_scopes_and_accessors() {
+    let models = r#"<?php
+use Illuminate\Database\Eloquent\{Builder, Model, Relations\HasMany};
+class Book extends Model {
+    function pages(): HasMany { return $this->hasMany(Page::class)->orderBy('rank'); }
+    function url() {}
+    function scopeVisible($query) {}
+}
+class Page extends Model {
+    function book() { return $this->belongsTo(Book::class); }
+    function url() {}
+    function scopeVisible($query) {}
+    function getFullNameAttribute() {}
+    static function either($all): Builder { if ($all) return Book::query(); return Page::query(); }
+}
+"#;
+    let uses = r#"<?php
+function show(Page $page, Illuminate\Database\Eloquent\Builder $query, $anything) {
+    $page->book->url(); /* <book> <relation?> */
+    $anything->book; /* <relation?> */
+    foreach (Book::factory()->create()->pages as $each) $each->url(); // <page>
+    Book::find(1)->pages()->visible()->first()->url(); /* <page> <scope?> */
+    Book::visible()->first()->url(); // <book>
+    Page::either(1)->first()->url(); /* <book?> <page?> */
+    $query->visible(); /* <scope?> */
+    $query->scopes('visible'); // <scope">
+    $page->full_name; /* <name?> */
+    $anything->full_name; /* <name?> */
+    (new Book)->full_name;
+}
+"#;
+    let fixture = Fixture::new(&[("models.php", models), ("show.php", uses)]);
+    fixture.check("Book.url", "book");
+    fixture.check("Page.url", "page");
+    fixture.check("Page.book", "relation");
+    fixture.check("Page.scopeVisible", "scope");
+    fixture.check("Page.getFullNameAttribute", "name");
+}
+
+#[test]
 fn callables_name_methods() {
     check_totals(
         r#"
@@ -298,6 +370,8 @@ Heir::plain()->run(); // <base>
 $class = Heir::class;
 (new $class)->run(); // <heir> <new>
 new class extends Base {}; // <new>
+use Heir as Renamed;
+new Renamed; // <new>
 "#;
     let fixture = Fixture::new(&[("a.php", source)]);
     fixture.check("Base.run", "base");
@@ -462,6 +536,16 @@ Logs::add(); /* <add?> */
     let fixture = Fixture::new(&[("a.php", source)]);
     fixture.check("Log.add", "add");
     fixture.check("Page.book", "book");
+}
+
+#[test]
+fn a_template_may_echo_a_list_and_be_xml() {
+    let source = r#"<?xml version="1.0"?>
+<a title="<?= 'a, ?>', rate(1, 2), rate() ?>">, </a>
+<?php function rate() {} ?>
+"#;
+    check_symbols("feed.phtml", source, &["3-3 function rate"]);
+    assert_eq!(Fixture::new(&[("feed.phtml", source)]).kinds("rate"), [EdgeKind::Call; 2]);
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! Array literals, some of which name a method, and what indexing gives.
 
 use super::calls::{is_class_in_string, plain_string};
-use super::names;
+use super::names::{self, Piece};
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker};
 
 /// Nothing is said of the items of a longer literal.
 const MAX_ITEMS: usize = 16;
+/// What a record binds to the union of its values. Each key is bound with this before it, and so is no other name.
+pub const ALL_VALUES: &str = "[";
 
 pub(super) fn literal(w: &mut Walker, node: Node) -> ExprId {
     if let Some(pair) = callable(w, node) {
@@ -24,15 +26,43 @@ pub(super) fn literal(w: &mut Walker, node: Node) -> ExprId {
             None => w.last_value(element),
         });
     }
+    let keys: Option<Vec<Piece>> =
+        node.children().map(|element| element.first().filter(|_| element.has("=>")).and_then(plain_string)).collect();
     let item = match values[..] {
-        _ if values.iter().all(|&value| value == NOTHING) => NOTHING,
+        _ if values.iter().all(|&value| is_plain_data(w, value)) => NOTHING,
         [only] if !has_keys => only,
-        // Each key of a record has a value of its own kind.
-        _ if has_keys || values.len() > MAX_ITEMS => UNKNOWN,
+        _ if values.len() > MAX_ITEMS => UNKNOWN,
+        _ if let Some(keys) = keys => return record(w, keys.into_iter().zip(values).collect()),
+        _ if has_keys => UNKNOWN,
         _ if is_spread => w.union(&values),
         _ => return w.tuple(&values),
     };
     w.builtin("list", &[item])
+}
+
+/// Whether no object can be got out of a value.
+fn is_plain_data(w: &Walker, value: ExprId) -> bool {
+    value == NOTHING || matches!(w.expr(value), Expr::Builtin { arguments, .. } if w.items(arguments) == [NOTHING])
+}
+
+/// An array in which each key has a value of its own kind.
+pub(super) fn record(w: &mut Walker, fields: Vec<(Piece, ExprId)>) -> ExprId {
+    let scope = w.open(Some(w.scope), ScopeKind::Block);
+    let any = w.union(&Vec::from_iter(fields.iter().map(|&(_, value)| value)));
+    let all = fields.first().map(|(first, _)| (first.part(&first.text[..0]), any));
+    for (key, value) in fields.into_iter().filter(|(key, _)| !key.text.is_empty()).chain(all) {
+        w.bind_at(scope, (&format!("{ALL_VALUES}{}", key.text), key.at), BindingKind::Variable, value, 0);
+    }
+    w.add(Expr::Scope(scope))
+}
+
+/// What indexing gives. A literal key is a member of that, which no edge comes from.
+pub(super) fn item(w: &mut Walker, array: ExprId, key: Option<Node>) -> ExprId {
+    let any = w.wrap(Expr::Item, array);
+    match key.and_then(plain_string).filter(|_| any != UNKNOWN) {
+        Some(key) => w.member_at(any, &format!("{ALL_VALUES}{}", key.text), key.at, Usage::Implied),
+        None => any,
+    }
 }
 
 /// Records the method that `[$cart, 'total']`, `[Cart::class, 'total']` or `['Cart', 'total']` stands for.
@@ -59,6 +89,6 @@ pub(super) fn subscript(w: &mut Walker, node: Node) -> ExprId {
     let array = w.visit_all(node.children()).first().copied().unwrap_or(UNKNOWN);
     match node.children().nth(1).filter(|index| index.kind() == "integer").and_then(|it| it.text().parse::<u8>().ok()) {
         Some(index) => w.part(array, index.into()),
-        None => w.wrap(Expr::Item, array),
+        None => item(w, array, node.children().nth(1)),
     }
 }

@@ -8,6 +8,8 @@ use crate::syntax::lower::{Node, Outline, Walker};
 
 /// The member under which a class holds an object of each type that its `@mixin` tags name.
 pub const MIXIN: &str = "@mixin";
+/// The member under which a class holds the repository that Doctrine's attribute names.
+pub const REPOSITORY: &str = "@repository";
 const BASE_TAGS: &[&str] = &["extends", "implements", "use", "template-extends", "template-implements", "template-use"];
 
 pub(super) fn class(w: &mut Walker, node: Node) -> ExprId {
@@ -30,6 +32,7 @@ pub(super) fn class(w: &mut Walker, node: Node) -> ExprId {
         let outline = Outline { name: node.field("name"), generics: &generics, supertypes: &supertypes, is_interface };
         w.class(outline, |w| {
             documented_members(w, &docs);
+            repository(w, node);
             w.descend(node.field("body"));
         })
     })
@@ -62,6 +65,19 @@ fn documented_members(w: &mut Walker, docs: &Docblock) {
         let any = w.union(&classes);
         let object = w.wrap(Expr::Instance, any);
         w.bind_at(w.scope, (MIXIN, tag.at - MIXIN.len() as u32), BindingKind::Variable, object, 0);
+    }
+}
+
+/// `#[Entity(repositoryClass: Carts::class)]`
+fn repository(w: &mut Walker, class: Node) {
+    let attributes = class.inside("attributes").flat_map(Node::children);
+    for argument in attributes.flat_map(|attribute| attribute.inside("parameters")) {
+        if argument.field("name").is_some_and(|label| label.text() == "repositoryClass") {
+            let name = argument.last().and_then(Node::first).filter(|&name| names::is_class_name(name));
+            let class = names::class(w, name, Usage::Implied);
+            let object = w.wrap(Expr::Instance, class);
+            w.bind_at(w.scope, (REPOSITORY, argument.start()), BindingKind::Variable, object, 0);
+        }
     }
 }
 

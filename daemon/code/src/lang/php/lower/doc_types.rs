@@ -1,7 +1,7 @@
 //! Reads the types in docblocks, as PHPDoc, PHPStan and Psalm write them. It stops at what it does not understand.
 
 use super::names::{self, Piece, is_name_letter};
-use super::types;
+use super::{arrays, types};
 use crate::model::Words;
 use crate::model::uses::*;
 use crate::syntax::lower::Walker;
@@ -13,6 +13,9 @@ const ARRAYS: Words = &["array", "list", "iterable", "non-empty-array", "non-emp
 #[rustfmt::skip]
 const SCALARS: Words = &["string", "int", "integer", "float", "double", "bool", "boolean", "true", "false", "null",
     "void", "never", "resource", "scalar", "numeric", "number", "array-key"];
+
+/// A type between brackets, with its key.
+type Item<'t> = (Option<Piece<'t>>, ExprId);
 
 pub(super) struct TypeReader<'t> {
     whole: Piece<'t>,
@@ -53,14 +56,20 @@ impl<'t> TypeReader<'t> {
         self.take_bytes(end.unwrap_or(self.rest.len()))
     }
 
-    /// The variable that comes next, after any `&` or `...`.
+    /// The variable that comes next, unless that is the type `$this`.
     pub fn variable(&mut self) -> Option<Piece<'t>> {
+        let mut ahead = TypeReader { ..*self };
+        let variable = ahead.any_variable().filter(|it| it.text != "$this")?;
+        *self = ahead;
+        Some(variable)
+    }
+
+    /// It may follow a `&` or `...`.
+    pub fn any_variable(&mut self) -> Option<Piece<'t>> {
         let rest = self.rest.trim_start_matches([' ', '\t', '&', '.']);
         let length = rest.strip_prefix('$').map(|name| name.len() - name.trim_start_matches(is_name_letter).len())?;
-        (&rest[..=length] != "$this").then(|| {
-            self.rest = rest;
-            self.take_bytes(length + 1)
-        })
+        self.rest = rest;
+        Some(self.take_bytes(length + 1))
     }
 
     pub fn read(&mut self, w: &mut Walker) -> ExprId {
@@ -87,26 +96,26 @@ impl<'t> TypeReader<'t> {
     /// Of `($a is int ? A : B)`, only the names are recorded.
     fn parenthesized(&mut self, w: &mut Walker) -> ExprId {
         match &self.items(w, ")")[..] {
-            [(false, only)] => *only,
+            [(None, only)] => *only,
             _ => UNKNOWN,
         }
     }
 
-    /// The types up to a closing bracket, each with whether it has a key or is a branch of a condition.
-    fn items(&mut self, w: &mut Walker, close: &str) -> Vec<(bool, ExprId)> {
+    /// The types up to a closing bracket, each with its key. The branch of a condition has an empty one.
+    fn items(&mut self, w: &mut Walker, close: &str) -> Vec<Item<'t>> {
         if self.depth == MAX_NESTING {
             self.take_bytes(self.rest.len());
         }
         self.depth += 1;
         let mut items = Vec::new();
         while !self.take(close) && !self.rest.is_empty() {
-            let (before, has_key) = (self.rest.len(), self.take_key());
+            let (before, key) = (self.rest.len(), self.take_key());
             if !self.take(",") && self.variable().is_none() && !self.take("is ") && !self.take("covariant ") {
                 let class = self.read(w);
                 if self.rest.len() == before {
                     self.take_bytes(self.rest.ceil_char_boundary(1));
                 } else {
-                    items.push((has_key, class));
+                    items.push((key, class));
                 }
             }
         }
@@ -115,9 +124,11 @@ impl<'t> TypeReader<'t> {
     }
 
     /// Takes the `name:` or `'name'?:` before a value.
-    fn take_key(&mut self) -> bool {
+    fn take_key(&mut self) -> Option<Piece<'t>> {
         let after = self.rest.trim_start_matches(|letter| is_name_letter(letter) || "'\"-?".contains(letter));
-        after.strip_prefix(':').filter(|rest| !rest.starts_with(':')).map(|rest| self.rest = rest).is_some()
+        let key = self.rest[..self.rest.len() - after.len()].trim_matches(['\'', '"', '?']);
+        self.rest = after.strip_prefix(':').filter(|rest| !rest.starts_with(':'))?;
+        Some(self.whole.part(key))
     }
 
     fn named(&mut self, w: &mut Walker) -> ExprId {
@@ -135,8 +146,13 @@ impl<'t> TypeReader<'t> {
         }
         if self.take_adjacent("{") {
             let items = self.items(w, "}");
-            let is_tuple = lower != "object" && items.iter().all(|(has_key, _)| !has_key);
-            return if is_tuple { w.tuple(&without_keys(items)) } else { UNKNOWN };
+            let is_named = |key: &Piece| names::is_name(key.text);
+            let fields = items.iter().map(|&(key, class)| Some((key.filter(is_named)?, w.wrap(Expr::Instance, class))));
+            return match fields.collect::<Option<Vec<_>>>() {
+                _ if lower == "object" => UNKNOWN,
+                _ if items.iter().all(|(key, _)| key.is_none()) => w.tuple(&without_keys(items)),
+                fields => fields.map_or(UNKNOWN, |fields| arrays::record(w, fields)),
+            };
         }
         if self.take_adjacent("::") {
             names::class_named(w, name, Usage::Type);
@@ -160,7 +176,7 @@ impl<'t> TypeReader<'t> {
     }
 }
 
-fn without_keys(items: Vec<(bool, ExprId)>) -> Vec<ExprId> {
+fn without_keys(items: Vec<Item>) -> Vec<ExprId> {
     items.into_iter().map(|(_, class)| class).collect()
 }
 
@@ -188,7 +204,7 @@ fn applied(w: &mut Walker, name: Piece, lower: &str, arguments: &[ExprId]) -> Ex
     }
 }
 
-fn function(w: &mut Walker, parameters: &[(bool, ExprId)], returns: ExprId) -> ExprId {
+fn function(w: &mut Walker, parameters: &[Item], returns: ExprId) -> ExprId {
     w.function(|w, header| {
         header.parameters = parameters.iter().map(|&(_, class)| w.wrap(Expr::Instance, class)).collect();
         header.returns = Some(w.wrap(Expr::Instance, returns));

@@ -50,7 +50,7 @@ impl<'t> Docblock<'t> {
             // Some write the variable first.
             let first = reader.variable();
             let class = reader.read(w);
-            TypedName { class, name: first.or_else(|| reader.variable()) }
+            TypedName { class, name: first.or_else(|| reader.any_variable()) }
         };
         self.tags(names).map(read).collect()
     }

@@ -8,6 +8,9 @@ use super::{names, types, variables};
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker};
 
+/// It is declared to return a string, which may be the class that a Laravel facade stands for.
+pub const FACADE_ACCESSOR: &str = "getFacadeAccessor";
+
 pub(super) fn named(w: &mut Walker, node: Node) -> ExprId {
     function(w, node, &[], |_, _| UNKNOWN)
 }
@@ -66,6 +69,13 @@ fn function(
             let body = w.visit(node.field("body"));
             if node.kind() == "arrow_function" {
                 w.returned(body);
+            } else if node.field("name").is_some_and(|name| name.text() == FACADE_ACCESSOR) {
+                header.returns = None;
+            } else if let Some(declared) = header.returns.filter(|&it| it != NOTHING && body != UNKNOWN)
+                && node.field("body").is_some_and(|body| body.text().matches("return").nth(1).is_none())
+            {
+                let inference = w.builtin(types::INFERENCE, &[]);
+                header.returns = Some(w.call_with(inference, &[declared, body]));
             }
         })
     })

@@ -8,12 +8,13 @@ use crate::syntax::lower::{Node, Walker, narrowing};
 const EXITS: &[&str] =
     &["return_statement", "throw_expression", "continue_statement", "break_statement", "exit_statement"];
 
-/// Visits the statements in a node, with the `@var` tags between them.
+/// Visits the statements in a node, with the `@var` tags between them. Gives what the last one returns.
 pub(super) fn each(w: &mut Walker, node: Node) -> ExprId {
+    let mut last = UNKNOWN;
     for statement in node.children() {
         let has_own_tags = statement.kind() == "foreach_statement" || statement.kind().ends_with("_declaration");
         if has_own_tags || !statement.leading_text().contains("var") {
-            w.visit(statement);
+            last = w.visit(statement);
             continue;
         }
         let tags = Docblock::before(statement).typed_names(w, &["var"]);
@@ -23,12 +24,12 @@ pub(super) fn each(w: &mut Walker, node: Node) -> ExprId {
         });
         let target = assignment.and_then(|it| it.field("left")).map(Node::text);
         retype(w, tags.iter().filter(|tag| tag.name.is_some_and(|name| Some(name.text) != target)));
-        match assignment {
+        last = match assignment {
             Some(assignment) => variables::assignment(w, assignment, Some(&tags)),
             None => w.visit(statement),
         };
     }
-    UNKNOWN
+    if node.last().is_some_and(|statement| statement.kind() == "return_statement") { last } else { UNKNOWN }
 }
 
 /// Gives variables the types that tags say, from there on.

@@ -7,6 +7,9 @@ use crate::syntax::lower::{Node, Walker};
 /// A call of this [`Expr::Builtin`] gives the better of two types: a declared one, and one from a docblock.
 pub const REFINEMENT: &str = "@refined";
 
+/// A call of this one gives a declared value, with what the value that is returned for it shows besides.
+pub const INFERENCE: &str = "@inferred";
+
 pub(super) fn native(w: &mut Walker, node: Node) -> ExprId {
     match node.kind() {
         "named_type" => names::class(w, node.first(), Usage::Type),

@@ -1,5 +1,6 @@
 //! Assignments to variables, to properties, and into arrays.
 
+use super::arrays;
 use super::docblocks::{TypedName, type_of};
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker, narrowing};
@@ -79,15 +80,17 @@ fn add_to(w: &mut Walker, target: Node, value: ExprId, from: u32) {
 
 fn destructure(w: &mut Walker, pattern: Node, whole: ExprId, from: u32, tags: &[TypedName]) {
     let tags = Vec::from_iter(tags.iter().copied().filter(|tag| tag.name.is_some()));
-    let (mut position, mut has_keys, mut tokens) = (0, false, pattern.tokens().peekable());
+    let (mut position, mut key, mut tokens) = (0, None, pattern.tokens().peekable());
     while let Some(token) = tokens.next() {
         match token.kind() {
             "," => position += 1,
-            "=>" => has_keys = true,
-            "[" | "]" | "(" | ")" | "list" => {}
-            _ if tokens.peek().is_some_and(|next| next.kind() == "=>") => _ = w.visit(token),
+            "=>" | "[" | "]" | "(" | ")" | "list" => {}
+            _ if tokens.peek().is_some_and(|next| next.kind() == "=>") => {
+                w.visit(token);
+                key = Some(token);
+            }
             _ => {
-                let part = if has_keys { w.wrap(Expr::Item, whole) } else { w.part(whole, position) };
+                let part = if key.is_some() { arrays::item(w, whole, key) } else { w.part(whole, position) };
                 assign(w, token, part, from, &tags);
             }
         }
