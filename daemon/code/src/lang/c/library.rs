@@ -2,26 +2,15 @@
 
 use crate::model::Words;
 use crate::resolve::library::Gives::*;
-use crate::resolve::library::{Forwarding, Gives, Iteration, Known, Library, Making, On, Shape};
+use crate::resolve::library::{Forwarding, Gives, Iteration, Known, Library, Making, On, Shape, held};
+use crate::resolve::{Lookup, Value, Want};
 
 pub static LIBRARY: Library = Library {
     standard: &["std", "boost"],
     known: KNOWN,
     methods: METHODS,
     closures: &[],
-    other_methods: &[
-        "size",
-        "empty",
-        "push",
-        "push_back",
-        "pop",
-        "pop_front",
-        "pop_back",
-        "insert",
-        "find",
-        "clear",
-        "end",
-    ],
+    other_methods: &["size", "empty", "push", "push_back", "pop", "pop_front", "pop_back", "insert", "clear"],
     iteration: Iteration::Pairs,
     forwarding: Forwarding::ByOperator,
     making: Making::ByCapital { factories: &[] },
@@ -51,6 +40,22 @@ const KNOWN: &[Known] = &[
 
 #[rustfmt::skip]
 const METHODS: &[(On, Words, Gives)] = &[
-    (On::Known, &["begin", "cbegin", "rbegin"], In("iterator", &[Element])),
+    (On::Known, &["begin", "cbegin", "rbegin", "end", "find", "lower_bound", "upper_bound"], In("iterator", &[Element])),
     (On::Known, &["at", "value", "get", "front", "back", "top", "lock"], Item),
 ];
+
+/// The members of the library's types that are no methods: those of a pair, and the types in a container.
+pub fn member(lookup: Lookup, of: &Value) -> Option<Value> {
+    let is_container = matches!(of.shape(), Some(Shape::Holder | Shape::Map));
+    let place = ["first", "second"].iter().position(|&name| name == lookup.name);
+    match (of, place) {
+        (Value::Tuple(parts), Some(place)) => parts.get(place).cloned(),
+        (_, Some(place)) if of.shape() == Some(Shape::Pair) => Some(held(of, place)),
+        _ if is_container && lookup.name.ends_with("iterator") => {
+            Some(LIBRARY.object("iterator", [LIBRARY.element(of)]))
+        }
+        // A type that a template works out may be one of its arguments.
+        (Value::Library(_, held), _) if lookup.want == Want::Type && !held.is_empty() => Some(Value::Unknown),
+        _ => None,
+    }
+}

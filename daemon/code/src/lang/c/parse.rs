@@ -25,6 +25,7 @@ pub fn is_cpp(source: &str) -> bool {
           | using \s+ (namespace \s+ [\w:]+ ; | \w+ \s* = | \w+ ::)
           | class \s+ (\w+ \s+){0,2} \w+ \s* (\{ | : \s* (public|protected|private)) | class \s+ \w+ ;
           | (public|protected|private) : \s* $
+          | \w [\w\ :*<>]* \( \s* const \s+ [\w:]+ \s* & | (const \s+)? std::
           | \#include \s* <[a-z_]+>
         )";
         Regex::new(line).expect("a valid pattern")

@@ -1,6 +1,6 @@
 //! Macros, using-declarations, templates and pointers, and what a half-parsed class leaves behind.
 
-use super::{linking, shadowing};
+use super::{library, linking, shadowing};
 use crate::model::uses::{Binding, BindingKind, ExprId, ScopeKind, UNKNOWN};
 use crate::model::{Parse, SymbolKind};
 use crate::resolve::search::leads::{Candidate, Form, Position};
@@ -16,10 +16,8 @@ impl SpecialRules for Rules {
         shadowing::look_up(resolver, unit, name, want)
     }
 
-    /// A type that a template works out may be one of its arguments.
     fn stand_in(&self, lookup: Lookup, of: &Value, _: bool) -> Option<Value> {
-        (lookup.want == Want::Type && matches!(of, Value::Library(_, held) if !held.is_empty()))
-            .then_some(Value::Unknown)
+        library::member(lookup, of)
     }
 
     fn offer(&self, lookup: Lookup, unit: &Unit, path: Option<&str>, offered: &mut Vec<Binding>) {
@@ -45,12 +43,30 @@ impl SpecialRules for Rules {
     }
 
     fn is_incomplete(&self, unit: &Unit, own: &Meaning) -> bool {
-        own.symbols().all(|(id, index)| id == unit.id && unit.facts.symbol(index).is_declaration)
+        let are_functions =
+            own.symbols().all(|(id, index)| id == unit.id && unit.facts.symbol(index).kind.is_callable());
+        are_functions && unit.rules.overloading == Overloading::Functions
+            || own.symbols().all(|(id, index)| id == unit.id && unit.facts.symbol(index).is_declaration)
             || own.value() == Value::Nothing
     }
 
     fn choose_body(&self, resolver: &mut Resolver, from: &Unit, candidates: &mut Candidates) -> Option<Meaning> {
         Some(linking::choose_body(resolver, from, candidates))
+    }
+
+    /// A `va_list` takes only its like, so other arguments go to the overload with `...`.
+    fn choose_overload(&self, resolver: &mut Resolver, unit: &Unit, name: ExprId, all: &Meaning) -> Option<Meaning> {
+        let is_list = |value: Value| value.library_name() == Some("va_list");
+        let arguments = unit.arguments_of(name).filter(|_| all.found.len() > 1)?;
+        let last = arguments.len().checked_sub(1)?;
+        let (mut others, mut has_variadic) = (all.clone(), false);
+        others.found.retain(|it| {
+            let Value::Function(function, context) = &it.value else { return true };
+            has_variadic |= resolver.signature(*function).is_variadic;
+            !is_list(resolver.parameter(*function, context, last))
+        });
+        (has_variadic && others.found.len() < all.found.len() && !is_list(resolver.value(unit, arguments[last])))
+            .then(|| resolver.choose_overload(unit, name, others))
     }
 
     fn implements(&self, resolver: &mut Resolver, body: &Unit, declaration: &Unit) -> bool {

@@ -333,3 +333,96 @@ TEST_F(FileTest, IsEmpty) {
     fixture.check("file.size", "size");
     fixture.check("close", "close");
 }
+
+#[test]
+fn iterators_and_pairs_lead_to_what_they_hold() {
+    let source = r#"struct Cart { int size(); };
+struct Order { int size(); };
+typedef std::map<Order, Cart *> Carts;
+void pay(Carts carts, std::vector<Cart *>::const_iterator it, std::pair<Cart, Order> both) {
+    (*it)->size(); // <size>
+    Carts::iterator found = carts.begin();
+    found->second->size(); // <size>
+    found->first.size();
+    carts.find(both.second)->second->size(); // <size>
+    both.first.size(); // <size>
+}
+"#;
+    Fixture::new(&[("pay.cpp", source)]).check("Cart.size", "size");
+}
+
+#[test]
+fn a_function_of_the_file_hides_no_overload_from_a_header() {
+    let user =
+        "#include \"path.h\"\nvoid trim(int a) {}\nvoid run() {\ntrim(1); // <own>\ntrim(1, 2); // <shared>\n}\n";
+    let fixture = Fixture::new(&[
+        ("path.h", "void trim(const Path &a, int b, int c = 1);\n"),
+        ("path.cc", "#include \"path.h\"\nvoid trim(const Path &a, int b, int c) {}\n"),
+        ("other.cc", "void trim(int a) {}\n"),
+        ("run.cc", user),
+    ]);
+    fixture.check("run.cc:2", "own");
+    fixture.check("path.cc:2 + path.h:1", "shared");
+    fixture.check("other.cc:1", "none");
+}
+
+#[test]
+fn a_class_survives_macros_and_conditionals_in_its_declarations() {
+    let source = r#"namespace shop LIB_VISIBILITY(default) {
+LIB_BEGIN_VERSION
+template <typename T> class __cart {
+public:
+    LIB_CONSTEXPR __cart(int size) LIB_NOEXCEPT : size(size)
+#if LIB_DEBUG
+      , checked(true)
+#endif
+    { LIB_TRY { check(); } LIB_CATCH(...) {} }
+    iterator
+#if __cplusplus >= 201103L
+    insert(const_iterator at)
+#else
+    insert(iterator at)
+#endif
+    { if LIB_CONSTEXPR (true) return at; }
+#if __cplusplus >= 201103L
+    void clear() {}
+    void swap(__cart &&other)
+#else
+    void swap(__cart &other)
+#endif
+    {}
+    __cart &operator+=(int count) LIB_NOEXCEPT { return *this; }
+    auto has(T item) -> decltype(item.id(), true) { return true; }
+    friend constexpr bool same(__cart a) { return true; }
+};
+LIB_END_CONTAINER
+LIB_END_VERSION
+}
+"#;
+    let expected = [
+        "1-30 module shop",
+        "3-27 class shop.__cart",
+        "5-9 constructor shop.__cart.__cart",
+        "10-16 method shop.__cart.insert",
+        "18-18 method shop.__cart.clear",
+        "21-23 method shop.__cart.swap",
+        "24-24 method shop.__cart.operator+=",
+        "25-25 method shop.__cart.has",
+        "26-26 method shop.__cart.same",
+    ];
+    check_symbols("cart.hpp", source, &expected);
+}
+
+#[test]
+fn only_a_list_of_arguments_goes_to_the_overload_that_takes_one() {
+    let source = r#"void warn(const char *format, va_list rest) {}
+void warn(const char *format, ...) {
+    va_list rest;
+    warn(format, rest); // <list>
+    warn("%s", name()); // <variadic>
+}
+"#;
+    let fixture = Fixture::new(&[("warn.cpp", source)]);
+    fixture.check("warn.cpp:1", "list");
+    fixture.check("warn.cpp:2", "variadic");
+}
