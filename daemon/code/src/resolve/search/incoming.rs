@@ -228,7 +228,7 @@ fn may_hold_class(uses: &Uses, value: ExprId, name: &str) -> bool {
             Expr::Apply { arguments, .. } if is_annotation => {
                 pending.extend(uses.list(arguments).iter().map(|&it| (it, true)))
             }
-            _ if !is_annotation && uses.last_name(expr) == Some(name) => return true,
+            _ if !is_annotation && uses.last_name(expr).is_some_and(|it| it.eq_ignore_ascii_case(name)) => return true,
             _ => {}
         }
     }
