@@ -43,7 +43,7 @@ const KNOWN: &[Known] = &[
 ];
 
 #[rustfmt::skip]
-const METHODS: &[(On, Words, Gives)] = &[
+pub const METHODS: &[(On, Words, Gives)] = &[
     (On::All, &["toString"], In("String", &[])),
     (On::Known, &["map", "thenApply"], InSame(&[Returned])),
     (On::Known, &["flatMap"], Returned),
@@ -60,7 +60,7 @@ const METHODS: &[(On, Words, Gives)] = &[
 ];
 
 #[rustfmt::skip]
-const CLOSURES: &[(On, Words, Option<usize>, &[Gives])] = &[
+pub const CLOSURES: &[(On, Words, Option<usize>, &[Gives])] = &[
     (On::Known, &["sort"], None, &[Item, Item]),
     (On::Known, &["reduce"], None, &[Unknown, Item]),
     (On::Shape(Shape::Map), &["forEach"], None, &[Key, Item]),

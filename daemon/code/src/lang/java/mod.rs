@@ -1,5 +1,6 @@
 //! Java.
 
+pub(super) mod interop;
 pub(super) mod library;
 mod lower;
 pub(super) mod runner;
@@ -7,11 +8,12 @@ pub(super) mod runner;
 mod tests;
 
 use super::{Cases, Changes, FileKinds, Fragments, Language, Member, Running, Testing};
-use crate::model::{SymbolKind, Words};
+use crate::model::uses::{ExprId, List};
+use crate::model::{Name, SymbolKind, Words};
 use crate::resolve::search::leads::{Candidate, Form};
 use crate::resolve::{
-    Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
-    SpecialRules,
+    Constructor, Extensions, Family, Locals, Lookup, Meaning, Modules, NameKinds, Overloading, Overriding, Packages,
+    Resolver, Semantics, SourceFile, SpecialRules, SymbolId, Unit, Value,
 };
 use crate::syntax::parse::BoundedParser;
 use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
@@ -98,7 +100,26 @@ struct Rules;
 
 impl SpecialRules for Rules {
     fn may_mean(&self, form: Form, candidate: &Candidate) -> Option<bool> {
-        form.by_call_or_not(candidate)
+        // A property of another language is read by a call.
+        let is_property = candidate.symbol.kind.is_value() && !interop::is_java(candidate.unit);
+        form.by_call_or_not(candidate).map(|may| may || is_property)
+    }
+
+    fn missing_member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
+        interop::generated_member(resolver, lookup, of, receiver)
+    }
+
+    fn last_resort(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value) -> Option<Meaning> {
+        let Value::Namespace(paths) = of else { return None };
+        interop::in_file_class(resolver, lookup, paths)
+    }
+
+    fn call(&self, resolver: &mut Resolver, unit: &Unit, callee: ExprId, _: List) -> Option<Value> {
+        interop::property_value(resolver, unit, callee)
+    }
+
+    fn other_spellings(&self, resolver: &mut Resolver, symbol: SymbolId) -> Vec<(Name, SourceFile)> {
+        interop::other_spellings(resolver, symbol)
     }
 }
 

@@ -1,14 +1,24 @@
-//! Kotlin, followed by scope and name. Its files and those of Java can refer to each other.
+//! Kotlin. Its files and those of Java can refer to each other.
 
+pub(super) mod holders;
+mod inference;
+pub(super) mod library;
+mod lookup;
+mod lower;
+pub(super) mod overloads;
 mod parse;
+mod prelude;
+mod special;
 #[cfg(test)]
 mod tests;
+pub(super) mod typing;
+
+pub(super) use lower::{THIS, supply};
 
 use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::resolve::{
-    Constructor, Extensions, Locals, Modules, NameKinds, Ordinary, Overloading, Overriding, Packages, Semantics,
+    Constructor, Extensions, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
 };
-use crate::syntax::lower::NodeKinds;
 use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
 
 pub const LANGUAGES: &[Language] = &[Language {
@@ -78,30 +88,10 @@ pub const LANGUAGES: &[Language] = &[Language {
     },
 }];
 
-static GRAMMAR: Grammar = Grammar::new(
-    || tree_sitter_kotlin_ng::LANGUAGE.into(),
-    parse::parse,
-    include_str!("symbols.scm"),
-    |walker, node| NODE_KINDS.lower(walker, node),
-);
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_kotlin_ng::LANGUAGE.into(), parse::parse, include_str!("symbols.scm"), lower::lower);
 
-const NODE_KINDS: NodeKinds = NodeKinds {
-    names: &["identifier"],
-    members: &["navigation_expression"],
-    calls: &["call_expression"],
-    variables: &["parameter", "class_parameter", "variable_declaration", "property_declaration"],
-    bases: &["delegation_specifiers"],
-    namespaces: &["package_header"],
-    imports: &["import"],
-    imports_namespaces: false,
-    bare_calls: &[],
-    factory: None,
-    strings: &["string_content"],
-    this: &["this"],
-    base: &["super"],
-};
-
-static SEMANTICS: Semantics = Semantics {
+pub(super) static SEMANTICS: Semantics = Semantics {
     family: super::java::FAMILY,
     implicit_receiver: true,
     binds_late: false,
@@ -110,13 +100,13 @@ static SEMANTICS: Semantics = Semantics {
     overloading: Overloading::Functions,
     overriding: Overriding::ByName,
     constructor: Constructor::LikeClass,
-    extensions: Extensions::NotFollowed,
+    extensions: Extensions::None,
     packages: Packages::Declared,
-    has_closed_types: false,
+    has_closed_types: true,
     has_closed_namespaces: true,
-    predeclared: &[],
-    unbound: |resolver, unit, name| resolver.unbound_type_or_path(unit, name, super::java::PACKAGE_ROOTS),
+    predeclared: library::PREDECLARED,
+    unbound: special::unbound,
     modules: Modules::QUALIFIED_NAMES,
-    library: &super::java::library::LIBRARY,
-    special: &Ordinary,
+    library: &library::LIBRARY,
+    special: &special::Rules,
 };
