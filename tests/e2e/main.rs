@@ -9,6 +9,7 @@ mod cite;
 mod cli;
 mod clients;
 mod configuration;
+mod containers;
 mod crashes;
 mod daemon;
 mod dashboard;

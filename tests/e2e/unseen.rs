@@ -8,9 +8,9 @@ const HELPER: (&str, &str) = ("app/helper.rb", "module Helper\n  def badge(item)
 
 #[test]
 fn every_tool_names_the_template_and_blames_nothing_else() {
-    let project = Project::start().with_files(&[HELPER, ("app/show.html.erb", "<p>\n  <%= badge(item) %>\n</p>\n")]);
+    let project = Project::start().with_files(&[HELPER, ("app/show.html.eex", "<p>\n  <%= badge(item) %>\n</p>\n")]);
     let row = "`badge` also stands on 1 line in 1 file that could not be followed:\n  \
-               app/show.html.erb:2 (template): <%= badge(item) %>\n";
+               app/show.html.eex:2 (template): <%= badge(item) %>\n";
     let mut mcp = project.mcp();
     for (command, tool) in
         [(&["usage"][..], "show_usage"), (&["graph", "callers"], "symbol_graph"), (&["impact"], "impact")]
@@ -18,7 +18,7 @@ fn every_tool_names_the_template_and_blames_nothing_else() {
         for text in [project.ctx(&[command, &["badge"]].concat()), mcp.call(tool, json!({"symbols": ["badge"]}))] {
             assert_contains(&text, "found, but 1 file spells the name");
             assert_contains(&text, row);
-            assert_eq!(text.matches("show.html.erb").count(), 1, "{text}");
+            assert_eq!(text.matches("show.html.eex").count(), 1, "{text}");
             assert!(!["outside this workspace", "other projects", "entry point"].iter().any(|it| text.contains(it)));
         }
     }
@@ -26,10 +26,10 @@ fn every_tool_names_the_template_and_blames_nothing_else() {
     let lines = json!([{"line": 2, "column": 7, "text": "<%= badge(item) %>"}]);
     assert_eq!(
         answer["results"][0]["unseen"]["files"],
-        json!([{"path": "app/show.html.erb", "cause": "template", "total_lines": 1, "lines": lines}])
+        json!([{"path": "app/show.html.eex", "cause": "template", "total_lines": 1, "lines": lines}])
     );
-    assert_contains(&answer["notes"].to_string(), "app/show.html.erb");
-    project.remove("app/show.html.erb");
+    assert_contains(&answer["notes"].to_string(), "app/show.html.eex");
+    project.remove("app/show.html.eex");
     assert_contains(&project.ctx(&["usage", "badge"]), "no uses found. Code outside this workspace");
     project.write("README.md", "Call `badge`.\n");
     assert_contains(&project.ctx(&["usage", "badge"]), "note: `badge` also stands in docs: README.md\n");
@@ -39,14 +39,14 @@ fn every_tool_names_the_template_and_blames_nothing_else() {
 fn a_long_account_is_counted_and_survives_a_cut() {
     let project = Project::start().with_files(&[HELPER, ("README.md", "Call `badge`.\n")]);
     for number in 0..60 {
-        project.write(format!("app/views/page_{number}.erb"), "<%= badge(item) %>\n".repeat(5));
+        project.write(format!("app/views/page_{number}.eex"), "<%= badge(item) %>\n".repeat(5));
         project
             .write(format!("app/user_{number}.rb"), format!("def user_{number}\n  badge({})\nend\n", "1".repeat(99)));
     }
     assert_eq!(project.complete(&["usage", "badge"])["results"][0]["unseen"]["total_lines"], 301);
     let text = project.ctx(&["usage", "badge"]);
     assert!(text.len() <= 8000 && text.contains("[cut at"), "{text}");
-    for part in ["also, 61 files spell the name", "page_0.erb:1,2,3 +2 (template)", "template, 1 docs); grep"] {
+    for part in ["also, 61 files spell the name", "page_0.eex:1,2,3 +2 (template)", "template, 1 docs); grep"] {
         assert_contains(&text, part);
     }
     assert_contains(&project.ctx(&["usage", "badge", "--max-bytes", "400"]), "61 files spell the name");
@@ -54,17 +54,17 @@ fn a_long_account_is_counted_and_survives_a_cut() {
 }
 
 #[test]
-fn a_definition_may_hide_in_a_component() {
+fn a_definition_may_hide_in_a_template() {
     let project = Project::start().with_files(&[
-        ("Cart.vue", "<script setup>\nfunction addUp() {}\nfunction reset() {}\n</script>\n"),
+        ("Cart.ejs", "<script setup>\nfunction addUp() {}\nfunction reset() {}\n</script>\n"),
         ("store.js", "export function reset() {}\n"),
         ("README.md", "Then reset it.\n"),
     ]);
-    assert_contains(&project.ctx(&["def", "addUp"]), "Cart.vue:2 (template): function addUp() {}");
-    assert_contains(&project.ctx(&["def", "reset"]), "could not be followed: Cart.vue\n");
-    assert!(!project.ctx(&["def", "reset", "--under", "store.js"]).contains("Cart.vue"));
+    assert_contains(&project.ctx(&["def", "addUp"]), "Cart.ejs:2 (template): function addUp() {}");
+    assert_contains(&project.ctx(&["def", "reset"]), "could not be followed: Cart.ejs\n");
+    assert!(!project.ctx(&["def", "reset", "--under", "store.js"]).contains("Cart.ejs"));
     for command in ["usage", "impact"] {
-        assert_contains(&project.error(&[command, "addUp"]), "could not be followed: Cart.vue");
+        assert_contains(&project.error(&[command, "addUp"]), "could not be followed: Cart.ejs");
     }
 }
 
@@ -73,20 +73,20 @@ fn a_symbol_is_sought_as_its_users_write_it() {
     let long_line = format!("{}.Cart({})\n{}", "a.".repeat(748) + "a", "b.".repeat(40), "<p>\n".repeat(9));
     let project = Project::start().with_files(&[
         ("cart.rb", "class Cart\n  def initialize; end\n  def owner=(user); end\nend\n"),
-        ("new.erb", &long_line),
-        ("edit.erb", "<% cart.owner = user %>\n"),
+        ("new.eex", &long_line),
+        ("edit.eex", "<% cart.owner = user %>\n"),
         ("Till.php", "<?php\nclass Till {\n  static $sum;\n  function f($sum) { return self::$sum; }\n}\n"),
         ("date-utils.js", "export const day = 1;\n"),
-        ("Day.vue", "<script>import * as dates from './date-utils'</script>\n"),
+        ("Day.ejs", "<script>import * as dates from './date-utils'</script>\n"),
     ]);
-    assert_contains(&project.ctx(&["usage", "Cart.initialize"]), "new.erb:1 (template): …");
+    assert_contains(&project.ctx(&["usage", "Cart.initialize"]), "new.eex:1 (template): …");
     assert_contains(&project.ctx(&["usage", "Till.sum"]), "self::$sum");
-    assert_contains(&project.ctx(&["usage", "owner="]), "edit.erb:1");
-    assert_contains(&project.ctx(&["graph", "importers", "date-utils.js"]), "Day.vue:1");
+    assert_contains(&project.ctx(&["usage", "owner="]), "edit.eex:1");
+    assert_contains(&project.ctx(&["graph", "importers", "date-utils.js"]), "Day.ejs:1");
     project.commit("Start");
     project.write("date-utils.js", "");
-    project.write("Day.vue", "{{ day }}\n");
-    assert_contains(&project.ctx(&["impact"]), "Day.vue:1 (template): {{ day }}");
+    project.write("Day.ejs", "{{ day }}\n");
+    assert_contains(&project.ctx(&["impact"]), "Day.ejs:1 (template): {{ day }}");
 }
 
 #[test]
@@ -129,35 +129,21 @@ fn what_was_not_searched_is_named_whether_or_not_it_matches() {
 }
 
 #[test]
-fn a_use_in_a_notebook_is_shown_at_its_line_of_the_file() {
-    let cell = json!({"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": 1,
-                      "source": ["from clean import tidy\n", "tidy()\n"]});
-    let notebook = format!("{:#}", json!({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}));
-    let files = [("clean.py", "def tidy(): pass\n"), ("explore.ipynb", &notebook)];
-    let answer = Project::start().with_language_servers().with_files(&files).complete(&["usage", "tidy"]);
-    let (result, unseen) = (&answer["results"][0], &answer["results"][0]["unseen"]);
-    assert_eq!((&result["total"], unseen.column("files", "cause")), (&json!(0), vec!["notebook".to_owned()]));
-    for line in unseen["files"][0].list("lines") {
-        assert_contains(notebook.lines().nth(line["line"].as_u64().unwrap() as usize - 1).unwrap(), "tidy");
-    }
-}
-
-#[test]
-fn a_component_may_use_a_symbol_under_another_name() {
+fn a_template_may_use_a_symbol_under_another_name() {
     let project = Project::start().with_files(&[
         ("prices.ts", "export function price() {}\n"),
         ("index.ts", "export { price as cost } from './prices';\n"),
         ("till.ts", "import { price as each } from './prices';\neach('cost');\n"),
         ("adding.ts", "export default function total() {}\n"),
-        ("Cart.vue", "<script>import { cost } from '.'</script>\n"),
-        ("List.vue", "<script>import sum from './adding'; each()</script>\n"),
+        ("Cart.ejs", "<script>import { cost } from '.'</script>\n"),
+        ("List.ejs", "<script>import sum from './adding'; each()</script>\n"),
         ("README.md", "The cost of adding.\n"),
     ]);
     let unseen = |name| project.complete(&["usage", name])["results"][0]["unseen"].take();
-    assert_eq!(unseen("price").column("files", "path"), ["Cart.vue"]);
-    assert_eq!(unseen("total").column("files", "path"), ["List.vue"]);
+    assert_eq!(unseen("price").column("files", "path"), ["Cart.ejs"]);
+    assert_eq!(unseen("total").column("files", "path"), ["List.ejs"]);
     for command in [&["graph", "callers", "price"][..], &["impact", "price"]] {
-        assert_contains(&project.ctx(command), "Cart.vue:1 (template)");
+        assert_contains(&project.ctx(command), "Cart.ejs:1 (template)");
     }
 }
 
@@ -175,7 +161,7 @@ fn a_source_file_that_counts_as_binary_is_named() {
 
 #[test]
 fn a_change_that_cannot_be_followed_is_a_change() {
-    for (path, is_code) in [("show.erb", true), ("legacy/old.py", true), ("README.md", false), ("rates.yaml", false)] {
+    for (path, is_code) in [("show.eex", true), ("legacy/old.py", true), ("README.md", false), ("rates.yaml", false)] {
         let project = Project::start().with_files(&[(".ctxdignore", "legacy/\n"), (path, "one\n")]);
         project.commit("Start");
         project.write(path, "two\n");

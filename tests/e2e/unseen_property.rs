@@ -89,6 +89,7 @@ const LANGUAGES: &[Language] = &[
     },
 ];
 
+/// Kinds of files that are not parsed, or only in part.
 const UNPARSED: &[(&str, &str)] = &[
     ("html.erb", "<%= NAME(item) %>"),
     ("blade.php", "@if(NAME($page))"),
@@ -140,7 +141,7 @@ fn no_line_that_ripgrep_finds_goes_unmentioned() {
             }
         }
     }
-    let expected = "data docs minified no_parser notebook other_language parsed_in_part string template too_deep \
+    let expected = "data docs minified no_parser other_language parsed_in_part string template too_deep \
                     too_large unfollowed_code";
     assert_eq!(Vec::from_iter(causes).join(" "), expected, "the projects should show every cause");
 }

@@ -65,6 +65,9 @@ fn render_match(view: &mut View, found: &pb::GrepMatch) {
     let text = &found.text;
     let start = text.floor_char_boundary(found.match_start as usize);
     let end = text.ceil_char_boundary(found.match_end as usize).max(start);
-    view.toned(Tone::LineNumber, found.line).push(": ").push(text[..start].trim_start());
-    view.toned(Tone::Match, &text[start..end]).line(&text[end..]);
+    view.toned(Tone::LineNumber, found.line).push(": ");
+    if found.cell > 0 {
+        view.push(format_args!("[cell {}] ", found.cell));
+    }
+    view.push(text[..start].trim_start()).toned(Tone::Match, &text[start..end]).line(&text[end..]);
 }

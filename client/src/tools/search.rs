@@ -39,6 +39,9 @@ fn render(view: &mut View, _: &pb::SearchRequest, response: &pb::SearchResponse)
 
 fn render_hit(view: &mut View, hit: &pb::Hit) {
     view.place(&hit.path, hit.start_line, hit.end_line);
+    if hit.cell > 0 {
+        view.push(format_args!(" [cell {}]", hit.cell));
+    }
     if !hit.symbol.is_empty() {
         view.push(' ').toned(Tone::Symbol, &hit.symbol);
     }

@@ -71,7 +71,6 @@ const DATA_EXTENSIONS: &[&str] = &[
     "log",
     "dat",
     "txt",
-    "ipynb",
     "patch",
     "diff",
     "kml",
@@ -113,8 +112,7 @@ pub fn role_with_setting(
             && language.is_none()
             && (DOCS_NAMES.contains(&stem) || is_under(DOCS_FOLDERS));
     let is_data = language.map_or(stem.is_empty() || DATA_EXTENSIONS.contains(&extension), Language::holds_data);
-    // A notebook's plots are huge lines, and the cells between them are what people wrote.
-    let can_be_minified = extension != "ipynb" && language.is_none_or(|language| language.files.can_be_minified);
+    let can_be_minified = language.is_none_or(|language| language.files.can_be_minified);
     let ends_with = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
 
     if ends_with(MINIFIED_ENDINGS) || !is_prose && can_be_minified && has_huge_lines(text, is_data) {
@@ -248,7 +246,7 @@ mod tests {
 
     #[test]
     fn a_notebook_is_never_minified() {
-        check(Role::Data, &format!(r#"{{"image/png": "{}"}}"#, "QUJD".repeat(5_000)), &["a.ipynb"]);
+        check(Role::Source, &format!(r#"{{"image/png": "{}"}}"#, "QUJD".repeat(5_000)), &["a.ipynb"]);
     }
 
     #[test]

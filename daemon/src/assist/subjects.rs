@@ -38,7 +38,9 @@ impl NamedCode {
 
     fn add(&mut self, snapshot: &Snapshot, definition: &Definition) {
         let is_known = self.groups.iter().any(|group| group.contains(definition));
-        if !is_known && !matches!(definition.symbol().kind, SymbolKind::Heading | SymbolKind::Module) {
+        if !is_known
+            && !matches!(definition.symbol().kind, SymbolKind::Heading | SymbolKind::Block | SymbolKind::Module)
+        {
             self.groups.push(symbols::group_of(snapshot, definition));
         }
     }

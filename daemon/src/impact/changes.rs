@@ -167,7 +167,7 @@ fn versions(
         let detected = Language::detect(path, &loaded.text);
         let role = role::role_of(path, detected, &loaded.text);
         let language = code(detected, role)?;
-        let facts = Arc::new(syntax::facts(Some(&language.syntax), &loaded.text));
+        let facts = Arc::new(syntax::file_facts(Some(&language.syntax), path, &loaded.text));
         Ok::<_, Obstacle>(FileVersion {
             path: path.clone(),
             language,

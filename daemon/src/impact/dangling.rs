@@ -13,7 +13,7 @@ use crate::lang::module_name;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, NameId, Reference, ScopeId, ScopeKind, Uses};
 use crate::model::{EdgeKind, Evidence, Span, SymbolKind};
 use crate::resolve::library::behind_pointers;
-use crate::resolve::{Lookup, Packages, ScopeRef, Unit, UnitId, Value, Want};
+use crate::resolve::{Exports, Lookup, Packages, ScopeRef, Unit, UnitId, Value, Want};
 use crate::symbols::{Resolver, definitions_named};
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -122,6 +122,7 @@ impl Search<'_> {
                 Some(binding) => binding.kind == BindingKind::Function,
                 None => {
                     self.former.language.changes.has_global_names
+                        || self.may_be_supplied(unit)
                         || !uses.globs.is_empty()
                         || self.former.owner().is_some() && unit.rules.implicit_receiver
                 }
@@ -129,6 +130,14 @@ impl Search<'_> {
             Expr::Member { .. } => !self.is_of_library(unit, expr),
             _ => false,
         }
+    }
+
+    /// Whether a file may have been given the former symbol without an import: a template by whatever renders it, and
+    /// a module by a bundler that imports all exports for it.
+    fn may_be_supplied(&self, unit: &Unit) -> bool {
+        let is_container = self.resolver.file_of(unit).language.is_some_and(|it| it.syntax.container().is_some());
+        self.former.symbol().is_some_and(|symbol| symbol.is_public && symbol.parent.is_none())
+            && (is_container || unit.rules.modules.exports == Exports::Marked)
     }
 
     /// Whether an expression is imported from a module that the workspace does not have.

@@ -4,7 +4,7 @@ use super::runner::Runner;
 use super::{Impact, Reached, Subject, Subjects};
 use crate::memory::CodeName;
 use crate::model::clip;
-use crate::navigate::QuotedLine;
+use crate::navigate::{QuotedLine, in_cell};
 use crate::workspace::Snapshot;
 
 const DEFAULT_MAX_BYTES: usize = 4000;
@@ -80,8 +80,10 @@ impl<'a> ImpactListing<'a> {
 pub fn line_of(snapshot: &Snapshot, place: &Reached) -> Option<QuotedLine> {
     let (span, text) = (place.span?, snapshot.text(&place.file).ok()?);
     let (line, column) = text.position_of(span.start);
-    let shown = if place.distance == 1 { text.line(line).trim() } else { "" };
-    Some(QuotedLine { line, column, text: clip(shown, MAX_LINE_BYTES).into() })
+    let as_written = || clip(text.line(line).trim(), MAX_LINE_BYTES).into();
+    let shown =
+        (place.distance == 1).then(|| in_cell(snapshot, &place.file, &text, span.start).unwrap_or_else(as_written));
+    Some(QuotedLine { line, column, text: shown.unwrap_or_default() })
 }
 
 /// A subject under its present and its former name, since a memory is still tied to the former.

@@ -18,7 +18,9 @@ pub(super) fn mark(snapshot: &Snapshot, subject: &Subject, places: &mut [Reached
         |it: &Definition| Parameters::of(&it.file.language?.syntax, &*snapshot.text(&it.file).ok()?, it.symbol());
     let forms: Vec<Parameters> = group.fragments.iter().chain(&forms).map(parameters).collect::<Option<_>>()?;
     let misfit = |place: &Reached| {
-        let text = snapshot.text(&place.file).ok()?;
+        // In a notebook, the arguments are quoted and escaped.
+        let is_plain = snapshot.cell_at(&place.file, place.span?.start).is_none();
+        let text = snapshot.text(&place.file).ok().filter(|_| is_plain)?;
         let call = Arguments::at(&place.file.language?.syntax, &text, place.span?)?;
         // A call that fits neither is likelier misread, as where a decorator adds an argument, than broken before.
         let reasons: Vec<String> = forms.iter().map(|now| now.misfit(&call)).collect::<Option<_>>()?;

@@ -91,7 +91,12 @@ impl FileVersion {
     pub fn top_level(&self) -> u64 {
         let outermost = self.facts.symbols.iter().filter(|symbol| symbol.parent.is_none()).map(|symbol| symbol.span);
         let holes = outermost.chain(self.facts.module_docs).chain(self.facts.import_spans.iter().copied());
-        hash_lines(&self.text_without((0..self.text.as_str().len()).into(), holes.collect()))
+        let (cells, end) = (&self.facts.cells, self.text.as_str().len() as u32);
+        // A notebook that was only run again has other outputs, and the same code.
+        let starts = std::iter::once(0).chain(cells.iter().map(|cell| cell.end));
+        let ends = cells.iter().map(|cell| cell.start).chain(cells.last().map(|_| end));
+        let outputs = starts.zip(ends).map(|(start, end)| Span { start, end });
+        hash_lines(&self.text_without(Span { start: 0, end }, holes.chain(outputs).collect()))
     }
 
     pub fn has_top_level(&self) -> bool {

@@ -53,6 +53,10 @@ impl<'a> Passages<'a> {
             at = inside.end;
         }
         code.push(self.text.slice(Span { start: at, end: chunk.span.end }));
+        if !self.facts.cells.is_empty() {
+            // The `n` of a written line break is no part of the word after it.
+            code = code.into_iter().flat_map(|piece| piece.split("\\n").flat_map(|line| line.split("\\t"))).collect();
+        }
         (docs, code)
     }
 

@@ -1,8 +1,10 @@
 //! What an answer prints beside a symbol: its handle, the cost of each view, and its signature on one line.
 
+use std::borrow::Cow;
+
 use super::view::{self, Excerpt, View};
 use crate::lang::Language;
-use crate::model::{Handle, Span, Symbol, SymbolKind, Text, clip};
+use crate::model::{Handle, Span, SymbolKind, Text, cell_text, clip};
 use crate::symbols::{fragments_of, group_of, issue, issue_for_file, primary_of};
 use crate::syntax::signature::{Signature, one_line, tokens};
 use crate::workspace::{Definition, File, Snapshot};
@@ -74,11 +76,21 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
     let (Some(language), Ok(text)) = (definition.file.language, snapshot.text(&definition.file)) else {
         return symbol.name.to_string();
     };
-    let signature = Signature::read(&language.syntax, beginning(&text, symbol.signature));
+    if symbol.signature.is_empty() && symbol.name_span.is_empty() {
+        return format!("{} {}", symbol.kind.as_str(), symbol.name);
+    }
+    let cell = definition.facts.cell_at(symbol.name_span.start);
+    let source = |span| match beginning(&text, span) {
+        written if cell.is_some() => Cow::Owned(cell_text(written)),
+        written => Cow::Borrowed(written),
+    };
+    let head = source(symbol.signature);
+    let signature = Signature::read(&language.syntax, &head);
     // The keys of nested objects are no part of a method's own text.
     let lead = Span { end: symbol.name_span.start.max(symbol.signature.start), ..symbol.signature };
     let is_unwritten = |owner: &&str| owner.split('.').any(|word| !text.slice(lead).contains(word));
     let mut line = symbol.owner.as_deref().filter(is_unwritten).map(|owner| format!("{owner}: ")).unwrap_or_default();
+    line.extend(cell.map(|cell| format!("[cell {cell}] ")));
     for attribute in signature.attributes().map(one_line) {
         match attribute.split_once('(') {
             Some((name, _)) if is_brief && name.starts_with('@') && attribute.len() > BRIEF_DECORATOR_BYTES => {
@@ -91,7 +103,8 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
     let header = (language.syntax.quirks.own_header)(&header, &symbol.name).unwrap_or(header);
     line += &clip(&header, MAX_HEADER_BYTES);
     if symbol.kind == SymbolKind::Type || symbol.kind.is_value() && !is_brief {
-        line.extend(value(language, &text, symbol).map(|value| format!(" = {}", clip(&value, MAX_VALUE_BYTES))));
+        let rest = source(Span { start: symbol.signature.end, end: symbol.span.end.max(symbol.signature.end) });
+        line.extend(value(language, &head, &rest).map(|value| format!(" = {}", clip(&value, MAX_VALUE_BYTES))));
     }
     // A signature that is clipped, or shared with other names, may have lost this one.
     if !header.is_empty() && (symbol.kind == SymbolKind::Heading || line.contains(symbol.name.trim_end_matches('…')))
@@ -103,11 +116,9 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
 }
 
 /// The start of what follows the `=` after a signature.
-fn value(language: &Language, text: &Text, symbol: &Symbol) -> Option<String> {
-    let rest = Span { start: symbol.signature.end, end: symbol.span.end.max(symbol.signature.end) };
-    let mut tokens = tokens(&language.syntax, beginning(text, rest)).peekable();
-    let is_assigned =
-        tokens.next_if(|token| token.text == "=").is_some() || text.slice(symbol.signature).ends_with('=');
+fn value(language: &Language, signature: &str, rest: &str) -> Option<String> {
+    let mut tokens = tokens(&language.syntax, rest).peekable();
+    let is_assigned = tokens.next_if(|token| token.text == "=").is_some() || signature.ends_with('=');
     is_assigned.then(|| one_line(&tokens.take(MAX_VALUE_BYTES + 1).collect::<Vec<_>>()))
 }
 

@@ -193,7 +193,7 @@ impl Search<'_> {
             self.add_named(name, &|_| true);
         }
         // A test's name often holds that of its subject.
-        self.found.definitions.sort_by_key(|found| found.is_test() || found.symbol().kind == SymbolKind::Heading);
+        self.found.definitions.sort_by_key(|found| found.is_test() || found.symbol().kind.is_section());
         self.found.is_cut_short |= is_cut;
     }
 }

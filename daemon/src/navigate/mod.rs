@@ -20,7 +20,7 @@ pub use endpoint::{EdgeEnd, endpoint_named};
 pub use find::{DefinitionFilter, DefinitionMatches, find};
 pub use jump::{AskedName, Destination, HoverAnswer, hover, jump};
 pub use outline::{OutlineEntry, SymbolOutline, outline};
-pub use quote::{QuotedLine, quote};
+pub use quote::{QuotedLine, in_cell, quote};
 pub use reader::{ExcerptText, Extract, LineContext, OutputMode, RangeReading, SourceReader};
 pub use usage::{UsageAnswer, UseSite, usage};
 pub use view::{Excerpt, View, excerpts};

@@ -1,6 +1,6 @@
 //! The line that an answer shows for a use or a definition.
 
-use crate::model::clip;
+use crate::model::{Text, clip};
 use crate::workspace::{Changed, File, Snapshot};
 
 const MAX_LINE_BYTES: usize = 120;
@@ -18,7 +18,15 @@ pub struct QuotedLine {
 pub fn quote(snapshot: &Snapshot, file: &File, offset: u32) -> Result<QuotedLine, Changed> {
     let text = snapshot.text(file)?;
     let (line, column) = text.position_of(offset);
-    Ok(QuotedLine { line, column, text: around(text.line(line), column as usize - 1) })
+    let text = in_cell(snapshot, file, &text, offset).unwrap_or_else(|| around(text.line(line), column as usize - 1));
+    Ok(QuotedLine { line, column, text })
+}
+
+/// For a name in a notebook: the number of its cell, and its line as the notebook shows it.
+pub fn in_cell(snapshot: &Snapshot, file: &File, text: &Text, offset: u32) -> Option<String> {
+    let cell = snapshot.cell_at(file, offset)?;
+    let (line, name_start) = snapshot.facts(file).ok()?.line_in_cell(text, offset)?;
+    Some(format!("[cell {cell}] {}", around(&line, name_start)))
 }
 
 /// As much of a line as is worth showing around a name.

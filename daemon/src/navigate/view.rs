@@ -99,6 +99,9 @@ pub(super) fn of_file(snapshot: &Snapshot, file: &File, view: View) -> Result<Ve
     let docs = facts.module_docs.map(|span| text.lines_of(span));
     let runs = match view {
         View::Full => without(whole, None),
+        View::Code if !facts.cells.is_empty() => {
+            facts.cells.iter().filter(|cell| !cell.is_empty()).map(|&cell| text.lines_of(cell)).collect()
+        }
         View::Code => without(whole, docs),
         View::Docs | View::ModuleDocs => docs.into_iter().collect(),
         View::Imports => facts.import_spans.iter().map(|&span| text.lines_of(span)).collect(),

@@ -73,6 +73,7 @@ fn hit(snapshot: &Snapshot, hit: Hit, explain: bool) -> pb::Hit {
             .collect(),
         line: hit.snippet.position.0,
         column: hit.snippet.position.1,
+        cell: snapshot.cell_at(&hit.file, hit.chunk.span.start).unwrap_or_default(),
     }
 }
 
@@ -92,5 +93,6 @@ fn grep_match(snapshot: &Snapshot, found: GrepMatch) -> pb::GrepMatch {
         views: symbol.views,
         match_start: found.span.start,
         match_end: found.span.end,
+        cell: found.cell.unwrap_or_default(),
     }
 }

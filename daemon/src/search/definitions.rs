@@ -47,7 +47,7 @@ pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxH
 fn strength(named: &QueryName, file: &File, facts: &FileFacts, index: SymbolIndex) -> f32 {
     let symbol = facts.symbol(index);
     let by_kind = match symbol.kind {
-        SymbolKind::Heading | SymbolKind::Module => 0.3,
+        SymbolKind::Heading | SymbolKind::Block | SymbolKind::Module => 0.3,
         SymbolKind::Impl | SymbolKind::Field | SymbolKind::Variant => 0.5,
         _ if symbol.is_declaration && symbol.kind.is_callable() => 0.7,
         kind if kind.is_type() => 1.0,

@@ -90,6 +90,7 @@ pub struct GrepMatch {
     /// The match within `text`.
     pub span: Span,
     pub definition: Option<Definition>,
+    pub cell: Option<u32>,
 }
 
 pub fn grep(snapshot: &Snapshot, pattern: &Pattern, filter: &Filter, page: Page) -> Result<GrepMatches, BadPattern> {
@@ -211,6 +212,7 @@ impl<'a> Scanner<'a> {
                 span: (shown_start..clipped.floor_char_boundary(shown_start + end - start)).into(),
                 text: clipped,
                 definition: if file.has_keys() { None } else { snapshot.definition_at(file, offset) },
+                cell: snapshot.cell_at(file, text.line_start(line) + start as u32),
             }
         });
         Some(found.collect())

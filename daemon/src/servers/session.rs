@@ -250,6 +250,8 @@ impl<'a> Servers<'a> {
 /// Without a grammar, the extension is all there is to go by.
 fn is_same_language(one: &File, other: &File) -> bool {
     match (one.language, other.language) {
+        // A server counts the lines of a notebook by cell, so its places there may be anywhere.
+        (Some(one), Some(other)) if one.syntax.container().or(other.syntax.container()).is_some() => one == other,
         (Some(one), Some(other)) => one.family() == other.family(),
         _ => one.path.extension() == other.path.extension(),
     }

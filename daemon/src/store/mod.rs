@@ -18,7 +18,7 @@ use self::decoded::DecodedFacts;
 use self::entries::Entries;
 use crate::embed::Vector;
 use crate::lang::Language;
-use crate::model::{ContentId, FileFacts, stable_hash};
+use crate::model::{ContentId, FileFacts, RelPath, stable_hash};
 use crate::syntax::EXTRACTOR_VERSION;
 
 /// Names one entry.
@@ -26,9 +26,15 @@ use crate::syntax::EXTRACTOR_VERSION;
 pub struct StoreKey(u64);
 
 impl StoreKey {
-    pub fn facts(content: ContentId, language: Option<&Language>) -> StoreKey {
+    pub fn facts(content: ContentId, language: Option<&Language>, path: &RelPath) -> StoreKey {
+        let path = if language.is_some_and(|it| it.syntax.reads_path()) { path.as_str() } else { "" };
         let language = language.map_or("", |language| language.name);
-        StoreKey(stable_hash(&[content.as_bytes(), language.as_bytes(), &EXTRACTOR_VERSION.to_le_bytes()]))
+        StoreKey(stable_hash(&[
+            content.as_bytes(),
+            language.as_bytes(),
+            path.as_bytes(),
+            &EXTRACTOR_VERSION.to_le_bytes(),
+        ]))
     }
 
     /// For these facts together with the keys of their data file.

@@ -123,7 +123,7 @@ fn by_name(snapshot: &Snapshot, only_in: Option<&File>, name: &str) -> Result<Op
             aliased.filter(|definition| seen.borrow_mut().insert(definition.clone())).collect()
         });
     }
-    found.drop_unless_alone(|definition| definition.symbol().kind == SymbolKind::Heading);
+    found.drop_unless_alone(|definition| definition.symbol().kind.is_section());
     found.prefer_types();
     // In Java, C# and C++, `Cart` is the class and `Cart.Cart` its constructor.
     found.drop_unless_alone(|definition| {

@@ -32,8 +32,12 @@ fn minified(snapshot: &Snapshot) -> Vec<&File> {
 fn may_hide_definition(file: &File) -> bool {
     match Cause::of_file(file) {
         Some(cause) => cause.is_unparsed_code(),
-        None => file.parse != Parse::Complete,
+        None => file.parse != Parse::Complete || may_hide_scripts(file),
     }
+}
+
+pub(super) fn may_hide_scripts(file: &File) -> bool {
+    file.language.and_then(|language| language.syntax.container()).is_some_and(|it| it.may_hide_scripts)
 }
 
 /// How many bytes may still be read.

@@ -7,46 +7,33 @@ use crate::lang::unparsed_language;
 use crate::model::{Parse, Role};
 use crate::workspace::File;
 
-/// Files that hold code inside markup.
+/// Files that hold code inside markup, and that no language reads.
 const TEMPLATE_EXTENSIONS: &[&str] = &[
     "ascx",
     "aspx",
-    "astro",
     "axaml",
     "builder",
-    "cshtml",
     "eex",
     "ejs",
-    "erb",
     "ftl",
     "gohtml",
     "haml",
     "handlebars",
     "hbs",
     "heex",
-    "htm",
-    "html",
-    "j2",
     "jbuilder",
-    "jinja",
-    "jinja2",
     "jsp",
     "liquid",
     "mako",
     "mustache",
     "njk",
     "pug",
-    "razor",
     "slim",
-    "svelte",
     "tera",
     "tmpl",
     "tpl",
-    "twig",
     "vm",
-    "vue",
     "xaml",
-    "xhtml",
 ];
 
 /// Those that are likelier to hide a use sort first.
@@ -76,7 +63,6 @@ impl Cause {
     pub(super) fn of_file(file: &File) -> Option<Cause> {
         let extension = file.path.extension().unwrap_or_default().to_ascii_lowercase();
         Some(match (file.language, file.role) {
-            (None, _) if extension == "ipynb" => Cause::Notebook,
             (_, Role::Minified) => Cause::Minified,
             (Some(_), _) if file.parse == Parse::GaveUp => Cause::TooDeep,
             (Some(language), _) if language.holds_code() => return None,

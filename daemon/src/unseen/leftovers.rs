@@ -81,7 +81,8 @@ impl<'s> Sieve<'s> {
             match record {
                 Record::Nothing => leftovers.push(spelling.left_as(match facts.surroundings.at(at) {
                     Surrounding::Comment => continue,
-                    Surrounding::Markup => Cause::Template,
+                    Surrounding::Markup if facts.cells.is_empty() => Cause::Template,
+                    Surrounding::Markup => Cause::Notebook,
                     Surrounding::String => Cause::String,
                     Surrounding::Code if at >= sound_until => Cause::ParsedInPart,
                     Surrounding::Code => Cause::UnfollowedCode,

@@ -17,7 +17,7 @@ pub use self::cause::{Cause, unparsed_languages};
 use self::leftovers::Sieve;
 use self::spellings::Spellings;
 use crate::lang::Language;
-use crate::model::{Evidence, Name, RelPath, Role, SymbolKind, Text, some_of};
+use crate::model::{Evidence, Name, Parse, RelPath, Role, SymbolKind, Text, some_of};
 use crate::resolve::{Family, Semantics};
 use crate::search::{Filter, clip_around, is_named_like_code, not_searched};
 use crate::source::{self, ReadFailure, SkipReason};
@@ -170,7 +170,10 @@ impl Inquiry {
             // The answer's freshness names a file that is changing.
             let Ok(text) = snapshot.text(file) else { continue };
             let listed = self.listed.get(&file.path).map_or(&[][..], Vec::as_slice);
-            let leftovers = sieve.leftovers(file, &text, spellings.find(text.as_str()), listed);
+            let mut leftovers = sieve.leftovers(file, &text, spellings.find(text.as_str()), listed);
+            if self.is_for_definitions && file.parse == Parse::Complete && candidates::may_hide_scripts(file) {
+                leftovers.retain(|leftover| leftover.cause == Cause::Template);
+            }
             files.extend(UnseenFile::new(&file.path, file.role == Role::Test, &text, &leftovers));
         }
         skipped.retain(|&(path, reason)| {

@@ -66,14 +66,14 @@ pub(super) fn analyze(
     }
     let language = Language::detect(path, text);
     let role = role::role_with_setting(path, language, text, task.counts_as_test);
-    let key = StoreKey::facts(content, language);
+    let key = StoreKey::facts(content, language, path);
     let stored = match role {
         Role::Minified => Some(FileFacts::default()),
         _ if task.is_forced => None,
         _ => store.facts_once(key),
     };
     let was_parsed = stored.is_none();
-    let facts = stored.unwrap_or_else(|| parse(store, key, language, text));
+    let facts = stored.unwrap_or_else(|| parse(store, key, language, path, text));
     let file = FileEntry {
         path: path.clone(),
         origin: Origin::Workspace,
@@ -99,8 +99,14 @@ pub(super) fn analyze(
 }
 
 /// Makes a text's facts and stores them. A file that makes the extractor panic is indexed as plain text.
-pub(super) fn parse(store: &Store, key: StoreKey, language: Option<&'static Language>, text: &Text) -> FileFacts {
-    let facts = catch_unwind(AssertUnwindSafe(|| syntax::facts(language.map(|it| &it.syntax), text)))
+pub(super) fn parse(
+    store: &Store,
+    key: StoreKey,
+    language: Option<&'static Language>,
+    path: &RelPath,
+    text: &Text,
+) -> FileFacts {
+    let facts = catch_unwind(AssertUnwindSafe(|| syntax::file_facts(language.map(|it| &it.syntax), path, text)))
         .unwrap_or_else(|_| syntax::facts_without_parse(text));
     store.put_facts(key, &facts);
     facts

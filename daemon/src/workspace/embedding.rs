@@ -98,7 +98,7 @@ fn embed(done: &mut EmbeddedJob, store: &Store, session: &mut Session) -> Result
     };
     let Some(text) = file.read(root) else { return Ok(()) };
     let facts = store.facts_once(file.facts_key());
-    let facts = facts.unwrap_or_else(|| parse(store, file.facts_key(), file.language, &text));
+    let facts = facts.unwrap_or_else(|| parse(store, file.facts_key(), file.language, &file.path, &text));
     let passages = Passages::new(&file.path, &facts, &text);
     for chunk in &facts.chunks {
         let key = passages.key(chunk);

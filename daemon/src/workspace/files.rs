@@ -63,7 +63,7 @@ impl FileEntry {
     }
 
     pub(super) fn facts_key(&self) -> StoreKey {
-        StoreKey::facts(self.content, self.language)
+        StoreKey::facts(self.content, self.language, &self.path)
     }
 
     /// Why only part of this file is indexed, if that is so. The same words for every file that has the same trouble.

@@ -215,10 +215,16 @@ impl Snapshot {
         }
         let facts = match store.facts(key) {
             Some(facts) => facts,
-            None => store.share_facts(key, parse(store, key, file.language, &*self.text(file)?)),
+            None => store.share_facts(key, parse(store, key, file.language, &file.path, &*self.text(file)?)),
         };
         self.reads.note_facts(file, &facts);
         Ok(facts)
+    }
+
+    /// The number of the notebook's cell that holds a byte. None in any other file.
+    pub fn cell_at(&self, file: &File, offset: u32) -> Option<u32> {
+        file.language?.syntax.container()?;
+        Some(self.facts(file).ok()?.cell_at(offset)? as u32)
     }
 
     /// Reads the file, and checks that it still holds this version.

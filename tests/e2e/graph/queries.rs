@@ -95,8 +95,8 @@ fn what_is_not_known_is_said() {
     project.write("shop/broken.py", "def f(:\n    pass\n\ndef g(pay):\n    return pay(1)\n");
     assert_contains(&project.text(&["graph", "callers", "pay"]), "(parsed in part)");
     project.write("web/format.js", "export function formatPrice() {}\n");
-    project.write("web/Cart.vue", "<template>{{ formatPrice(1) }}</template>\n");
-    assert_contains(&project.text(&["graph", "callers", "formatPrice"]), "web/Cart.vue:1 (template)");
+    project.write("web/cart.ejs", "<%= formatPrice(1) %>\n");
+    assert_contains(&project.text(&["graph", "callers", "formatPrice"]), "web/cart.ejs:1 (template)");
     assert_contains(&project.error(&["graph", "callers", "tax", "--depth", "6"]), "the most is 5");
     assert_contains(&project.error(&["graph", "callers", "shop/cart.py"]), "ask for its importers");
     let batch = project.json(&["graph", "callers", "missing", "tax"]);

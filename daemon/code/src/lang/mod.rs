@@ -12,6 +12,7 @@ mod unparsed;
 mod bash;
 mod c;
 mod cmake;
+mod containers;
 mod csharp;
 mod dart;
 mod data;

@@ -36,7 +36,7 @@ impl Fixture {
         for (path, text) in files {
             let (path, text) = (RelPath::parse(path.as_ref()).unwrap(), Text::new(text.as_ref()));
             let language = Language::detect(&path, &text);
-            let facts = syntax::facts(language.map(|language| &language.syntax), &text);
+            let facts = syntax::file_facts(language.map(|language| &language.syntax), &path, &text);
             for name in facts.symbols.iter().map(|symbol| symbol.name.as_str()).chain(facts.uses.defined_keys()) {
                 fixture.defining.entry(name.into()).or_default().insert(path.clone());
             }

@@ -1,4 +1,5 @@
-//! What one file's text says. Facts hold no path, so that equal content is parsed and stored once.
+//! What one file's text says. Facts hold no path, so that equal content is parsed and stored once. Only those of a
+//! component depend on one, as it is named after its file.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,7 @@ pub type SymbolIndex = u32;
 pub struct FileFacts {
     /// In order of their start, so a parent comes before its children.
     pub symbols: Vec<Symbol>,
-    /// In order and without overlap. Together they hold every line that is not blank.
+    /// In order and without overlap. Together they hold every line that is not blank, or every cell.
     pub chunks: Vec<Chunk>,
     pub uses: Uses,
     pub module_docs: Option<Span>,
@@ -21,6 +22,8 @@ pub struct FileFacts {
     pub import_spans: Vec<Span>,
     pub surroundings: Surroundings,
     pub parse: Parse,
+    /// What the author wrote in each cell of a notebook, in order. Empty for any other file.
+    pub cells: Vec<Span>,
     /// The symbols that are not hoisted, in order.
     #[serde(skip)]
     pub(crate) in_place: Derived<Vec<SymbolIndex>>,
@@ -102,10 +105,14 @@ pub enum SymbolKind {
     /// A key of a data file, or an item of a list that has keys.
     Key,
     Heading,
+    /// A file of markup and script that other markup uses as a tag.
+    Component,
+    /// A named part of a template, which another template fills or places. No code means it by its name.
+    Block,
 }
 
 impl SymbolKind {
-    pub const ALL: [SymbolKind; 18] = {
+    pub const ALL: [SymbolKind; 20] = {
         use SymbolKind::*;
         [
             Module,
@@ -126,6 +133,8 @@ impl SymbolKind {
             Variable,
             Key,
             Heading,
+            Component,
+            Block,
         ]
     };
 
@@ -153,11 +162,18 @@ impl SymbolKind {
             SymbolKind::Variable => "variable",
             SymbolKind::Key => "key",
             SymbolKind::Heading => "heading",
+            SymbolKind::Component => "component",
+            SymbolKind::Block => "block",
         }
     }
 
     pub fn is_callable(self) -> bool {
         matches!(self, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor | SymbolKind::Macro)
+    }
+
+    /// Whether this names a part of a document, and nothing that code can use.
+    pub fn is_section(self) -> bool {
+        matches!(self, SymbolKind::Heading | SymbolKind::Block)
     }
 
     pub fn is_value(self) -> bool {

@@ -1,5 +1,6 @@
 //! The vocabulary that every floor shares. Plain values: nothing here reads a disk or an index.
 
+mod cells;
 mod content;
 mod derived;
 mod evidence;
@@ -12,6 +13,7 @@ mod surroundings;
 mod text;
 pub mod uses;
 
+pub use cells::{cell_pieces, cell_text};
 pub use content::{ContentId, stable_hash};
 pub use evidence::{EdgeKind, Evidence};
 pub use facts::{Chunk, FileFacts, Parse, Symbol, SymbolIndex, SymbolKind};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Span;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Surrounding {
     #[default]
@@ -21,6 +23,13 @@ impl Surroundings {
     pub fn at(&self, offset: u32) -> Surrounding {
         let begun = &self.0[..self.0.partition_point(|&(start, _)| start <= offset)];
         begun.last().map_or(Surrounding::Code, |&(_, surrounding)| surrounding)
+    }
+
+    /// What holds at the start of a span, and each change inside it.
+    pub(crate) fn within(&self, span: Span) -> impl Iterator<Item = (u32, Surrounding)> {
+        let later = &self.0[self.0.partition_point(|&(start, _)| start <= span.start)..];
+        let changes = later.iter().copied().take_while(move |&(start, _)| start < span.end);
+        std::iter::once((span.start, self.at(span.start))).chain(changes)
     }
 
     /// Says what holds from `offset` to the end.

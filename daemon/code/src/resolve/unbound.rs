@@ -63,7 +63,10 @@ impl Resolver<'_> {
             let unit = self.load(file);
             let is_top = |parent: Option<u32>| parent.is_none_or(|it| unit.facts.symbol(it).kind == SymbolKind::Module);
             let mut named = unit.symbols_named(name).iter().map(|&index| unit.facts.symbol(index));
-            named.any(|symbol| is_top(symbol.parent) && !matches!(symbol.kind, SymbolKind::Impl | SymbolKind::Module))
+            named.any(|symbol| {
+                is_top(symbol.parent)
+                    && !matches!(symbol.kind, SymbolKind::Impl | SymbolKind::Module | SymbolKind::Block)
+            })
         })
     }
 }

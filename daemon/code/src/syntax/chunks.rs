@@ -9,20 +9,27 @@ const MIN_FUNCTION_LINES: u32 = 2;
 /// So does a field, constant or macro with fewer lines.
 const MIN_VALUE_LINES: u32 = 6;
 
-pub fn split(text: &Text, symbols: &[Symbol]) -> Vec<Chunk> {
+/// If there are `cells`, what lies outside them is in no chunk.
+pub fn split(text: &Text, symbols: &[Symbol], cells: &[Span]) -> Vec<Chunk> {
     let mut lines = line_table(text, symbols);
     give_closers_away(text, &mut lines);
+    let whole = [Span::from(0..text.as_str().len())];
     let mut chunks = Vec::new();
-    let mut first = 1;
-    for run in lines.chunk_by(|a, b| a.owner == b.owner) {
-        let last = first + run.len() as u32 - 1;
-        let mut rest = Lines { first, last };
-        while let Some(trimmed) = without_blank_ends(text, rest) {
-            let piece = first_piece(text, &lines, trimmed);
-            push(text, piece, run[0].owner.or_else(|| sole_symbol(symbols, text.span_of(piece))), &mut chunks);
-            rest.first = piece.last + 1;
+    for &area in if cells.is_empty() { &whole } else { cells }.iter().filter(|area| !area.is_empty()) {
+        let Lines { mut first, last } = text.lines_of(area);
+        for run in lines[first as usize - 1..last as usize].chunk_by(|a, b| a.owner == b.owner) {
+            let last = first + run.len() as u32 - 1;
+            let mut rest = Lines { first, last };
+            while let Some(trimmed) = without_blank_ends(text, rest) {
+                let piece = first_piece(text, &lines, trimmed);
+                let Span { start, end } = text.span_of(piece);
+                let span = Span { start: start.max(area.start), end: end.min(area.end) };
+                let symbol = run[0].owner.or_else(|| sole_symbol(symbols, span));
+                push(text, Chunk { span, lines: piece, symbol }, &mut chunks);
+                rest.first = piece.last + 1;
+            }
+            first = last + 1;
         }
-        first = last + 1;
     }
     chunks
 }
@@ -114,8 +121,8 @@ fn sole_symbol(symbols: &[Symbol], span: Span) -> Option<SymbolIndex> {
 }
 
 /// Adds one chunk, or several for a single line that is too long.
-fn push(text: &Text, lines: Lines, symbol: Option<SymbolIndex>, chunks: &mut Vec<Chunk>) {
-    let mut rest = text.span_of(lines);
+fn push(text: &Text, whole: Chunk, chunks: &mut Vec<Chunk>) {
+    let Chunk { span: mut rest, lines, symbol } = whole;
     while lines.count() == 1 && rest.len() > MAX_BYTES + 1 {
         let window = &text.slice(rest)[..text.slice(rest).floor_char_boundary(MAX_BYTES as usize)];
         let after_last = |is_break: fn(char) -> bool| window.rfind(is_break).filter(|&at| at > window.len() / 2);
@@ -132,7 +139,7 @@ fn push(text: &Text, lines: Lines, symbol: Option<SymbolIndex>, chunks: &mut Vec
     chunks.push(Chunk { span: rest, lines, symbol });
 }
 
-/// Whether a piece of a long line is all Base64, as the inside of a notebook's plot is. It holds no word to search for.
+/// Whether a piece of a long line is all Base64, as the inside of an embedded picture is. It holds no word to search for.
 fn is_encoded(piece: &str) -> bool {
     piece.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/'))
 }

@@ -13,6 +13,7 @@ mod normal;
 pub mod parameters;
 pub(crate) mod parse;
 pub(crate) mod query;
+pub mod regions;
 mod rules;
 pub mod signature;
 mod surroundings;
@@ -23,17 +24,23 @@ pub use digest::digest;
 pub use rules::{Grammar, Parts, Quirks, Reader, Syntax};
 pub use traits::Visibility;
 
-use crate::model::{FileFacts, Parse, Text};
+use crate::model::{FileFacts, Parse, RelPath, Text};
 
 /// Part of the key under which facts are stored. The build derives it from this crate's sources and the versions of
 /// its parsers, so it changes whenever the same text could give other facts.
 pub const EXTRACTOR_VERSION: u32 = include!(concat!(env!("OUT_DIR"), "/extractor_version.rs"));
 
-/// Everything that `text` says. Without a syntax, or past a limit of parsing, that is only its chunks.
-pub fn facts(syntax: Option<&Syntax>, text: &Text) -> FileFacts {
-    let mut facts = syntax.map_or_else(FileFacts::default, |syntax| structure(syntax, text));
-    facts.chunks = chunks::split(text, &facts.symbols);
+/// Everything that the text of the file at `path` says. Without a syntax, or past a limit of parsing, that is only its
+/// chunks. The path counts only where the syntax [reads it](Syntax::reads_path).
+pub fn file_facts(syntax: Option<&Syntax>, path: &RelPath, text: &Text) -> FileFacts {
+    let mut facts = syntax.map_or_else(FileFacts::default, |syntax| structure(syntax, text, path));
+    facts.chunks = chunks::split(text, &facts.symbols, &facts.cells);
     facts
+}
+
+/// The same for a text that has no path.
+pub fn facts(syntax: Option<&Syntax>, text: &Text) -> FileFacts {
+    file_facts(syntax, &RelPath::root(), text)
 }
 
 /// The facts of data with its keys as symbols, and with the chunks that [`facts`] gives. None for any other syntax.
@@ -47,11 +54,14 @@ pub fn facts_without_parse(text: &Text) -> FileFacts {
     FileFacts { parse: Parse::GaveUp, ..facts(None, text) }
 }
 
-fn structure(syntax: &Syntax, text: &Text) -> FileFacts {
+fn structure(syntax: &Syntax, text: &Text, path: &RelPath) -> FileFacts {
     let grammar = match syntax.reader {
         Reader::Grammar(grammar) => grammar,
         Reader::Keys(_) => return FileFacts::default(),
         Reader::Custom(read) => return read(syntax, text),
+        Reader::Container(container) => {
+            return (container.read)(text, &if container.reads_path { path.clone() } else { RelPath::root() });
+        }
     };
     let query = grammar.query();
     let Some(tree) = parse::parse(grammar, text.as_str()) else {

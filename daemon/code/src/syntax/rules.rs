@@ -7,6 +7,7 @@ use tree_sitter::Tree;
 use super::lower::Lower;
 use super::parse::BoundedParser;
 use super::query::{DefinitionMatch, SymbolQuery};
+use super::regions::Container;
 use super::signature::{Signature, attribute_name};
 use super::traits::Visibility;
 use crate::model::{FileFacts, Symbol, SymbolKind, Text, Words};
@@ -34,6 +35,8 @@ pub enum Reader {
     Keys(fn(&Syntax, &Text) -> FileFacts),
     /// For a language that has a parser of its own.
     Custom(fn(&Syntax, &Text) -> FileFacts),
+    /// For a file that holds code of another language.
+    Container(&'static Container),
 }
 
 /// Parses, after hiding whatever is known to mislead the grammar.
@@ -69,8 +72,20 @@ impl Syntax {
     pub fn grammar(&self) -> Option<&'static Grammar> {
         match self.reader {
             Reader::Grammar(grammar) => Some(grammar),
-            Reader::Keys(_) | Reader::Custom(_) => None,
+            Reader::Keys(_) | Reader::Custom(_) | Reader::Container(_) => None,
         }
+    }
+
+    pub fn container(&self) -> Option<&'static Container> {
+        match self.reader {
+            Reader::Container(container) => Some(container),
+            Reader::Grammar(_) | Reader::Keys(_) | Reader::Custom(_) => None,
+        }
+    }
+
+    /// Whether the same text gives other facts under another path.
+    pub fn reads_path(&self) -> bool {
+        self.container().is_some_and(|container| container.reads_path)
     }
 }
 

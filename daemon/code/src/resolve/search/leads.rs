@@ -116,6 +116,7 @@ impl Resolver<'_> {
         };
         let candidate = Candidate { unit, symbol, is_member, is_local, is_here };
         is_reachable
+            && !symbol.kind.is_section()
             && (form.is_in_test || !unit.is_test(Some(target.1)))
             && match form.position {
                 Position::Loose => true,
@@ -124,6 +125,9 @@ impl Resolver<'_> {
                 }
                 Position::Member { usage: Usage::Keyword, .. } => {
                     is_member && symbol.kind.is_value() && !symbol.is_hoisted
+                }
+                Position::Bare(_) if parent == Some(SymbolKind::Component) && !symbol.is_public => {
+                    is_here && !is_member
                 }
                 _ if let Some(special) = from.rules.special.may_mean(form, &candidate) => special,
                 Position::Bare(_) => !is_member || from.rules.implicit_receiver || symbol.kind == SymbolKind::Variant,
@@ -143,7 +147,7 @@ impl Resolver<'_> {
             let named = std::iter::once(name).chain(others).flat_map(|spelling| unit.symbols_named(spelling));
             all.extend(named.filter(|&&it| names.can_name(unit.facts.symbol(it), name)).map(|&it| (unit.id, it)));
         }
-        all.retain(|&symbol| self.symbol(symbol).kind != SymbolKind::Impl);
+        all.retain(|&symbol| !matches!(self.symbol(symbol).kind, SymbolKind::Impl | SymbolKind::Block));
         all
     }
 

@@ -224,7 +224,8 @@ impl Part {
             ..Part::default()
         };
         part.is_implicit = match symbol.kind {
-            SymbolKind::Constructor => true,
+            // A component holds all the code of its file, also what runs on loading.
+            SymbolKind::Constructor | SymbolKind::Component => true,
             // An operator, a destructor or a computed name is not called by its spelling.
             SymbolKind::Method => {
                 (language.changes.is_implicit_method)(name)

@@ -1,0 +1,50 @@
+//! The scripts of a page, and the handlers in its attributes.
+
+use super::component::{Component, JAVASCRIPT};
+use super::markup::{Attribute, Braces, Markup, Token};
+use super::{files, loaded};
+use crate::lang::Language;
+use crate::model::{FileFacts, RelPath, Text};
+use crate::syntax::regions::Container;
+
+pub(super) const EXTENSIONS: &[&str] = &["html", "htm", "xhtml"];
+const LINK_TO_CODE: &str = "javascript:";
+
+pub(super) const HTML: Language = loaded(
+    "html",
+    files(EXTENSIONS, |_| "html"),
+    &Container { read, reads_path: false, may_hide_scripts: false },
+    JAVASCRIPT,
+);
+
+fn read(text: &Text, _: &RelPath) -> FileFacts {
+    let source = text.as_str();
+    let (mut page, mut markup) = (Component::new(source, JAVASCRIPT), Markup::new(source, 0, Braces::None));
+    while let Some(token) = markup.next() {
+        // A comment stays markup, as servers and older libraries put code there.
+        let Token::Open(tag) = token else { continue };
+        if tag.is("script", source) {
+            page.add_script(&tag, markup.raw_text(&tag));
+        } else if tag.is("style", source) || tag.is("textarea", source) {
+            markup.raw_text(&tag);
+        }
+        for Attribute { name, value, .. } in tag.attributes {
+            let Some(mut code) = value else { continue };
+            let name = source[name].to_ascii_lowercase();
+            if name == "href" && source[code.clone()].starts_with(LINK_TO_CODE) {
+                code.start += LINK_TO_CODE.len();
+            } else if !is_event(&name) {
+                continue;
+            }
+            page.template.glue("(event) => {");
+            page.copy_value(code);
+            page.template.glue("\n};\n");
+        }
+    }
+    page.page_facts(text)
+}
+
+fn is_event(attribute: &str) -> bool {
+    let event = attribute.strip_prefix("on").unwrap_or_default();
+    event.len() > 2 && event.bytes().all(|letter| letter.is_ascii_lowercase())
+}
