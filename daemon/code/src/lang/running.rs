@@ -33,6 +33,8 @@ pub struct Running {
     pub module_fallback: Option<&'static str>,
     /// The stretches of a file's top level that run only when it is started as a program.
     pub program_only: fn(&str) -> Vec<Range<usize>>,
+    /// A library renders the file, which it finds by a path that may be computed. So any test in its language may.
+    pub is_rendered: bool,
     /// Loading a module first loads the files that stand for the folders above it.
     pub loads_parents: bool,
     /// Whether a function of this name runs once its file is loaded.
@@ -78,6 +80,7 @@ impl Running {
         loads_by_place: true,
         module_fallback: None,
         program_only: |_| Vec::new(),
+        is_rendered: false,
         loads_parents: false,
         runs_on_load: |_| false,
         subclass_finders: &[],

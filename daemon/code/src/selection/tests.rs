@@ -54,6 +54,30 @@ impl Project {
 }
 
 #[test]
+fn any_test_may_render_a_template() {
+    Project::new(&[
+        ("cart.py", "class Cart:\n def total(self): pass\ndef money(n): pass\ndef unused(): pass\n"),
+        ("templates/cart.html", "{% block body %}{{ cart.total|money }}{% endblock %}"),
+        ("tests/test_cart.py", "from cart import Cart\ndef test_a(): show(Cart()) # <Cart.total> <money>"),
+        ("tests/test_other.py", "def test_a(): pass # <money>"),
+    ])
+    .check(&["Cart.total", "money", "unused"]);
+}
+
+#[test]
+fn a_component_runs_those_that_it_shows_without_importing_them() {
+    Project::new(&[
+        ("utils/price.ts", "export function price() {}"),
+        ("components/cart/Row.vue", "<template>{{ price() }}</template>"),
+        ("components/Cart.vue", "<template><lazy-cart-row/></template>"),
+        ("index.html", "<script>price()</script>"),
+        ("cart.test.ts", "import Cart from './components/Cart.vue'\ntest('a', () => mount(Cart)) // <price>"),
+        ("other.test.ts", "test('a', () => {})"),
+    ])
+    .check(&["price"]);
+}
+
+#[test]
 fn a_method_needs_its_name_and_its_class() {
     Project::new(&[
         ("shop/__init__.py", "from .cart import Cart, Gift\n"),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::brackets::{closing, find, first_string, outermost, run_end, word_at};
-use super::{files, host, loaded};
+use super::{files, host, rendered};
 use crate::lang::{FileKinds, Language, php};
 use crate::model::uses::{Expr, Usage};
 use crate::model::{FileFacts, Parse, RelPath, SymbolKind, Text, Words};
@@ -21,7 +21,7 @@ const INCLUDES: Words = &["extends", "include", "includeIf", "component", "each"
 
 pub(super) const BLADE: Language = Language {
     semantics: &Semantics { modules: Modules { locate, ..PHP.semantics.modules }, ..*PHP.semantics },
-    ..loaded(
+    ..rendered(
         "blade",
         FileKinds {
             aliases: &["php"],

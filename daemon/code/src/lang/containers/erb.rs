@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::brackets::find;
-use super::{files, host, loaded};
+use super::{files, host, rendered};
 use crate::lang::{Language, ruby};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
 use crate::syntax::regions::{Container, MarkupSymbol, Program};
 
 const RUBY: &Language = host(ruby::LANGUAGES, "ruby");
 
-pub(super) const ERB: Language = loaded(
+pub(super) const ERB: Language = rendered(
     "erb",
     files(&["erb", "rhtml"], |_| "erb"),
     &Container { read, reads_path: false, may_hide_scripts: true },

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use self::expressions::Recorder;
 use super::brackets::{after_blanks, find, trimmed, word_at};
-use super::{files, host, html, loaded};
+use super::{files, host, html, rendered};
 use crate::lang::{FileKinds, Language, php, python};
 use crate::model::uses::UNKNOWN;
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
@@ -23,7 +23,7 @@ const PHP: &Language = host(php::LANGUAGES, "php");
 
 pub(super) const JINJA: Language = Language {
     semantics: &names::semantics(PYTHON, &names::Rules(Dialect::Jinja)),
-    ..loaded(
+    ..rendered(
         "jinja",
         FileKinds {
             aliases: &["django"],
@@ -37,7 +37,7 @@ pub(super) const JINJA: Language = Language {
 
 pub(super) const TWIG: Language = Language {
     semantics: &names::semantics(PHP, &names::Rules(Dialect::Twig)),
-    ..loaded(
+    ..rendered(
         "twig",
         files(&["twig"], |_| "twig"),
         &Container { read: |text, _| read(text, Dialect::Twig), reads_path: false, may_hide_scripts: true },

@@ -76,3 +76,9 @@ const fn loaded(name: &'static str, files: FileKinds, container: &'static Contai
     let running = Running { is_configuration: |_| true, folder_setup: &[], suite_setup: &[], ..host.running };
     Language { running, ..imported(name, files, container, host) }
 }
+
+/// The row of a template that code on a server renders.
+const fn rendered(name: &'static str, files: FileKinds, container: &'static Container, host: &Language) -> Language {
+    let row = loaded(name, files, container, host);
+    Language { running: Running { is_rendered: true, ..row.running }, ..row }
+}

@@ -4,7 +4,7 @@ mod names;
 mod translate;
 
 use self::translate::{Parts, Translator};
-use super::{files, host, loaded};
+use super::{files, host, rendered};
 use crate::lang::{Language, csharp};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
 use crate::resolve::Semantics;
@@ -14,7 +14,7 @@ const CSHARP: &Language = host(csharp::LANGUAGES, "csharp");
 
 pub(super) const RAZOR: Language = Language {
     semantics: &Semantics { unbound: names::unbound, ..*CSHARP.semantics },
-    ..loaded(
+    ..rendered(
         "razor",
         files(&["cshtml", "razor"], |_| "razor"),
         &Container { read, reads_path: true, may_hide_scripts: true },

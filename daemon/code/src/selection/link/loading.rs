@@ -151,6 +151,11 @@ impl Linker<'_> {
         if summary.holds_tests && source.role == Role::Test {
             return;
         }
+        if language.running.is_rendered {
+            for (node, _) in (top..).zip(&summary.parts) {
+                self.edge_from(Hub::SuiteSetup(family), node, Link::Possible);
+            }
+        }
         if language.running.folder_setup.contains(&stem) {
             // The runner reads its variables.
             for (node, _) in (top..).zip(&summary.parts).filter(|(_, part)| part.kind == PartKind::Variable) {

@@ -137,11 +137,9 @@ impl Recorder<'_> {
     }
 
     fn member(&mut self, of: ExprId, name: &str, at: u32, is_called: bool) -> ExprId {
-        if self.dialect == Dialect::Twig && of == UNKNOWN {
+        if self.dialect == Dialect::Twig && of == UNKNOWN && name.is_ascii() {
             for getter in ["get", "is", "has"].map(|prefix| prefix.to_owned() + &pascal_case(name)) {
-                if self.source.is_char_boundary(at as usize + getter.len()) {
-                    self.walker.member_at(UNKNOWN, &getter, at, Usage::Call);
-                }
+                self.walker.member_at(UNKNOWN, &getter, at, Usage::Unspelled);
             }
         }
         self.walker.member_at(of, name, at, if is_called { Usage::Call } else { Usage::Value });

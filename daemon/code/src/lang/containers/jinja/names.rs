@@ -29,7 +29,7 @@ impl SpecialRules for Rules {
             Position::Bare(_) if self.0 == Dialect::Twig => Some(kind.is_callable()),
             Position::Bare(_) => Some(!candidate.is_member && kind != SymbolKind::Module),
             // A method is called without parentheses too. A function may be a member of a module that a view passes.
-            Position::Member { usage, .. } => Some(candidate.is_member || usage != Usage::Value && kind.is_callable()),
+            Position::Member { usage, .. } => Some(candidate.is_member || usage == Usage::Call && kind.is_callable()),
             _ => None,
         }
     }
