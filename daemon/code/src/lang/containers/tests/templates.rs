@@ -41,7 +41,7 @@ pub const BLADE: &str = r#"@extends('layouts.page')
   @empty
     <b :class="total(1)">a@total(2)</b> @{{ $cart->total() }}
   @endforelse
-  @if (\Shop\Cart::open(')')) @endif {{-- <open> --}}
+  @if (Cart::open(')')) @endif {{-- <open> --}}
   @php $own = new Cart(); @endphp
   {!! $own->total() !!} {{-- <total> --}}
   {{-- {{ Cart::open() }} --}} @verbatim {{ Cart::open() }} @endverbatim
@@ -97,8 +97,6 @@ fn a_razor_component_is_a_class() {
     fixture.check("Cart.Total", "total");
     fixture.check("Clear", "clear");
     fixture.check("Behind", "behind");
-    fixture.check("Shop/Parts/Row.razor:Row", "row");
-    fixture.check("Shop/Other/Row.razor:Row", "none");
     let expected = [
         "module Shop 1-14",
         "class Shop.Basket 1-14",

@@ -63,7 +63,7 @@ fn in_template(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName, props
     let mut suspects = registered(resolver, name);
     let namesakes = resolver.all_named(unit.rules.family, name);
     if suspects.is_empty() && !namesakes.iter().any(|&it| is_option(resolver.symbol(it))) {
-        return None;
+        return name.starts_with(char::is_lowercase).then(Meaning::unknown);
     }
     suspects.extend(namesakes.into_iter().filter(|&it| {
         let symbol = resolver.symbol(it);
