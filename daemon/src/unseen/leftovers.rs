@@ -139,6 +139,8 @@ fn records(facts: &FileFacts, text: &Text, spellings: &[Spelling]) -> Vec<Record
             Expr::Module { .. } => Record::Reference,
             // The graph does not look under these names, which may still mean it: `self::$total`, `cart.total = 1`.
             _ if name != sought && without_sigil == as_written(sought) && is_member() => Record::Nothing,
+            // Only the start of `valid?` is a name in this language.
+            _ if sought.strip_suffix(['?', '!']) == Some(name) => Record::Nothing,
             _ if !uses.names.are_same(name, sought) => Record::SomethingElse,
             Expr::Name { name, scope, .. } if reference.kind != EdgeKind::Import => {
                 match uses.scopes_from(scope).find_map(|scope| uses.bindings_in(name, scope).first()) {

@@ -28,6 +28,9 @@ pub(super) struct Recorder<'a> {
 impl Recorder<'_> {
     /// Binds the macros among the template's symbols.
     pub fn begin(&mut self, symbols: &[Symbol]) {
+        if self.dialect == Dialect::Twig {
+            self.walker.ignore_case_of_functions_and_types();
+        }
         for symbol in symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Macro) {
             self.walker.bind_at(FILE_SCOPE, (&symbol.name, symbol.name_span.start), BindingKind::Function, UNKNOWN, 0);
         }
