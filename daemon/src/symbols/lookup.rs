@@ -8,9 +8,9 @@ use super::Resolver;
 use super::error::LookupError;
 use super::group::{Group, group_of};
 use super::issued;
-use super::names::{DefinitionCollector, definitions_named, is_qualified_by, segments};
+use super::names::{DefinitionCollector, definitions_named, definitions_where, is_qualified_by, segments};
 use super::position::{self, Occurrence};
-use crate::model::uses::BindingKind;
+use crate::model::uses::{BindingKind, first_keyword};
 use crate::model::{Handle, SymbolKind};
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
@@ -110,6 +110,14 @@ fn by_name(snapshot: &Snapshot, only_in: Option<&File>, name: &str) -> Result<Op
     if let Some((&bare, qualifiers)) = segments.split_last().filter(|(bare, _)| **bare != name) {
         found.add(snapshot, files(bare), |file| {
             let mut named = definitions_named(snapshot, file, bare);
+            named.retain(|definition| is_qualified_by(definition, qualifiers, |qualifier, part| *qualifier == part));
+            named
+        });
+    }
+    if let Some((&bare, qualifiers)) = segments.split_last().filter(|_| found.definitions.is_empty()) {
+        // `add` is short for the selector `add:count:`.
+        found.add(snapshot, files(bare), |file| {
+            let mut named = definitions_where(snapshot, file, |name| first_keyword(name) == bare);
             named.retain(|definition| is_qualified_by(definition, qualifiers, |qualifier, part| *qualifier == part));
             named
         });

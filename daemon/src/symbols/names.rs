@@ -10,8 +10,14 @@ use crate::workspace::{Definition, File, Snapshot};
 /// Once there is enough to show, no more than this many files are read to count and rank the rest.
 const MAX_FILES_COUNTED: usize = 200;
 
-/// The parts of `Cart.total`, `Cart::total`, `Cart#total` or `Shop\Cart::total()`.
+/// The parts of `Cart.total`, `Cart::total`, `Cart#total`, `Shop\Cart::total()`, `Cart.add:count:` or `-[Cart total]`.
 pub fn segments(name: &str) -> Vec<&str> {
+    let message = name.trim_start_matches(['-', '+']).strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+    if let Some((class, selector)) = message.and_then(|it| it.split_once(' ')) {
+        return vec![class, selector];
+    } else if name.ends_with(':') && !name.ends_with("::") && name.starts_with(char::is_alphabetic) {
+        return name.split('.').collect();
+    }
     let mut segments = Vec::new();
     let mut rest = name.strip_suffix("()").filter(|rest| !rest.ends_with("operator")).unwrap_or(name);
     // A mark that begins a segment belongs to it, as in `Cart.#count`.
@@ -142,9 +148,12 @@ mod tests {
 
     #[test]
     fn every_languages_way_to_qualify_a_name_is_read() {
-        for name in ["Cart.total", "Cart::total", "Cart#total", r"\Cart::total()", "crate::Cart::total"] {
+        for name in
+            ["Cart.total", "Cart::total", "Cart#total", r"\Cart::total()", "-[Cart total]", "crate::Cart::total"]
+        {
             assert_eq!(segments(name), ["Cart", "total"], "{name}");
         }
+        assert_eq!(segments("Cart.add:count:"), ["Cart", "add:count:"]);
         assert_eq!(segments("Cart.#count"), ["Cart", "#count"]);
         assert_eq!(segments("Less::operator()"), ["Less", "operator()"]);
     }

@@ -2,6 +2,7 @@
 
 use super::error::LookupError;
 use super::names::segments;
+use crate::model::uses::first_keyword;
 use crate::model::{FileFacts, Lines, Span, SymbolIndex, Text, clip};
 use crate::syntax::signature::is_word;
 use crate::workspace::{Definition, File, Snapshot};
@@ -69,8 +70,8 @@ impl<'a> WrittenPosition<'a> {
                 || LookupError::new(format_args!("this line is in no symbol; add :NAME to pick from `{}`", quoted()));
             return index.map(|index| definition(index).into()).ok_or_else(outside);
         }
-        let name = segments(self.detail).last().copied().unwrap_or(self.detail);
-        let is_called = |index: &SymbolIndex| [name, self.detail].contains(&facts.symbol(*index).name.as_str());
+        let name = first_keyword(segments(self.detail).last().copied().unwrap_or(self.detail));
+        let is_called = |index: &SymbolIndex| [name, self.detail].contains(&first_keyword(&facts.symbol(*index).name));
         let (within, defined) = match self.detail.parse() {
             Ok(column) => {
                 let within = word_at(text.line(self.line), column);

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::spellings::{Spelling, as_written, is_word_letter};
 use super::{Cause, Leftover, Resolve};
 use crate::lang::Language;
-use crate::model::uses::{Binding, BindingKind, Expr};
+use crate::model::uses::{Binding, BindingKind, Expr, first_keyword};
 use crate::model::{EdgeKind, FileFacts, Name, Parse, Role, Span, Surrounding, Text};
 use crate::resolve::Family;
 use crate::workspace::{File, Snapshot};
@@ -152,7 +152,8 @@ fn records(facts: &FileFacts, text: &Text, spellings: &[Spelling]) -> Vec<Record
         });
     }
     for binding in &uses.bindings {
-        let span = Span { start: binding.at, end: binding.at + uses.names.get(binding.name).len() as u32 };
+        let span =
+            Span { start: binding.at, end: binding.at + first_keyword(uses.names.get(binding.name)).len() as u32 };
         mark(span, &|_| record_of(binding));
     }
     // The title of a test is its name, and a string all the same.

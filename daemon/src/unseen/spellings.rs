@@ -3,6 +3,7 @@
 use aho_corasick::AhoCorasick;
 
 use super::{Cause, Leftover, Sought};
+use crate::model::uses::first_keyword;
 
 /// One place where a sought name is written.
 #[derive(Clone, Copy)]
@@ -51,9 +52,9 @@ impl<'a> Spellings<'a> {
     }
 }
 
-/// The users of a setter `total=` write `total = 1`.
+/// The users of a setter `total=` write `total = 1`, and those of a selector `add:count:` begin with `add`.
 pub(super) fn as_written(name: &str) -> &str {
-    name.strip_suffix('=').filter(|rest| rest.chars().all(is_word_letter)).unwrap_or(name)
+    name.strip_suffix('=').filter(|rest| rest.chars().all(is_word_letter)).unwrap_or(first_keyword(name))
 }
 
 pub(super) fn is_word_letter(letter: char) -> bool {

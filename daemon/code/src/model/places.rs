@@ -1,7 +1,7 @@
 //! Finds the references and bindings of a file by where they stand, without a scan of the file.
 
 use super::Span;
-use super::uses::{Binding, Reference, Uses};
+use super::uses::{Binding, Reference, Uses, first_keyword};
 
 /// Items of a file by their place in its text.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +48,8 @@ impl Uses {
     }
 
     pub fn binding_at(&self, offset: u32) -> Option<&Binding> {
-        let span = |it: &Binding| Span { start: it.at, end: it.at + self.names.get(it.name).len() as u32 };
+        let span =
+            |it: &Binding| Span { start: it.at, end: it.at + first_keyword(self.names.get(it.name)).len() as u32 };
         let places = self.bindings_by_place.get(|| ByPlace::new(self.bindings.iter().map(span).zip(0..)));
         let near = places.starting_in(places.reaching(offset)).map(|number| number as usize);
         near.filter(|&number| span(&self.bindings[number]).contains(offset)).min().map(|number| &self.bindings[number])

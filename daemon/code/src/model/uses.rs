@@ -311,6 +311,12 @@ pub struct Reference {
     pub kind: EdgeKind,
 }
 
+/// What the text shows of a name in one place. A selector such as `add:count:` is written in parts, so its first keyword
+/// stands for it.
+pub fn first_keyword(name: &str) -> &str {
+    name.split_once(':').filter(|(first, _)| name.ends_with(':') && !first.is_empty()).map_or(name, |(first, _)| first)
+}
+
 impl Names {
     /// Makes names that differ only in the case of ASCII letters one name.
     pub fn ignore_case(&mut self) {
@@ -508,14 +514,17 @@ impl Uses {
             // A default import spells no such name: its first byte stands for it.
             DEFAULT_EXPORT if reference.kind == EdgeKind::Import => 1,
             _ if matches!(self.expr(reference.expr), Expr::Member { usage: Usage::Unspelled, .. }) => 1,
-            name => name.len() as u32,
+            name => first_keyword(name).len() as u32,
         };
         Span { start: reference.at, end: reference.at + length }
     }
 
     /// The names under which the index lists this file as a definer, besides those of its symbols.
     pub fn defined_keys(&self) -> impl Iterator<Item = &str> {
-        self.bindings.iter().filter(|it| it.symbol.is_some()).filter_map(|it| self.names.other_key(it.name))
+        self.bindings.iter().filter(|it| it.symbol.is_some()).filter_map(|it| {
+            let name = self.names.get(it.name);
+            self.names.other_key(it.name).or(Some(first_keyword(name)).filter(|first| first.len() < name.len()))
+        })
     }
 
     /// The names under which the index lists this file as a user of something.

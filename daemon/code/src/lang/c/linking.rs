@@ -46,7 +46,7 @@ enum Rival {
 }
 
 pub fn is_header(unit: &Unit) -> bool {
-    !matches!(unit.file.path.extension(), Some("c" | "C" | "cc" | "cpp" | "cxx" | "c++" | "cu"))
+    !matches!(unit.file.path.extension(), Some("c" | "C" | "cc" | "cpp" | "cxx" | "c++" | "cu" | "m" | "mm"))
 }
 
 /// Keeps what `from` includes and the bodies that implement that. Gives the other bodies as suspects.

@@ -3,7 +3,7 @@
 mod conditionals;
 mod fragments;
 mod macros;
-mod tokens;
+pub(in crate::lang) mod tokens;
 
 use std::borrow::Cow;
 use std::ops::Range;
