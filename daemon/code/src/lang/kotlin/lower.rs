@@ -89,7 +89,9 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             }
             (_, value) => w.visit(value),
         },
-        "parenthesized_expression" | "annotated_expression" | "function_body" => w.last_value(node),
+        "parenthesized_expression" | "annotated_expression" | "spread_expression" | "function_body" => {
+            w.last_value(node)
+        }
         "string_literal" | "multiline_string_literal" => string(w, node),
         "character_literal" => w.builtin("Char", &[]),
         "number_literal" if node.text().ends_with(['u', 'U']) => UNKNOWN,

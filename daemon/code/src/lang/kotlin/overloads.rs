@@ -9,6 +9,7 @@ use super::{library, prelude, typing};
 use crate::lang::java::interop;
 use crate::model::Name;
 use crate::model::uses::{Expr, ExprId, Passing};
+use crate::resolve::library::item;
 use crate::resolve::paths::shared_folders;
 use crate::resolve::{Conformance, Meaning, Referent, Resolver, ScopeRef, Substitution, SymbolId, Unit, UnitId, Value};
 
@@ -27,6 +28,8 @@ pub struct Choice {
     pub distance: u16,
     /// It is a variable that holds a function, whose arguments are not checked.
     pub is_variable: bool,
+    /// It is the `invoke` of what the name holds.
+    pub is_invoked: bool,
 }
 
 /// A choice that a use fits.
@@ -68,7 +71,7 @@ pub enum Misfit {
 impl Choice {
     pub fn new(symbol: Option<SymbolId>, value: Value) -> Choice {
         let symbols = Vec::from_iter(symbol);
-        Choice { symbols, value, makes: None, overridden: None, distance: 0, is_variable: false }
+        Choice { symbols, value, makes: None, overridden: None, distance: 0, is_variable: false, is_invoked: false }
     }
 
     pub fn function(&self) -> Option<(ScopeRef, &Rc<Substitution>)> {
@@ -127,6 +130,7 @@ pub fn pair_up(parameters: &[Slot], arguments: &[Slot], takes_more: bool) -> Opt
         };
         match place {
             Some(place) if parameters[place].passing == Passing::Variadic => is_filled[place] = true,
+            Some(_) if argument.passing == Passing::Variadic => return None,
             Some(place) if !is_filled[place] => (is_filled[place], next) = (true, next + usize::from(place == next)),
             None if takes_more => {}
             _ => return None,
@@ -181,6 +185,9 @@ pub fn fit(
         let is_any = library::name_of(&declared) == Some("Any") && prelude::is_prelude(&home);
         let given = if is_any { Value::Unknown } else { resolver.value(from, argument.value) };
         let given = typing::settled(resolver, &given);
+        let is_named_array =
+            !argument.label.is_empty() && place.is_some_and(|it| parameters[it].passing == Passing::Variadic);
+        let given = if is_named_array || argument.passing == Passing::Variadic { item(&given) } else { given };
         match compare(resolver, from, declared.clone(), given.clone(), &mut fit.learned) {
             Some(found) => fit.arguments.push(found),
             None if choice.is_variable => {

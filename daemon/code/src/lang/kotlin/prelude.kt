@@ -70,6 +70,7 @@ object kotlin {
     fun CharSequence.`indexOf lastIndexOf count`(vararg more: Any): Int
     fun CharSequence.`split lines`(vararg more: Any): List<String>
     fun CharSequence.`get first last`(vararg more: Any): Char
+    fun CharSequence.iterator(): Iterator<Char>
     fun CharSequence.toRegex(vararg more: Any): Regex
     fun StringBuilder.`append appendLine insert`(vararg more: Any): StringBuilder
 

@@ -1,4 +1,7 @@
+use crate::lang::RunnerFiles;
+use crate::lang::java::runner::invocation;
 use crate::lang::tests::{Fixture, check_linear, check_symbols, repeated};
+use crate::model::RelPath;
 
 /// Two classes with one method, so that no call is settled by its name alone.
 const PORT: &str = r#"
@@ -300,6 +303,25 @@ fun call(radio: Radio) {
 }
 
 #[test]
+fn constructors_come_before_invoke_and_a_spread_needs_a_vararg() {
+    let source = r#"
+class Tags private constructor(val all: List<String>) {
+    fun add(vararg names: String) {}
+    fun add(names: Iterable<String>) {}
+    companion object {
+        operator fun invoke(all: List<String>) = Tags(all)
+    }
+}
+fun tag(vararg names: String) = Tags(listOf("a")) // <invoke>
+    .add(*names) // <spread>
+"#;
+    let fixture = Fixture::new(&[("Tags.kt", source)]);
+    for (symbol, tag) in [("invoke", "invoke"), ("Tags.kt:3", "spread"), ("Tags.kt:4", "none")] {
+        fixture.check(symbol, tag);
+    }
+}
+
+#[test]
 fn a_call_that_no_longer_fits_is_still_a_use() {
     let source = "fun pay(amount: Int, note: String) {}\nfun till() {\n    pay(1) // <pay>\n}\n";
     Fixture::new(&[("Till.kt", source)]).check("pay", "pay");
@@ -464,6 +486,20 @@ val memory = object : Store {
 }
 "#;
     Fixture::new(&[("Store.kt", source)]).check_implementations("Store.save", "save");
+}
+
+#[test]
+fn gradle_gets_the_task_of_the_source_set() {
+    let fixture =
+        Fixture::new(&[("gradlew", ""), ("app/build.gradle.kts", "android {\n}"), ("core/build.gradle.kts", "")]);
+    let command = |path| {
+        let run = invocation(&RunnerFiles(&fixture), &RelPath::parse(path).unwrap(), None).unwrap();
+        [run.program, Vec::from_iter(run.selector)].concat().join(" ")
+    };
+    assert_eq!(command("core/src/test/CartTest.kt"), "./gradlew :core:test CartTest");
+    assert_eq!(command("core/src/commonTest/CartTest.kt"), "./gradlew :core:allTests");
+    assert_eq!(command("app/src/testDemo/CartTest.kt"), "./gradlew :app:test");
+    assert_eq!(command("app/src/androidTest/CartTest.kt"), "./gradlew :app:connectedAndroidTest");
 }
 
 #[test]

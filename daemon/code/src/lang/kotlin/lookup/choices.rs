@@ -5,6 +5,7 @@ use crate::lang::java::interop;
 use crate::lang::kotlin::library::lineage;
 use crate::lang::kotlin::lower::PROPERTY_THIS;
 use crate::lang::kotlin::overloads::{Choice, constructors, receiver_label, without_overridden};
+use crate::lang::kotlin::special::is_noted;
 use crate::lang::kotlin::{prelude, typing};
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, ScopeId, ScopeKind};
 use crate::model::{Name, SymbolKind};
@@ -78,8 +79,10 @@ pub(super) fn level(resolver: &mut Resolver, site: &Site, place: &Place) -> Leve
         if site.purpose == Purpose::Read {
             choices.push(Choice { is_variable: true, ..Choice::new(class.symbol, class.value) });
         } else {
-            choices.extend(constructors(resolver, site.unit, class.symbol, &class.value));
+            let mut all = constructors(resolver, site.unit, class.symbol, &class.value);
             invocations(resolver, site, &class, &mut choices, &mut Vec::new());
+            all.retain(|constructor| choices.is_empty() || !is_out_of_reach(resolver, site, constructor));
+            choices.extend(all);
         }
     }
     // Each is compared with each.
@@ -87,6 +90,15 @@ pub(super) fn level(resolver: &mut Resolver, site: &Site, place: &Place) -> Leve
         return Level { is_open: true, ..Level::default() };
     }
     Level { choices, opaque, is_open: level.is_open }
+}
+
+/// Whether a constructor is private, and the use outside its class.
+fn is_out_of_reach(resolver: &Resolver, site: &Site, constructor: &Choice) -> bool {
+    let Some((function, _)) = constructor.function() else { return false };
+    let home = resolver.unit(function.unit);
+    let class = home.uses().scope(function.scope).parent;
+    is_noted(&home, function.scope, "private")
+        && (home.id != site.unit.id || site.unit.uses().scopes_from(site.scope).all(|scope| Some(scope) != class))
 }
 
 /// Only what is of the wanted sort: functions, variables or types.
@@ -180,7 +192,7 @@ fn invocations(
             let operators = members(resolver, lookup, &value, &value, 0).found;
             for mut operator in without_overridden(resolver, operators) {
                 operator.symbols.extend(holder.symbol);
-                choices.push(operator);
+                choices.push(Choice { is_invoked: true, ..operator });
             }
             // It may derive from a function's type, or have `invoke` from a library or from an extension.
             let may_have_more = resolver.ancestors(*class).iter().any(|base| base.classes().next().is_none());

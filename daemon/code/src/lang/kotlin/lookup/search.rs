@@ -9,7 +9,7 @@ use super::{Purpose, Site};
 use crate::lang::java::PACKAGE_ROOTS;
 use crate::lang::kotlin::library::{LIBRARY, PROPERTY, lineage, name_of};
 use crate::lang::kotlin::overloads::{self, Choice, Fit, Misfit, meaning_of};
-use crate::lang::kotlin::{inference, prelude, typing};
+use crate::lang::kotlin::{inference, prelude, special, typing};
 use crate::model::Name;
 use crate::model::uses::{ExprId, Passing, ScopeKind};
 use crate::resolve::library::Shape;
@@ -30,7 +30,7 @@ struct Members(FxHashMap<Name, Rc<[SymbolId]>>);
 pub(super) struct Search<'a, 's> {
     resolver: &'a mut Resolver<'s>,
     site: &'a Site<'a>,
-    /// What a first search found, if this one is for what that hides.
+    /// What the use fits in the place that settled it. A second search, for what that place hides, skips these.
     set_aside: Vec<SymbolId>,
     /// Innermost first, as far as they were needed.
     implicit: Option<Rc<[Implicit]>>,
@@ -95,7 +95,7 @@ impl<'a, 's> Search<'a, 's> {
 
     /// What a later place has that the use means if an argument of unknown type does not suit `fits` after all.
     fn hidden_by(&mut self, fits: &[Fit], receiver: Option<&Value>) -> Vec<Fit> {
-        let set_aside = Vec::from_iter(fits.iter().filter_map(|fit| fit.choice.symbols.last().copied()));
+        let set_aside = std::mem::take(&mut self.set_aside);
         if set_aside.is_empty() || fits.iter().any(|fit| fit.arguments.iter().all(|it| it.conformance.is_known())) {
             return Vec::new();
         }
@@ -125,7 +125,7 @@ impl<'a, 's> Search<'a, 's> {
             if is_extension != receiver.is_some() && !(is_extension && choice.is_variable) {
                 continue;
             }
-            if choice.symbols.last().is_some_and(|symbol| self.set_aside.contains(symbol)) {
+            if choice.symbols.first().is_some_and(|symbol| self.set_aside.contains(symbol)) {
                 continue;
             }
             let generics = choice.function().map(|(place, _)| self.resolver.signature(place).generics.len);
@@ -145,8 +145,14 @@ impl<'a, 's> Search<'a, 's> {
         if self.unfit.is_empty() {
             self.unfit = unfit;
         }
+        // In one place, a function or a constructor comes before the `invoke` of an object.
+        if fits.iter().any(|fit| fit.is_sure() && !fit.choice.is_invoked) {
+            fits.retain(|fit| !fit.choice.is_invoked);
+        }
+        let weighed = Vec::from_iter(fits.iter().filter_map(|fit| fit.choice.symbols.first().copied()));
         let best = overloads::best(self.resolver, site.unit, fits);
         if best.iter().any(Fit::is_sure) {
+            self.set_aside = weighed;
             return Some(best);
         }
         if self.unsure.is_empty() {
@@ -352,7 +358,7 @@ impl<'a, 's> Search<'a, 's> {
                 (Some(Value::Function(function, _)), Some(arguments)) => {
                     let (parameters, signature) =
                         (overloads::parameters(resolver, function), resolver.signature(function));
-                    let has_defaults = crate::lang::kotlin::special::is_noted(&home, function.scope, "override");
+                    let has_defaults = special::is_noted(&home, function.scope, "override");
                     // A closure is hardly for the `Project` of `apply(target: Project)`.
                     let last = parameters.last().map(|last| resolver.value(&home, last.value));
                     let refuses_closure = arguments.last().is_some_and(|it| it.passing == Passing::Trailing)

@@ -135,8 +135,9 @@ pub fn arguments(w: &mut Walker, callee: ExprId, label: &str, list: Option<Node>
             return w.visit(node);
         }
         let value = given(w, node.last(), Destination { callee, argument: argument as u16, label });
-        let value = if node.has("*") { UNKNOWN } else { value };
-        let Some(name) = node.first().filter(|_| node.has("=")) else { return value };
+        let Some(name) = node.first().filter(|_| node.has("=")) else {
+            return if node.text().starts_with('*') { w.labelled(value, "", Passing::Variadic) } else { value };
+        };
         w.member_at(callee, name.text(), name.start(), Usage::Keyword);
         w.labelled(value, name.text(), Passing::Plain)
     };

@@ -21,7 +21,9 @@ pub fn class(w: &mut Walker, node: Node) -> ExprId {
         let specifiers = node.child("delegation_specifiers").into_iter().flat_map(Node::children);
         let bases: Vec<Base> = specifiers.map(|specifier| base(w, specifier)).collect();
         let mut supertypes: Vec<ExprId> = bases.iter().map(|base| base.class).collect();
-        supertypes.extend(has_modifier(node, "enum").then(|| w.builtin("Enum", &[])));
+        for (word, base) in [("enum", "Enum"), ("annotation", "Annotation")] {
+            supertypes.extend(has_modifier(node, word).then(|| w.builtin(base, &[])));
+        }
         let outline =
             Outline { name, generics: &generics, supertypes: &supertypes, is_interface: node.has("interface") };
         w.class(outline, |w| members(w, node, &generics, &bases))
@@ -81,6 +83,7 @@ fn members(w: &mut Walker, node: Node, generics: &[ExprId], bases: &[Base]) {
 fn primary_constructor(w: &mut Walker, header: &mut Header, class: Node) {
     let Some(node) = class.child("primary_constructor") else { return };
     modifiers(w, node);
+    declarations::note_modifiers(w, node);
     for parameter in node.child("class_parameters").into_iter().flat_map(Node::children) {
         modifiers(w, parameter);
         let value =
@@ -111,6 +114,7 @@ fn secondary_constructor(w: &mut Walker, node: Node, class: &str, generics: &[Ex
     modifiers(w, node);
     let function = w.function(|w, header| {
         (header.generics, header.returns) = (generics.to_vec(), Some(w.this()));
+        declarations::note_modifiers(w, node);
         declarations::parameters(w, header, node);
         if let Some(call) = node.child("constructor_delegation_call") {
             let class = if call.has("super") { w.superclass() } else { w.own_class() };

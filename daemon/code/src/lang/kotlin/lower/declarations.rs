@@ -7,10 +7,16 @@ use crate::model::uses::*;
 use crate::syntax::lower::{Header, Node, Walker};
 
 /// The modifiers that a function's scope binds as names, so that they can be asked about without its text.
-const NOTED_MODIFIERS: [&str; 2] = ["operator", "override"];
+const NOTED_MODIFIERS: [&str; 3] = ["operator", "override", "private"];
 
 pub fn has_modifier(declaration: Node, word: &str) -> bool {
     declaration.child("modifiers").is_some_and(|modifiers| modifiers.children().any(|it| it.text() == word))
+}
+
+pub fn note_modifiers(w: &mut Walker, function: Node) {
+    for word in NOTED_MODIFIERS.into_iter().filter(|word| has_modifier(function, word)) {
+        supply(w, word, BindingKind::Type, UNKNOWN);
+    }
 }
 
 /// Visits the annotations among the children of a node.
@@ -126,9 +132,7 @@ pub fn function(w: &mut Walker, node: Node) -> ExprId {
     let (name, is_local) = (node.field("name"), is_in_code(w));
     modifiers(w, node);
     let function = w.function(|w, header| {
-        for word in NOTED_MODIFIERS.into_iter().filter(|word| has_modifier(node, word)) {
-            supply(w, word, BindingKind::Type, UNKNOWN);
-        }
+        note_modifiers(w, node);
         header.generics = types::generics(w, node);
         let receiver = types::receiver(w, node, "function_value_parameters");
         header.parameters.extend(receiver.map(|receiver| w.labelled(receiver, THIS, Passing::Plain)));
