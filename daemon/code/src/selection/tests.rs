@@ -297,6 +297,32 @@ fn java_follows_overrides_and_set_up_methods() {
 }
 
 #[test]
+fn csharp_follows_what_runs_without_its_class_or_its_name() {
+    let shop = r#"
+public class Cart {
+    public int this[int place] => 0;
+    public static Cart operator +(Cart a, Cart b) => a;
+}
+public static class Taxes { public static int Tax(this string text) => 0; }
+public static class Rates { public static int Flat() => 1; }
+public static class Sums { public static int Round() => 1; }
+public class AuditAttribute : Attribute { public void Log() { } }
+"#;
+    let test = |body: &str, tags: &str| format!("class T {{ [Fact] void A() {{ {body}; }} }} // {tags}");
+    Project::new(&[
+        ("src/Shop.cs", shop.to_owned()),
+        ("src/Fees.cs", "static class Fees { extension(string it) { public int Fee => Rates.Flat(); } }".to_owned()),
+        ("src/Usings.cs", "global using static Sums;".to_owned()),
+        ("tests/CartTests.cs", test("_ = (new Cart() + null)[0]", "<Cart.this> <Cart.operator>")),
+        ("tests/TaxTests.cs", test(r#""a".Tax()"#, "<Taxes.Tax>")),
+        ("tests/FeeTests.cs", test(r#"_ = "a".Fee"#, "<Rates.Flat>")),
+        ("tests/SumTests.cs", test("Round()", "<Sums.Round>")),
+        ("tests/AuditTests.cs", test("[Audit] void B() { }", "<AuditAttribute.Log>")),
+    ])
+    .check(&["Cart.this", "Cart.operator", "Taxes.Tax", "Rates.Flat", "Sums.Round", "AuditAttribute.Log"]);
+}
+
+#[test]
 fn the_nearest_test_comes_first_and_each_has_its_own_way() {
     let chain = crate::lang::tests::repeated(40, |step| format!("def step{}(): step{step}()", step + 1));
     let project = Project::new(&[

@@ -223,6 +223,7 @@ impl<'a> Linker<'a> {
         if matches!(part.kind, PartKind::Top | PartKind::Block | PartKind::Program) {
             return names;
         }
+        names.extend(part.extension_names.iter().filter(|&&name| name != part.key).map(|&name| Hub::Member(name)));
         if part.owner != Owner::None || source.rules.extensions == Extensions::NotFollowed {
             names.push(Hub::Member(part.key));
             names.extend(self.kin_member(file, part.owner, part.key));
@@ -261,23 +262,37 @@ impl<'a> Linker<'a> {
         self.used.contains(&node) || self.names_of(file, part).iter().any(|name| self.used.contains(&self.hubs[name]))
     }
 
+    /// The classes of which some file imports every static member, so that code runs those without naming the class.
+    fn opened_classes(&self) -> FxHashSet<Node> {
+        let globs =
+            self.files.iter().zip(0..).flat_map(|(it, file)| it.summary.globs.iter().map(move |path| (file, path)));
+        let mut opened: FxHashSet<Node> = FxHashSet::default();
+        for (file, path) in globs {
+            let is_last = |&node: &Node| path.names.last().is_none_or(|&last| last == self.part(node).1.key);
+            opened.extend(self.definitions(&self.targets(file, path)).into_iter().filter(is_last));
+        }
+        opened
+    }
+
     /// The edges from names to their definitions, and to what runs unnamed.
     fn link_definitions(&mut self) {
+        let opened = self.opened_classes();
         for (file, node, part) in self.parts().filter(|(_, _, part)| part.kind != PartKind::Top) {
             let (top, class) = (self.tops[file], self.class_of(file, part));
             let SummarizedFile { file: source, language, summary } = &self.files[file];
             let is_local_fixture = summary.holds_tests || language.running.folder_setup.contains(&source.path.stem());
             self.edge(node, top, Link::Load);
+            let needs_class = part.extension_names.is_empty() && class.is_none_or(|class| !opened.contains(&class));
             for name in self.names_of(file, part) {
                 let from = self.hubs[&name];
                 let link = Link::Candidate(self.named[&name].len().try_into().unwrap_or(u16::MAX));
-                match (name, class.filter(|_| !part.is_extension)) {
+                match (name, class.filter(|_| needs_class)) {
                     (Hub::Member(_) | Hub::KinMember(..), Some(class)) => self.edge_if(from, node, class, link),
                     (Hub::Fixture(_), _) if is_local_fixture => self.edge_if(from, node, top, Link::Same),
                     _ => self.edge(from, node, link),
                 }
             }
-            if let Some(class) = class.filter(|_| part.is_extension) {
+            if let Some(class) = class.filter(|_| !needs_class) {
                 self.edge(node, class, Link::Implicit);
             }
             // What nothing here names is either dead, or called from outside.

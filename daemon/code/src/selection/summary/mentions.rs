@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
         if self.language.semantics.extensions == Extensions::Parts
             && let ScopeKind::Extension { implements: UNKNOWN, .. } = self.uses.scope(binding.scope).kind
         {
-            self.summary.parts[part as usize].is_extension = true;
+            self.summary.parts[part as usize].extension_names.push(name);
         }
         if binding.kind == BindingKind::Alias {
             // An object that holds a function may be handed to anyone.

@@ -62,8 +62,8 @@ pub(super) struct Part {
     pub is_marked: bool,
     /// It runs, or its value is worked out by a call, when its file is loaded.
     pub calls_on_load: bool,
-    /// It stands in a class, and is called on objects of another type.
-    pub is_extension: bool,
+    /// The names of the members that it gives to objects of another type than its own class.
+    pub extension_names: Vec<Key>,
     /// The names by which tests ask for it as a fixture.
     pub fixture_names: Vec<Key>,
     pub mentions: Vec<Mention>,
