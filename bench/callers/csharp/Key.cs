@@ -23,7 +23,11 @@ class Key(string root)
                 }
                 else if (CalledName(node) is { } name)
                 {
-                    AddCall(model, node, name);
+                    AddCall(model.GetSymbolInfo(node), name, model.GetTypeInfo(node).Type?.Name);
+                }
+                if (node is ExpressionSyntax item && item.Parent.IsKind(SyntaxKind.CollectionInitializerExpression))
+                {
+                    AddCall(model.GetCollectionInitializerSymbolInfo(item), item.GetFirstToken(), "Add");
                 }
             }
             foreach (var text in tree.GetRoot().DescendantTrivia().Where(it => it.IsKind(SyntaxKind.DisabledTextTrivia)))
@@ -57,14 +61,14 @@ class Key(string root)
         };
     }
 
-    void AddCall(SemanticModel model, SyntaxNode call, SyntaxToken name)
+    /// <summary><c>new(..)</c> and an initializer do not spell the name of what they call, so that is implied.</summary>
+    void AddCall(SymbolInfo found, SyntaxToken word, string? implied)
     {
-        var (site, found) = (PlaceOf(name), model.GetSymbolInfo(call));
+        var site = PlaceOf(word);
         if (found.Symbol is not IMethodSymbol method)
         {
-            // `new(..)` and `base(..)` do not spell the name of what they call.
-            var classes = found.CandidateSymbols.OfType<IMethodSymbol>().Select(Definition).Select(it => it?.Name);
-            var names = classes.Append(model.GetTypeInfo(call).Type?.Name).Append(site.Name);
+            var candidates = found.CandidateSymbols.OfType<IMethodSymbol>().Select(Definition).Select(it => it?.Name);
+            var names = candidates.Append(implied).Append(site.Name);
             unknown.UnionWith(names.OfType<string>().Select(it => site with { Name = it }));
         }
         else if (Definition(method) is { } place)
