@@ -1,11 +1,24 @@
 //! What a call gives in C#, and what type it expects of an argument.
 
 use super::overloads::{self, placed};
-use super::sites::type_arguments;
+use super::sites::{site, type_arguments};
 use super::{conversions, library};
-use crate::model::uses::ExprId;
+use crate::model::uses::{Expr, ExprId};
 use crate::resolve::library::{Shape, item};
-use crate::resolve::{Resolver, ScopeRef, Substitution, Unit, UnitId, Value};
+use crate::resolve::{Meaning, Resolver, ScopeRef, Substitution, Unit, UnitId, Value, Want};
+
+/// Asks for [`before_lambdas`]. No usage in C# wants this, so the answer is kept apart from the final one.
+pub const BEFORE_LAMBDAS: Want = Want::Method;
+
+/// What a method that is given a lambda may be, without a look at the lambda's body. That gives the lambda its
+/// parameters, and then its body can decide among the overloads that are left. None while it is being worked out, and
+/// for any other callee.
+pub fn before_lambdas(resolver: &mut Resolver, unit: &Unit, callee: ExprId) -> Option<Meaning> {
+    let has_lambda = unit.arguments_of(callee)?.iter().any(|&it| conversions::lambda(unit, it).is_some());
+    let is_named = matches!(unit.uses().expr(callee), Expr::Name { .. } | Expr::Member { .. });
+    let is_method = has_lambda && is_named && !site(resolver, unit, callee).is_created;
+    is_method.then(|| resolver.meaning(unit, callee, BEFORE_LAMBDAS))?
+}
 
 pub fn result(resolver: &mut Resolver, unit: &Unit, callee: ExprId, arguments: &[ExprId]) -> Value {
     let callee = unit.uses().head(callee);
@@ -90,7 +103,8 @@ fn closed(resolver: &mut Resolver, function: ScopeRef, mut context: Substitution
 pub fn expected(resolver: &mut Resolver, unit: &Unit, callee: ExprId, argument: usize) -> Value {
     let callee = unit.uses().head(callee);
     let Some(arguments) = unit.arguments_of(callee).filter(|all| argument < all.len()) else { return Value::Unknown };
-    let mut functions = resolver.value(unit, callee);
+    let first = before_lambdas(resolver, unit, callee);
+    let mut functions = first.map_or_else(|| resolver.value(unit, callee), |meaning| meaning.value());
     if let Value::Type(_) = functions {
         let all = resolver.constructors_of(unit, &functions);
         functions = overloads::constructor(resolver, unit, callee, &all).value();

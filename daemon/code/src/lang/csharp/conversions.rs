@@ -2,7 +2,7 @@
 
 use super::calls::returned_by;
 use super::library::{self, hierarchy};
-use super::lower::IMPLICIT;
+use super::lower::{COLLECTION, IMPLICIT};
 use crate::model::SymbolKind;
 use crate::model::uses::{Expr, ExprId, NOTHING, ScopeKind};
 use crate::resolve::Conformance::{self, *};
@@ -28,9 +28,19 @@ pub fn conformance(
     }
     Some(match (declared, given) {
         (_, Value::Union(_) | Value::This(_)) => return None,
+        (Value::Library(expected, _), _) if library::class_of_constant(given) == Some(&expected.name) => Exact,
         (_, Value::Foreign(..) | Value::Namespace(_)) => {
             resolver.conformance(from, declared, &library::opaque(), learned)
         }
+        (_, Value::Library(class, _)) if class.name == COLLECTION => of_collection(resolver, declared, learned),
+        // A span can be neither boxed nor a type argument.
+        (_, Value::Library(class, _))
+            if hierarchy::is_span(&class.name)
+                && (matches!(declared, Value::Generic(_)) || declared.library_name() == Some("Object")) =>
+        {
+            Impossible
+        }
+        (Value::Library(expected, _), Value::Generic(_)) if hierarchy::is_sealed(&expected.name) => Impossible,
         (Value::Library(expected, _), _) if expected.name == "Object" => {
             if given.library_name() == Some("Object") {
                 Exact
@@ -80,16 +90,29 @@ pub fn conformance(
     })
 }
 
+/// Whether `[a, b]` can have a type.
+fn of_collection(resolver: &mut Resolver, declared: &Value, learned: &Substitution) -> Conformance {
+    let may_collect = match declared {
+        Value::Generic(parameter) => learned.get(*parameter).is_some(),
+        Value::Object(..) => library::base_of(resolver, declared).is_some(),
+        Value::Library(class, _) => library::is_sequence(declared) || !hierarchy::is_described(&class.name),
+        _ => !is_known(declared),
+    };
+    if may_collect { Possible } else { Impossible }
+}
+
 /// How the argument of a call suits a parameter, which also allows for lambdas and for conversions that a type defines.
+/// What a lambda with parameters gives counts only if `sees_bodies`.
 pub fn argument(
     resolver: &mut Resolver,
     unit: &Unit,
     declared: &Value,
     argument: ExprId,
+    sees_bodies: bool,
     learned: &mut Substitution,
 ) -> Conformance {
     if let Some(lambda) = lambda(unit, argument) {
-        return of_lambda(resolver, unit, declared, lambda, learned);
+        return of_lambda(resolver, unit, declared, lambda, sees_bodies, learned);
     }
     let given = resolver.value(unit, argument);
     let given = static_type(resolver, unit, &given);
@@ -97,6 +120,7 @@ pub fn argument(
         Impossible if converts(resolver, unit, declared, &given) => Possible,
         TO_OBJECT => TO_OBJECT,
         Impossible => Impossible,
+        Exact if matches!(given, Value::Namespace(_)) => Exact,
         _ if !is_known(&given) => Possible,
         known => known,
     }
@@ -105,6 +129,7 @@ pub fn argument(
 pub fn is_known(value: &Value) -> bool {
     !matches!(value, Value::Unknown | Value::Nothing | Value::Foreign(..) | Value::Namespace(_))
         && !library::is_opaque(value)
+        && value.library_name() != Some(COLLECTION)
 }
 
 /// Whether an `implicit operator` of either type may lead from one to the other.
@@ -136,6 +161,7 @@ fn of_lambda(
     unit: &Unit,
     declared: &Value,
     lambda: ScopeRef,
+    sees_bodies: bool,
     learned: &mut Substitution,
 ) -> Conformance {
     let signature = resolver.signature(lambda);
@@ -158,10 +184,12 @@ fn of_lambda(
     }
     let wanted = returned_by(resolver, declared);
     let (is_void, is_task) = (wanted.library_name() == Some("Void"), wanted.shape() == Some(Shape::Future));
-    // What the body gives may depend on the parameters, which wait for this very choice.
-    let is_independent = passed.is_empty() || signature.returns == NOTHING;
+    let is_seen = sees_bodies || passed.is_empty() || signature.returns == NOTHING;
     let given = match unit.uses().expr(signature.returns) {
-        _ if is_independent => resolver.value(unit, signature.returns),
+        _ if is_seen => {
+            let given = resolver.value(unit, signature.returns);
+            static_type(resolver, unit, &given)
+        }
         Expr::Builtin { name, arguments } => {
             let gives_nothing = unit.uses().list(arguments) == [NOTHING];
             library::LIBRARY

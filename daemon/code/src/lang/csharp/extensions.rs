@@ -35,11 +35,14 @@ pub fn find(resolver: &mut Resolver, lookup: Lookup, expr: ExprId, receiver: &Va
         // Its using may be one that was not understood, or the call may be out of date.
         return Meaning { suspects: all.iter().filter_map(|it| it.referent.symbol).collect(), ..Meaning::default() };
     };
-    let chosen =
-        all.iter().find(|it| meaning.symbols().next().is_some_and(|symbol| it.referent.symbol == Some(symbol)));
-    match chosen {
-        Some(chosen) if !is_on_path && !may_be_hidden(resolver, lookup, at, chosen, receiver) => meaning,
-        _ => Meaning { found: Vec::new(), ..meaning.undecided() },
+    let meant: Vec<SymbolId> = meaning.symbols().chain(meaning.suspects.iter().copied()).collect();
+    let mut chosen = all.iter().filter(|it| it.referent.symbol.is_some_and(|symbol| meant.contains(&symbol)));
+    let is_doubtful = |it: &ExtensionMember| {
+        is_on_path && it.conformance != Conformance::Exact || may_be_hidden(resolver, lookup, at, it, receiver)
+    };
+    match chosen.any(is_doubtful) {
+        true => Meaning { found: Vec::new(), ..meaning.undecided() },
+        false => meaning,
     }
 }
 
@@ -62,7 +65,8 @@ fn distance(resolver: &mut Resolver, lookup: Lookup, at: u32, extension: &Extens
 /// the model does not list is taken to be ours alone. A plain one, such as `Add` or `Get`, is not.
 fn may_be_hidden(resolver: &mut Resolver, lookup: Lookup, at: u32, chosen: &ExtensionMember, receiver: &Value) -> bool {
     let (from, name) = (lookup.from, lookup.name);
-    let takes_ours = resolver.parameters(&chosen.referent.value).iter().any(|it| matches!(it, Value::Object(..)));
+    let declared = resolver.value(&chosen.unit, chosen.binding.value);
+    let takes_ours = resolver.parameters(&declared).iter().any(|it| matches!(it, Value::Object(..)));
     let base = if matches!(receiver, Value::Library(..)) {
         Some(receiver.clone())
     } else {

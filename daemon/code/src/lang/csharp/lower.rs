@@ -5,6 +5,7 @@ mod expressions;
 mod patterns;
 mod types;
 
+use super::parse::unparsed_words;
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker};
 
@@ -18,6 +19,10 @@ pub(super) const IMPLICIT: &str = "implicit";
 pub(super) const DECONSTRUCT: &str = "Deconstruct";
 /// The member whose call is the result of `+`, `-`, `*`, `/` or `%`.
 pub(super) const ARITHMETIC: &str = "[arithmetic]";
+/// The type of `[a, b]`, which becomes whatever collection is expected of it.
+pub(super) const COLLECTION: &str = "[collection]";
+/// The name of an indexer.
+const INDEXER: &str = "this";
 /// The variable that has the type which the function around it returns. No text can spell or point at it.
 const RETURNED: &str = "";
 /// The offset of a binding that the text does not spell.
@@ -102,6 +107,10 @@ fn file(w: &mut Walker, node: Node) {
     let program = w.open(Some(FILE_SCOPE), ScopeKind::Block);
     for child in node.children().filter(|child| !is_global_using(child)) {
         w.enter(if child.kind() == "global_statement" { program } else { FILE_SCOPE }, |w| w.visit(child));
+    }
+    for (at, word) in unparsed_words(node.text()) {
+        let is_called = node.text()[at + word.len()..].starts_with('(');
+        w.member_at(NOTHING, word, node.start() + at as u32, if is_called { Usage::Call } else { Usage::Value });
     }
 }
 

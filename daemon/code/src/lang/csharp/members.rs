@@ -55,6 +55,13 @@ fn member(resolver: &mut Resolver, lookup: Lookup, expr: ExprId, receiver: &Valu
     if own.is_found() && !is_called {
         return if lookup.want == Want::Value { overloads::method_group(resolver, own) } else { own };
     }
+    // A property that holds no delegate does not hide an extension method.
+    if own.is_found() && !own.found.iter().any(|it| conversions::is_delegate(&it.value)) {
+        let extension = extensions::find(resolver, lookup, expr, receiver);
+        if has_symbol(&extension) {
+            return extension;
+        }
+    }
     let overloads = Overloads::of(resolver, unit, expr, &own);
     if let Some(chosen) = overloads.chosen(resolver, unit) {
         return chosen;
@@ -73,6 +80,10 @@ fn member(resolver: &mut Resolver, lookup: Lookup, expr: ExprId, receiver: &Valu
     };
     if !has_symbol(&meaning) && extension.is_found() {
         meaning.found = extension.found;
+    } else if !has_symbol(&meaning) && !extension.suspects.is_empty() && !library::LIBRARY.is_usual_method(lookup.name)
+    {
+        // If an extension is meant, that may give something of ours.
+        meaning.found = Meaning::unknown().found;
     }
     meaning.add(Meaning { found: Vec::new(), ..extension });
     meaning
@@ -105,7 +116,7 @@ fn not_found(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, missing:
         }
         Value::Namespace(_) | Value::Library(..) => (receiver.clone(), false),
         // `Nullable<T>` is taken for its `T`.
-        Value::Object(..) if matches!(name, "Value" | "GetValueOrDefault") && is_value_type(resolver, receiver) => {
+        Value::Object(..) if matches!(name, "Value" | "GetValueOrDefault") && may_be_nullable(resolver, receiver) => {
             let held = library::LIBRARY.object("Nullable", [receiver.clone()]);
             (held, false)
         }
@@ -129,9 +140,12 @@ fn not_found(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, missing:
     Meaning { is_open, suspects: missing.suspects, ..Meaning::of(value) }
 }
 
-fn is_value_type(resolver: &Resolver, object: &Value) -> bool {
+/// A `record struct` is listed as a class, so any type counts that can have the member from nowhere else.
+fn may_be_nullable(resolver: &mut Resolver, object: &Value) -> bool {
     let symbol = object.classes().next().and_then(|class| resolver.symbol_of(class));
     symbol.is_some_and(|symbol| matches!(resolver.symbol(symbol).kind, Enum | Struct))
+        || names::is_fully_seen(resolver, object)
+            && library::base_of(resolver, object).is_none_or(|base| base.library_name() == Some("IEquatable"))
 }
 
 /// A member that the lowering made up: a place of what is taken apart, or an operator.

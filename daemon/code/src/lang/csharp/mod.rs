@@ -20,7 +20,7 @@ mod usings;
 
 use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Class, Interface, Module, Struct};
-use crate::model::{Span, Symbol, Text};
+use crate::model::{Span, Symbol, Text, Words};
 use crate::resolve::{
     Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
 };
@@ -74,7 +74,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         imports_have_extensions: false,
     },
     running: Running {
-        protocol_methods: &["Dispose", "DisposeAsync", "GetEnumerator", "MoveNext", "GetAwaiter", "Deconstruct"],
+        protocol_methods: PROTOCOL_METHODS,
         member_getters: &["GetMethod", "GetMethods", "InvokeMember"],
         module_loaders: &["Activator", "GetTypes"],
         starts_programs: |name| matches!(name, "Process"),
@@ -82,6 +82,11 @@ pub const LANGUAGES: &[Language] = &[Language {
         ..Running::PLAIN
     },
 }];
+
+/// What `using`, `foreach`, `await`, patterns, collection expressions and operators call.
+#[rustfmt::skip]
+const PROTOCOL_METHODS: Words = &["Dispose", "DisposeAsync", "GetEnumerator", "GetAsyncEnumerator", "MoveNext",
+    "MoveNextAsync", "GetAwaiter", "GetResult", "Deconstruct", "Slice", "Add", "this", "operator"];
 
 static GRAMMAR: Grammar =
     Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into(), parse::parse, include_str!("symbols.scm"), lower::lower);

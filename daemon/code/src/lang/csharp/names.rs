@@ -26,6 +26,7 @@ pub fn look_up(resolver: &mut Resolver, unit: &Unit, expr: ExprId, want: Want) -
     let lookup = Lookup { from: unit, name: names.get(name), want };
     Some(match usage {
         _ if site.is_created => meaning,
+        _ if let Some(namespace) = namespace_instead(resolver, lookup, site, scope, &meaning) => Meaning::of(namespace),
         Usage::Call => {
             let base = library_base(resolver, unit, scope);
             let overloads = Overloads::of(resolver, unit, expr, &meaning);
@@ -66,6 +67,23 @@ pub fn attribute(
     let suspects = [long.as_str(), name].into_iter().filter(|name| name.ends_with("Attribute"));
     let suspects = suspects.flat_map(|name| resolver.all_named(unit.rules.family, name)).collect();
     Meaning { suspects, ..Meaning::of(library::opaque()) }
+}
+
+/// The first `Parser` of `Parser.Parser.Parse()` is a namespace, although a using brings the type of that name.
+fn namespace_instead(
+    resolver: &mut Resolver,
+    lookup: Lookup,
+    site: Site,
+    scope: ScopeId,
+    found: &Meaning,
+) -> Option<Value> {
+    let (unit, class @ Value::Type(_)) = (lookup.from, found.value()) else { return None };
+    let member = Lookup { from: unit, name: unit.uses().names.get(site.member?), want: Want::Any };
+    let paths = outwards(usings::namespace_of(unit, scope)).map(|path| joined(path, lookup.name));
+    let namespace = Value::Namespace(paths.collect());
+    let is_meant =
+        !resolver.find_member(member, &class).is_found() && resolver.find_member(member, &namespace).is_found();
+    is_meant.then_some(namespace)
 }
 
 enum Reading {

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::sites::{site, type_arguments};
-use super::{conversions, library};
+use super::{calls, conversions, library};
 use crate::model::SymbolKind;
 use crate::model::uses::{Expr, ExprId, Passing};
 use crate::resolve::library::item;
@@ -42,6 +42,7 @@ struct Tie {
     omits: bool,
     /// How many arguments a type parameter takes.
     inferred: usize,
+    type_parameters: usize,
 }
 
 impl Overloads {
@@ -94,7 +95,8 @@ impl Overloads {
         if library::is_of_every_object(lookup.name) || has_methods {
             let is_usual = library::is_of_every_object(lookup.name) || library::LIBRARY.is_usual_method(lookup.name);
             let suspects = if is_usual { by_shape.symbols().collect() } else { self.all.symbols().collect() };
-            return Meaning { suspects, ..Meaning::of(library::method(lookup.name, base.unwrap_or(Value::Unknown))) };
+            let owner = base.filter(|_| is_usual).unwrap_or(Value::Unknown);
+            return Meaning { suspects, ..Meaning::of(library::method(lookup.name, owner)) };
         }
         method_group(resolver, if by_shape.is_found() { by_shape } else { self.all.clone() })
     }
@@ -200,25 +202,35 @@ fn trial(resolver: &mut Resolver, unit: &Unit, callee: ExprId, found: &Referent)
     // What the receiver of an extension did not show, the arguments may.
     let is_open = |it: &&(_, Value)| it.1 == Value::Unknown && generics.contains(&Value::Generic(it.0));
     known.generics.extend(context.generics.iter().filter(|it| !is_open(it)).cloned());
+    // A type argument that is not written has to show in a parameter.
+    let shown: Vec<_> = resolver.parameters(&found.value).iter().flat_map(Value::parameters).collect();
+    let is_inferable = |own| known.get(own).or(context.get(own)).is_some() || shown.contains(&own);
+    if !generics.iter().flat_map(Value::parameters).all(is_inferable) {
+        return None;
+    }
     let declared: Vec<Value> = places.iter().map(|&place| resolver.parameter(*function, &known, place)).collect();
     // The type parameters of the code around the call stand for themselves.
     let fixed = declared.iter().flat_map(Value::parameters).filter(|it| !generics.contains(&Value::Generic(*it)));
     let mut learned = Substitution { receiver: None, generics: fixed.map(|it| (it, Value::Generic(it))).collect() };
+    let sees_bodies = calls::before_lambdas(resolver, unit, callee).is_some();
+    let suits = |resolver: &mut Resolver, declared: &Value, argument, learned: &mut Substitution| {
+        conversions::argument(resolver, unit, declared, argument, sees_bodies, learned)
+    };
     let (last, mut tie, mut fits) = (usize::from(signature.parameters.len).checked_sub(1), Tie::default(), Vec::new());
     for ((mut declared, &argument), &place) in declared.into_iter().zip(arguments).zip(&places) {
         if signature.is_variadic && Some(place) == last {
-            let whole = conversions::argument(resolver, unit, &declared, argument, &mut learned.clone());
+            let whole = suits(resolver, &declared, argument, &mut learned.clone());
             if arguments.len() > place + 1 || !whole.is_known() {
                 (declared, tie.is_expanded) = (item(&declared), true);
-                let each = conversions::argument(resolver, unit, &declared, argument, &mut learned);
+                let each = suits(resolver, &declared, argument, &mut learned);
                 fits.push((declared, if arguments.len() > place + 1 { each } else { each.min(whole) }));
                 continue;
             }
         }
-        let conformance = conversions::argument(resolver, unit, &declared, argument, &mut learned);
+        let conformance = suits(resolver, &declared, argument, &mut learned);
         fits.push((declared, conformance));
     }
-    tie.is_generic = !generics.is_empty();
+    (tie.is_generic, tie.type_parameters) = (!generics.is_empty(), generics.len());
     tie.omits = arguments.len() < signature.parameters.len.into();
     tie.is_expanded |= signature.is_variadic && last.is_some_and(|last| !places.contains(&last));
     tie.inferred = fits.iter().filter(|it| it.1 == Conformance::Inferred).count();

@@ -1,4 +1,4 @@
-//! What the `.csproj` files say: which project a file is in, which projects that one sees, and its `<Using>` items.
+//! What the `.csproj` files say: which project a file is in, which projects that one sees, and its global usings.
 //!
 //! Conditions and properties are not evaluated, so every item counts.
 
@@ -7,12 +7,25 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::RelPath;
+use crate::model::{RelPath, Words};
 use crate::resolve::paths::{last_part, parent};
 use crate::resolve::{Files, Resolver};
 
 /// MSBuild reads the nearest of each for a project.
 const SHARED_FILES: [&str; 2] = ["Directory.Build.props", "Directory.Build.targets"];
+
+/// The namespaces that a project uses without saying so, by how the name of its SDK ends. Applications put their
+/// extension methods in these.
+#[rustfmt::skip]
+const IMPLICIT_USINGS: &[(Words, Words)] = &[
+    (&[""], &["System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Net.Http", "System.Threading",
+        "System.Threading.Tasks"]),
+    (&[".Web"], &["System.Net.Http.Json", "Microsoft.AspNetCore.Builder", "Microsoft.AspNetCore.Hosting",
+        "Microsoft.AspNetCore.Http", "Microsoft.AspNetCore.Routing"]),
+    (&[".Web", ".Worker"], &["Microsoft.Extensions.Hosting"]),
+    (&[".Web", ".Worker", ".BlazorWebAssembly"], &["Microsoft.Extensions.Configuration",
+        "Microsoft.Extensions.DependencyInjection", "Microsoft.Extensions.Logging"]),
+];
 
 /// A place in [`Projects::all`].
 pub(super) type ProjectId = usize;
@@ -93,6 +106,11 @@ impl Projects {
         file: &RelPath,
         by_name: &FxHashMap<&str, Vec<ProjectId>>,
     ) {
+        if let ("Project", Some(sdk)) = (element.name, element.attribute("Sdk")) {
+            let rows = IMPLICIT_USINGS.iter().filter(|row| row.0.iter().any(|ending| sdk.ends_with(ending)));
+            let usings = rows.flat_map(|row| row.1).map(|&path| Using { path: path.into(), alias: None });
+            self.all[id].usings.extend(usings);
+        }
         if let ("Using", Some(removed)) = (element.name, element.attribute("Remove")) {
             self.all[id].usings.retain(|using| using.path != removed);
         }
@@ -167,7 +185,7 @@ struct Element<'t> {
 
 fn elements(text: &str) -> impl Iterator<Item = Element<'_>> {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
-        let names = "Using|Compile|Import|ProjectReference|PackageReference|Reference";
+        let names = "Using|Compile|Import|ProjectReference|Project|PackageReference|Reference";
         Regex::new(&format!(r#"(?s)<!--.*?-->|<({names})\s((?:[^<>"]|"[^"<]*")*)>"#)).expect("a valid pattern")
     });
     TAG.captures_iter(text)

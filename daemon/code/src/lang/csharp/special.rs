@@ -14,6 +14,12 @@ pub struct Rules;
 
 impl SpecialRules for Rules {
     fn look_up(&self, resolver: &mut Resolver, unit: &Unit, name: ExprId, want: Want) -> Option<Meaning> {
+        if want == Want::Callable
+            && let Some(first) = calls::before_lambdas(resolver, unit, name).filter(|it| it.suspects.len() < 2)
+        {
+            return Some(first);
+        }
+        let want = if want == calls::BEFORE_LAMBDAS { Want::Callable } else { want };
         match unit.uses().expr(name) {
             Expr::Name { .. } => names::look_up(resolver, unit, name, want),
             _ => members::look_up(resolver, unit, name, want),

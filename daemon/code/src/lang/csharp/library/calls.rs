@@ -4,11 +4,11 @@ use super::super::calls::returned_by;
 use super::super::conversions::static_type;
 use super::super::lower::ARITHMETIC;
 use super::hierarchy::{NUMBERS, is_sealed};
-use super::model::{BY_TYPE_ARGUMENT, PASSED_BY_TYPE_ARGUMENT, STATIC_METHODS};
+use super::model::{BY_TYPE_ARGUMENT, MAKERS, PASSED_BY_TYPE_ARGUMENT, STATIC_METHODS};
 use super::{LIBRARY, delegate, gives_its_receiver, is_closed, is_sequence, object, opaque};
 use crate::model::Words;
 use crate::model::uses::ExprId;
-use crate::resolve::library::{Gives, Shape, held, item};
+use crate::resolve::library::{Gives, On, Shape, held, item};
 use crate::resolve::{Resolver, Unit, Value};
 
 /// A call of a library's method.
@@ -59,7 +59,8 @@ impl Call<'_> {
             _ if !is_sealed(class) => return None,
             _ if name.starts_with("Is") || name.starts_with("Try") || name == "Equals" => object("Boolean"),
             _ if name.starts_with("Compare") || name == "DaysInMonth" => object("Int32"),
-            _ => object(class),
+            _ if class == "String" || MAKERS.iter().any(|word| name.starts_with(word)) => object(class),
+            _ => return None,
         })
     }
 
@@ -97,7 +98,7 @@ impl Call<'_> {
                 }
             }
             name => {
-                let row = LIBRARY.methods.iter().find(|row| row.1.contains(&name) && row.0.fits(owner))?;
+                let row = LIBRARY.methods.iter().find(|row| row.1.contains(&name) && is_about(row.0, owner))?;
                 self.given(resolver, row.2, owner)
             }
         })
@@ -106,12 +107,14 @@ impl Call<'_> {
     /// A value of the type that an argument has to have.
     pub fn expected(&self, resolver: &mut Resolver, argument: usize, is_lambda: bool) -> Value {
         let (name, owner) = (self.name, self.owner);
+        let is_last = argument + 1 == self.arguments.len();
+        if matches!(name, "Add" | "TryAdd" | "Insert" | "Enqueue" | "Push") && is_last && is_sequence(owner) {
+            return item(owner);
+        }
         if !is_lambda {
-            let is_last = argument + 1 == self.arguments.len();
             return match (name, owner.plain().library_name()) {
                 ("TryParse", Some("Enum")) => self.types.first().cloned().unwrap_or(Value::Unknown),
                 ("TryParse", Some(class)) if is_sealed(class) => object(class),
-                ("Add" | "TryAdd" | "Insert" | "Enqueue" | "Push", _) if is_last && is_sequence(owner) => item(owner),
                 ("TryGetValue" | "TryRemove" | "Remove", _) if argument == 1 && is_sequence(owner) => item(owner),
                 ("TryDequeue" | "TryPeek" | "TryPop" | "TryTake" | "TryGetTarget", _) if argument == 0 => item(owner),
                 ("AddRange", _) if is_sequence(owner) => owner.clone(),
@@ -137,7 +140,7 @@ impl Call<'_> {
             _ => {
                 let is_wanted =
                     |names: Words, only: Option<usize>| names.contains(&name) && only.is_none_or(|it| it == argument);
-                let row = LIBRARY.closures.iter().find(|row| is_wanted(row.1, row.2) && row.0.fits(owner));
+                let row = LIBRARY.closures.iter().find(|row| is_wanted(row.1, row.2) && is_about(row.0, owner));
                 row.map_or(&[][..], |row| row.3).iter().map(|&gives| self.given(resolver, gives, owner)).collect()
             }
         })
@@ -188,5 +191,13 @@ impl Call<'_> {
         let rank = |value: Value| NUMBERS.iter().position(|&number| value.library_name() == Some(number));
         let ranks: Option<Vec<usize>> = arguments.chain(first.cloned()).chain([object("Int32")]).map(rank).collect();
         Some(object(NUMBERS[ranks?.into_iter().max()?]))
+    }
+}
+
+/// A row may also name a type that holds nothing, such as `String`.
+fn is_about(row: On, receiver: &Value) -> bool {
+    match row {
+        On::Named(names) => receiver.library_name().is_some_and(|name| names.contains(&name)),
+        _ => row.fits(receiver),
     }
 }

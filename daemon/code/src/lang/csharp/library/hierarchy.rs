@@ -41,14 +41,31 @@ const BASES: &[(Words, Words)] = &[
     (&["ServiceProvider"], &["IServiceProvider"]),
     (&["IConfigurationSection", "IConfigurationRoot"], &["IConfiguration"]),
     (&["ClaimsPrincipal"], &["IPrincipal"]),
+    (&["CultureInfo", "NumberFormatInfo", "DateTimeFormatInfo"], &["IFormatProvider"]),
+    (&["StringWriter", "StreamWriter"], &["TextWriter"]),
+    (&["StringReader", "StreamReader"], &["TextReader"]),
+    (&["FileInfo", "DirectoryInfo"], &["FileSystemInfo"]),
+    (&["StringComparer"], &["IComparer", "IEqualityComparer"]),
+    (&["PropertyInfo", "MethodInfo", "FieldInfo", "Type"], &["MemberInfo"]),
     (&["IEnumerable", "ReadOnlySpan", "ReadOnlyMemory", "Stream", "Task", "ValueTask", "Func", "Action", "Object",
         "IHostApplicationBuilder", "IHost", "IApplicationBuilder", "IEndpointRouteBuilder", "IServiceProvider",
-        "IConfiguration", "HttpContext", "HttpRequest", "HttpResponse", "HttpClient", "Exception"], &[]),
+        "IConfiguration", "HttpContext", "HttpRequest", "HttpResponse", "HttpClient", "Exception", "IEnumerator",
+        "IFormatProvider", "TextWriter", "TextReader", "FileSystemInfo", "IComparer", "IEqualityComparer", "MemberInfo",
+        "Regex", "Encoding", "StringComparison", "ILogger"], &[]),
 ];
+
+/// The types of libraries that convert to a string, a number or a date unasked.
+#[rustfmt::skip]
+const CONVERTING: Words = &["", "StringValues", "PathString", "LocalizedString", "RedisValue", "RedisKey", "RedisChannel",
+    "StringName", "NodePath", "LayerMask", "Half", "IntPtr", "UIntPtr", "NFloat", "Nullable", "TypeInfo"];
 
 /// Nothing derives from it.
 pub fn is_sealed(name: &str) -> bool {
     NUMBERS.contains(&name) || OTHER_SEALED.contains(&name)
+}
+
+pub fn is_span(name: &str) -> bool {
+    matches!(name, "Span" | "ReadOnlySpan")
 }
 
 /// Whether it is known what a type has for bases among the other types of which this holds.
@@ -92,7 +109,9 @@ pub fn conformance(
     let Some(steps) = bases.iter().position(|&it| it == base).or((is_sequence || is_error).then_some(bases.len()))
     else {
         let is_other = is_described(base) && (is_described(name) || name.ends_with("Exception"));
-        return Some(if is_other { Impossible } else { Possible });
+        // The objects of Unity convert to `bool`.
+        let is_unrelated = is_sealed(base) && base != "Boolean" && !CONVERTING.contains(&name);
+        return Some(if is_other || is_unrelated { Impossible } else { Possible });
     };
     let held = match name {
         "String" => vec![super::object("Char")],

@@ -131,6 +131,7 @@ pub fn property(owner: &Value, name: &str) -> Option<Value> {
         ("Keys", Some(Shape::Map)) => LIBRARY.object("ICollection", [held(owner, 0)]),
         ("Values", Some(Shape::Map)) => LIBRARY.object("ICollection", [item(owner)]),
         ("Task", _) if class == "TaskCompletionSource" => LIBRARY.object("Task", [item(owner)]),
+        ("Users", _) if class == "UserManager" => LIBRARY.object("IQueryable", [item(owner)]),
         ("Span" | "Local", Some(Shape::List)) => LIBRARY.object("IList", [item(owner)]),
         (_, Some(Shape::Cell | Shape::Future)) if model::HELD_PROPERTIES.contains(&name) => item(owner),
         ("Count" | "Length", _) if is_sequence(owner) || class == "String" => object("Int32"),
@@ -148,12 +149,19 @@ pub fn property(owner: &Value, name: &str) -> Option<Value> {
     })
 }
 
-/// `DateTime.UtcNow`, `Guid.Empty` and their kin have the type that they belong to.
+/// A static property or a constant of a library's type, if the model has it.
 pub fn static_property(owner: &Value, name: &str) -> Option<Value> {
     let class = owner.plain().library_name()?;
     match class {
         "Task" if name == "CompletedTask" => Some(object("Task")),
-        "Type" | "Uri" => None,
-        _ => hierarchy::is_sealed(class).then(|| object(class)),
+        "Environment" if name == "NewLine" => Some(object("String")),
+        "CultureInfo" | "StringComparer" | "StringComparison" | "Encoding" => Some(object(class)),
+        _ => (hierarchy::is_sealed(class) && model::OWN_CONSTANTS.contains(&name)).then(|| object(class)),
     }
+}
+
+/// The `ConsoleKey` of `ConsoleKey.Enter`. Where that type is asked for, such a path is taken for a value of it.
+pub fn class_of_constant(value: &Value) -> Option<&str> {
+    let Value::Namespace(paths) = value else { return None };
+    paths.first()?.rsplit('.').nth(1)
 }

@@ -40,7 +40,7 @@ const KNOWN: &[Known] = &[
     Known::types(SYSTEM, &["Expression"], Shape::Transparent),
     Known::types(MICROSOFT, &["DbSet"], Shape::List),
     Known::types(MICROSOFT, &["IOptions", "IOptionsSnapshot", "IOptionsMonitor", "ActionResult", "EntityEntry",
-        "EntityTypeBuilder", "IDbContextFactory", "Ok"], Shape::Cell),
+        "EntityTypeBuilder", "IDbContextFactory", "Ok", "UserManager"], Shape::Cell),
     Known::types(&["Moq"], &["Mock"], Shape::Cell),
     Known::types(&["FluentValidation"], &["AbstractValidator"], Shape::Cell),
 ];
@@ -85,6 +85,9 @@ const METHODS: &[(On, Words, Gives)] = &[
     (On::Shape(Shape::Map), &["GetValueOrDefault", "GetOrAdd", "AddOrUpdate"], Item),
     (On::Named(&["DbSet"]), &["Add", "Update", "Attach", "Remove"], In("EntityEntry", &[Item])),
     (On::Named(&["DbSet"]), &["AddAsync"], In("Task", &[In("EntityEntry", &[Item])])),
+    (On::Named(&["UserManager"]), &["FindByIdAsync", "FindByNameAsync", "FindByEmailAsync", "FindByLoginAsync",
+        "GetUserAsync"], In("Task", &[Item])),
+    (On::Named(&["UserManager"]), &["GetUsersInRoleAsync"], In("Task", &[In("IList", &[Item])])),
     (QUERIES, FILTERS, In("IQueryable", &[Element])),
     (QUERIES, &["Select"], In("IQueryable", &[Returned])),
     (On::Known, FILTERS, SEQUENCE),
@@ -135,7 +138,7 @@ const CLOSURES: &[(On, Words, Option<usize>, &[Gives])] = &[
         "ToDictionary", "ToLookup", "ForEach", "Find", "FindAll", "FindIndex", "FindLast", "Exists", "TrueForAll",
         "RemoveAll", "RemoveWhere", "ConvertAll", "Include", "Subscribe", "AnyAsync", "AllAsync", "CountAsync",
         "SumAsync", "MinAsync", "MaxAsync", "FirstAsync", "FirstOrDefaultAsync", "LastOrDefaultAsync", "SingleAsync",
-        "SingleOrDefaultAsync", "ToDictionaryAsync", "ForEachAsync"], None, &[Element]),
+        "SingleOrDefaultAsync", "ToDictionaryAsync", "ForEachAsync", "FindLastIndex", "CountBy"], None, &[Element]),
 ];
 
 #[rustfmt::skip]
@@ -180,8 +183,18 @@ pub const STATIC_METHODS: &[(&str, Words, Gives)] = &[
     ("Path", &["Combine", "Join", "GetFileName", "GetDirectoryName", "GetExtension", "GetFullPath",
         "GetFileNameWithoutExtension", "GetTempPath"], STRING),
     ("File", &["ReadAllText"], STRING),
+    ("Uri", &["EscapeDataString", "UnescapeDataString"], STRING),
+    ("CultureInfo", &["GetCultureInfo", "CreateSpecificCulture"], In("CultureInfo", &[])),
     ("Convert", &["ToInt32"], INT),
 ];
+
+/// How the static methods of numbers, dates and their kin begin that give a value of their own type.
+pub const MAKERS: Words = &["Parse", "From", "New", "SpecifyKind", "ToUpper", "ToLower"];
+
+/// The static properties and constants of those that do.
+#[rustfmt::skip]
+pub const OWN_CONSTANTS: Words = &["Empty", "MinValue", "MaxValue", "Zero", "One", "NaN", "Epsilon", "Now", "UtcNow",
+    "Today", "UnixEpoch", "None", "PositiveInfinity", "NegativeInfinity"];
 
 /// The members of wrappers that give what is held.
 pub const HELD_PROPERTIES: Words = &["Value", "CurrentValue", "Current", "Result", "Object", "Entity"];

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{IMPLICIT, NOWHERE, RETURNED, expressions, has_modifier, initial_value, of_kind, operand, operands, types};
+use super::{
+    IMPLICIT, INDEXER, NOWHERE, RETURNED, expressions, has_modifier, initial_value, of_kind, operand, operands, types,
+};
 use crate::model::uses::*;
 use crate::syntax::lower::{Header, Node, Outline, Walker};
 
@@ -97,7 +99,7 @@ pub fn member(w: &mut Walker, node: Node, from: u32) {
         "field_declaration" | "property_declaration" | "event_declaration" => stored(w, node, from, w.scope),
         "indexer_declaration" => {
             let (home, indexer) = (home(w, node), function(w, node));
-            for name in ["this", INDEX_OPERATOR] {
+            for name in [INDEXER, INDEX_OPERATOR] {
                 let at = node.child("this").map_or(node.start(), Node::start);
                 w.bind_at(home, (name, at), BindingKind::Function, indexer, 0);
             }

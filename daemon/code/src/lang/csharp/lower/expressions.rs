@@ -2,8 +2,8 @@
 //! with a value of the type that is expected of it.
 
 use super::{
-    ARITHMETIC, ATTRIBUTE, RETURNED, declarations, has_modifier, initial_value, of_kind, operand, operands, patterns,
-    types,
+    ARITHMETIC, ATTRIBUTE, COLLECTION, INDEXER, RETURNED, declarations, has_modifier, initial_value, of_kind, operand,
+    operands, patterns, types,
 };
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Outline, Walker};
@@ -39,7 +39,9 @@ pub fn expression(w: &mut Walker, node: Node, expected: ExprId) -> ExprId {
         }
         "array_creation_expression" | "stackalloc_expression" => {
             let array = types::instance(w, node.field("type"));
-            initializer(w, node.child("initializer_expression"), array);
+            for item in node.child("initializer_expression").into_iter().flat_map(operands) {
+                towards(w, item, |w| w.wrap(Expr::Element, array));
+            }
             array
         }
         "implicit_array_creation_expression" => {
@@ -58,7 +60,7 @@ pub fn expression(w: &mut Walker, node: Node, expected: ExprId) -> ExprId {
                     None => w.descend(element),
                 };
             }
-            NOTHING
+            w.builtin(COLLECTION, &[])
         }
         "anonymous_object_creation_expression" => anonymous_object(w, node),
         "with_expression" => {
@@ -169,7 +171,8 @@ pub fn returned(w: &mut Walker, node: Node) -> ExprId {
 
 /// The value of an expression that is one of several, which the compiler gives one type.
 pub fn either(w: &mut Walker, mut branches: Vec<ExprId>) -> ExprId {
-    branches.retain(|&branch| branch != NOTHING);
+    let collection = w.builtin(COLLECTION, &[]);
+    branches.retain(|&branch| branch != NOTHING && branch != collection);
     branches.dedup();
     if branches.is_empty() { NOTHING } else { w.union(&branches) }
 }
@@ -193,15 +196,21 @@ fn chain(w: &mut Walker, node: Node, tested: Option<ExprId>) -> ExprId {
         "element_access_expression" | "element_binding_expression" => {
             let of = if node.kind() == "element_binding_expression" { tested.unwrap_or(UNKNOWN) } else { inner(w) };
             let indexes = node.field("subscript").unwrap_or(node);
-            indexes.children().for_each(|index| _ = w.visit(operands(index).last()));
-            let is_slice = indexes.children().any(|index| index.has("range_expression"));
-            if is_slice { of } else { w.wrap(Expr::Item, of) }
+            let item = index(w, of, indexes);
+            if indexes.children().any(|index| index.has("range_expression")) { of } else { item }
         }
         "conditional_access_expression" => {
             let of = inner(w);
             operands(node).nth(1).map_or(UNKNOWN, |rest| chain(w, rest, Some(of)))
         }
         "postfix_unary_expression" => inner(w),
+        // The grammar reads `mode is Mode.A or Mode.B && ..` as `(mode is Mode.A or Mode).B && ..`.
+        "is_pattern_expression" | "is_expression" => {
+            w.visit(node);
+            let mut ends = std::iter::successors(Some(node), |outer| outer.last());
+            let name = ends.find(|it| it.kind() == "identifier" && it.role() != "name");
+            name.map_or(UNKNOWN, |name| w.name_at(name.text(), name.start(), Usage::Implied))
+        }
         "predefined_type" => {
             let object = types::instance(w, Some(node));
             w.wrap(Expr::TypeOf, object)
@@ -210,15 +219,27 @@ fn chain(w: &mut Walker, node: Node, tested: Option<ExprId>) -> ExprId {
     }
 }
 
+/// `[key]`, which calls an indexer.
+fn index(w: &mut Walker, of: ExprId, brackets: Node) -> ExprId {
+    let indexer = w.member_at(of, INDEXER, brackets.start(), Usage::Unspelled);
+    pass(w, indexer, brackets.children());
+    w.wrap(Expr::Item, of)
+}
+
 pub fn call(w: &mut Walker, callee: ExprId, list: Option<Node>) -> ExprId {
     w.mark(callee, Usage::Call);
     // In an attribute, `Name = value` sets a property.
-    let arguments = list.into_iter().flat_map(Node::children).filter(|argument| !argument.has("="));
+    pass(w, callee, list.into_iter().flat_map(Node::children).filter(|argument| !argument.has("=")))
+}
+
+fn pass<'t>(w: &mut Walker, callee: ExprId, arguments: impl Iterator<Item = Node<'t>>) -> ExprId {
     let read = |(argument, node): (u16, Node)| {
-        let value = if node.kind().ends_with("argument") { operands(node).last() } else { Some(node) };
+        let is_wrapped = node.kind().ends_with("argument");
+        let value = if is_wrapped { operands(node).last() } else { Some(node) };
         let expected = |w: &mut Walker| w.wrap(|callee| Expr::Expected { callee, argument }, callee);
         let value = value.map_or(UNKNOWN, |value| towards(w, value, expected));
-        node.field("name").map_or(value, |label| w.labelled(value, label.text(), Passing::Plain))
+        let label = node.field("name").filter(|_| is_wrapped);
+        label.map_or(value, |label| w.labelled(value, label.text(), Passing::Plain))
     };
     let arguments = arguments.filter(|node| !node.kind().starts_with("preproc")).enumerate();
     let values: Vec<ExprId> = arguments.map(|(at, node)| (at as u16, node)).map(read).collect();
@@ -254,27 +275,25 @@ pub fn attribute(w: &mut Walker, node: Node) {
     }
 }
 
-/// The braces after `new`, which set members of `object` or add items to it.
+/// The braces after `new`, which set members of `object` or call its `Add`.
 fn initializer(w: &mut Walker, node: Option<Node>, object: ExprId) {
     for entry in node.into_iter().flat_map(operands) {
         match (entry.kind(), entry.field("left"), operand(entry, "right")) {
             ("assignment_expression", Some(target), Some(value)) => {
                 let member = match target.kind() {
                     "identifier" => w.member(object, target),
-                    _ => {
-                        w.descend(target);
-                        w.wrap(Expr::Item, object)
-                    }
+                    _ => index(w, object, target),
                 };
                 expression(w, value, member);
             }
-            // `{ key, value }`
-            ("initializer_expression", ..) => {
-                for (index, part) in operands(entry).enumerate() {
-                    towards(w, part, |w| if index == 1 { w.wrap(Expr::Item, object) } else { UNKNOWN });
-                }
+            (kind, ..) => {
+                let add = w.member_at(object, "Add", entry.start(), Usage::Unspelled);
+                match kind {
+                    // `{ key, value }`
+                    "initializer_expression" => pass(w, add, operands(entry)),
+                    _ => pass(w, add, std::iter::once(entry)),
+                };
             }
-            _ => _ = towards(w, entry, |w| w.wrap(Expr::Element, object)),
         }
     }
 }

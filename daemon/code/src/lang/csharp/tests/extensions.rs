@@ -1,4 +1,5 @@
 use super::{check_definitions, check_totals};
+use crate::lang::tests::Fixture;
 
 #[test]
 fn the_type_of_the_receiver_chooses_an_extension() {
@@ -78,6 +79,55 @@ static class Extras {
 class Till {
     void Pay(SomeHeaders headers) => headers.Add("a"); // <add?>
 }
+"#;
+    check_definitions(&[("a.cs", source)]);
+}
+
+#[test]
+fn a_method_of_a_collection_hides_an_extension_and_a_property_does_not() {
+    let source = r#"
+class Chart { public CultureInfo Culture { get; set; } }
+static class Extras {
+    public static int IndexOf<T>(this IEnumerable<T> all, T item) => 0; // = index
+    public static Chart Culture(this Chart chart, string name) => chart; // = culture
+}
+class Page {
+    void Draw(List<Chart> charts, Chart chart) {
+        charts.IndexOf(chart); // <index?>
+        chart.Culture("sv"); // <culture>
+    }
+}
+"#;
+    check_definitions(&[("a.cs", source)]);
+}
+
+#[test]
+fn the_sdk_of_a_project_brings_namespaces_into_scope() {
+    let bus = r#"
+namespace Microsoft.Extensions.Hosting;
+public interface IBus { void Listen(); }
+public static class Buses {
+    public static IBus AddBus(this IHostApplicationBuilder builder) => null; // = add
+}
+"#;
+    let files = [
+        ("Bus.cs", bus),
+        ("web/Web.csproj", r#"<Project Sdk="Microsoft.NET.Sdk.Web"></Project>"#),
+        ("web/Boot.cs", "class A { void F(WebApplicationBuilder it) => it.AddBus().Listen(); } // <add> <listen>"),
+        ("lib/Lib.csproj", r#"<Project Sdk="Microsoft.NET.Sdk"></Project>"#),
+        ("lib/Boot.cs", "class B { void F(WebApplicationBuilder it) => it.AddBus().Listen(); } // <add?> <listen?>"),
+    ];
+    check_definitions(&files);
+    Fixture::new(&files).check("IBus.Listen", "listen");
+}
+
+#[test]
+fn a_constant_of_a_library_is_a_receiver_of_its_type() {
+    let source = r#"
+static class Days {
+    public static bool IsFree(this DayOfWeek day) => false; // = free
+}
+class Rota { bool Check() => DayOfWeek.Monday.IsFree(); } // <free>
 "#;
     check_definitions(&[("a.cs", source)]);
 }

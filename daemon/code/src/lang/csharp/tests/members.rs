@@ -1,4 +1,5 @@
-use super::{check_definitions, check_totals, one};
+use super::{SHOP, check_definitions, check_totals, one};
+use crate::lang::tests::Fixture;
 
 #[test]
 fn declared_and_inferred_types_lead_to_a_method() {
@@ -201,4 +202,61 @@ class Unrelated { public void Save(Cart item) { } }
 "#);
     fixture.check_implementations("IStore.Save", "save");
     fixture.check_implementations("IStore", "type");
+}
+
+#[test]
+fn a_name_in_code_that_cannot_be_parsed_is_a_lead() {
+    check_totals(
+        r#"
+class Till {
+    int Pay(Cart cart) =>
+#if NEW
+        cart.Total(); // <cart>
+#else
+        cart.Total() + 1; // <cart?> <order?>
+#endif
+    int Show(Order order) { return order.Total(); } // <order>
+}
+"#,
+    );
+    let fixture = Fixture::new(&[("shop.cs", SHOP), ("a.cs", "class Till { void Show() { if (cart.Total( { }")]);
+    assert_eq!(fixture.uses("Cart.Total").0.len(), 1);
+}
+
+#[test]
+fn brackets_call_an_indexer_and_an_initializer_calls_add() {
+    let source = r#"
+class Cart {
+    public int Size; // = size
+}
+class Shelf : IEnumerable {
+    public Cart this[int place] => null; // = place
+    public Cart this[string name] { set { } } // = name
+    public void Add(Func<Cart, int> rule) { } // = rule
+    public void Add(string name, Cart cart) { } // = pair
+}
+class Till {
+    void Fill(Shelf shelf, List<Cart> list) {
+        _ = shelf[1]; // <place>
+        _ = shelf?["a"]; // <name>
+        _ = list[1];
+        _ = new Shelf { ["a"] = null }; // <name>
+        _ = new Shelf { cart => cart.Size }; // <rule> <size>
+        _ = new Shelf { { "a", new() { Size = 1 } } }; // <pair> <size>
+        _ = new List<Cart> { new() { Size = 1 } }; // <size>
+    }
+}
+"#;
+    check_definitions(&[("a.cs", source)]);
+}
+
+#[test]
+fn the_value_of_a_nullable_is_what_it_holds() {
+    let source = r#"
+readonly record struct Style(int Size) {
+    public string Show() => ""; // = show
+}
+class Page { string Render(Style? style) => style.Value.Show(); } // <show>
+"#;
+    check_definitions(&[("a.cs", source)]);
 }

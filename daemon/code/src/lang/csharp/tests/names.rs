@@ -170,3 +170,30 @@ void Greet() { } // = greet
 "#;
     check_definitions(&[("a/Program.cs", program), ("b/Program.cs", "Greet();\nvoid Greet() { }")]);
 }
+
+#[test]
+fn a_namespace_may_have_the_name_of_a_type_in_it() {
+    let parser = r#"
+namespace Scan.Parser;
+public static class Parser {
+    public static void Parse() { } // = parse
+}
+"#;
+    let uses = "using Scan.Parser;\nnamespace Scan;\nclass Job { void Run() => Parser.Parser.Parse(); } // <parse>";
+    check_definitions(&[("Parser.cs", parser), ("Job.cs", uses)]);
+}
+
+#[test]
+fn a_constant_in_a_pattern_is_a_use() {
+    let source = r#"
+enum Mode {
+    Fitted, // = fitted
+    Tight, // = tight
+}
+class Text {
+    bool Joins(Mode mode, List<int> row) => mode is Mode.Fitted or Mode.Tight && row.Count > 1; // <fitted> <tight>
+    int Gap(Mode mode) => mode switch { Mode.Fitted => 1, _ => 0 }; // <fitted>
+}
+"#;
+    check_definitions(&[("a.cs", source)]);
+}

@@ -67,6 +67,13 @@ public static class Extras
 }
 
 #[test]
+fn of_branches_that_are_halves_of_a_declaration_the_first_is_read() {
+    let source = "interface A {\n#if X\n  void F(Span<int> a)\n#else\n  void F(int[] a)\n#endif\n  { }\n  \
+                  void G()\n#if X\n  { }\n#else\n  ;\n#endif\n  void H();\n}\n";
+    check_symbols("a.cs", source, &["1-15 interface A", "3-7 method A.F", "8-10 method A.G", "14-14 method A.H"]);
+}
+
+#[test]
 fn every_branch_of_a_condition_is_read() {
     let source = "class A {\n#if X\n  void F() {}\n#elif Y\n  void G() {}\n#else\n  void H() {}\n#endif\n}\n";
     check_symbols("a.cs", source, &["1-9 class A", "3-3 method A.F", "5-5 method A.G", "7-7 method A.H"]);

@@ -114,3 +114,63 @@ class Money {
 "#;
     check_definitions(&[("a.cs", source)]);
 }
+
+#[test]
+fn what_a_lambda_gives_chooses_where_its_parameters_do_not() {
+    let source = r#"
+class Job {
+    public void Stop() { } // = stop
+    public int Count() => 0; // = count
+}
+class Runner {
+    void Start(Action<Job> work) { } // = action
+    T Start<T>(Func<Job, T> work) => default; // = function
+    void Run() {
+        Start(job => job.Stop()); // <action> <stop>
+        Start(job => job.Count()); // <function> <count>
+        Start(job => Find(job)); // <action?> <function?>
+    }
+}
+"#;
+    check_definitions(&[("a.cs", source)]);
+}
+
+#[test]
+fn a_type_parameter_takes_only_what_it_can_be_inferred_from() {
+    let source = r#"
+class Log {
+    void Write<T>(T value) { } // = generic
+    void Write(ReadOnlySpan<object> values) { } // = span
+    R Post<T, R>(T body) => default; // = both
+    bool Post<T>(T body) => true; // = one
+    void Run(Span<object> span) {
+        Write(1); // <generic>
+        Write(span); // <span>
+        Write([1, 2]); // <span>
+        Post("a"); // <one>
+        Post<string, int>("a"); // <both>
+    }
+}
+"#;
+    check_definitions(&[("a.cs", source)]);
+}
+
+#[test]
+fn the_values_of_libraries_choose_as_far_as_their_types_are_known() {
+    let source = r#"
+class Keys : Controller {
+    void Push(ConsoleKey key) { } // = key
+    void Push(string text) { } // = text
+    void Push(long ticks) { } // = ticks
+    void Challenge(string scheme) { } // = challenge
+    void Run(string text) {
+        Push(ConsoleKey.Enter); // <key>
+        Push(text.Trim()); // <text>
+        Push(Uri.EscapeDataString(text)); // <text>
+        Push(TimeSpan.TicksPerHour); // <key?> <text?> <ticks?>
+        Challenge(new AuthenticationProperties()); // <challenge?>
+    }
+}
+"#;
+    check_definitions(&[("a.cs", source)]);
+}
