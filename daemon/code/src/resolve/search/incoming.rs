@@ -1,5 +1,6 @@
 //! The uses of a symbol: every mention of its name, or of an alias of it, that resolves to it or may do so.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -66,8 +67,14 @@ impl Search<'_, '_> {
     fn run(mut self) -> Vec<Use> {
         let (home, index) = (self.resolver.unit(self.primary.0), self.primary.1);
         self.seek(&home.facts.symbol(index).name, &home.file, true);
-        for binding in home.uses().bindings.iter().filter(|binding| binding.symbol == Some(index)) {
-            self.seek(home.uses().names.get(binding.name), &home.file, true);
+        // Any fragment may be bound under another name, as the writer that joins a getter is.
+        for id in self.targets.iter().map(|&(unit, _)| unit).collect::<BTreeSet<_>>() {
+            let unit = self.resolver.unit(id);
+            for binding in &unit.uses().bindings {
+                if binding.symbol.is_some_and(|index| self.targets.contains(&(id, index))) {
+                    self.seek(unit.uses().names.get(binding.name), &unit.file, true);
+                }
+            }
         }
         for (name, file) in home.rules.special.other_spellings(self.resolver, self.primary) {
             self.respelled.insert((name.clone(), file.path.clone()));
@@ -176,7 +183,7 @@ impl Search<'_, '_> {
         let spelling = unit.uses().names.get(reference.name);
         let is_respelled = !matches!(unit.uses().expr(reference.expr), Expr::Text { .. })
             && self.respelled.contains(&(spelling.into(), unit.file.path.clone()));
-        if is_respelled || self.resolver.also_named(unit, spelling).contains(&self.primary) {
+        if is_respelled || !self.resolver.also_named(unit, spelling).is_disjoint(&self.targets) {
             return self.resolver.is_possible(unit, Form::of(unit, reference), self.primary);
         }
         let (symbol, name) = (self.resolver.symbol(self.primary), unit.uses().names.get(reference.name));
