@@ -5,11 +5,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::classes::{self, Class, Holder, Side, UNKNOWN_CLASS};
-use super::constants;
 use super::marks::{INCLUDE, INCLUDED, INCLUDED_BLOCK, PREPEND};
+use super::{constants, library};
 use crate::model::uses::{ExprId, ScopeKind};
 use crate::model::{Name, Words};
-use crate::resolve::{Resolver, Unit};
+use crate::resolve::{Resolver, Unit, Value};
 
 const MAX_ANCESTORS: usize = 128;
 /// What every object derives from, and before that every class.
@@ -48,7 +48,7 @@ fn keep(resolver: &mut Resolver, holder: &Holder, chain: Vec<Holder>) -> Rc<[Hol
 
 fn build(resolver: &mut Resolver, holder: &Holder) -> Vec<Holder> {
     let (class, mut chain) = (classes::class(resolver, &holder.path), vec![holder.clone()]);
-    let superclass = superclass(resolver, &class);
+    let superclass = superclass(resolver, &class).or_else(|| library::superclass(&holder.path).map(Name::from));
     if let Some(path) = &superclass {
         chain.extend(of(resolver, &Holder::new(path, holder.side)).iter().filter(|it| *it != holder).cloned());
     }
@@ -95,7 +95,12 @@ fn mix_in(resolver: &mut Resolver, chain: &mut Vec<Holder>, holder: &Holder, mod
 
 /// The path of the class that an expression is.
 fn path_of(resolver: &mut Resolver, unit: &Unit, expr: ExprId) -> Name {
-    let value = constants::value(resolver, unit, expr);
+    let value = match constants::meaning(resolver, unit, expr) {
+        // It was not found, and yet may be one of ours.
+        Some(meaning) if meaning.symbols().next().is_none() && !meaning.suspects.is_empty() => Value::Unknown,
+        Some(meaning) => meaning.value(),
+        None => resolver.value(unit, expr),
+    };
     Holder::of(resolver, &value).filter(|it| it.side == Side::Class).map_or(UNKNOWN_CLASS.into(), |it| it.path)
 }
 

@@ -141,7 +141,12 @@ pub(super) fn fragments(resolver: &mut Resolver, path: &str) -> Vec<ScopeRef> {
 fn at_path(resolver: &mut Resolver, from: &Unit, outer: &str, name: &str) -> Option<Meaning> {
     let paths = by_path(resolver, name);
     let listed = paths.get(&joined(outer, name))?.listed.iter();
-    let visible = Vec::from_iter(listed.filter(|(unit, _)| from.file.may_see(&unit.file)).cloned());
+    // No file loads a file of tests for the values that it leaves at the top level.
+    let is_stray = |(unit, binding): &Member| {
+        let is_of_cases = ["_spec", "_test"].iter().any(|ending| unit.file.path.stem().ends_with(ending));
+        outer.is_empty() && is_of_cases && unit.id != from.id && binding.kind == BindingKind::Variable
+    };
+    let visible = Vec::from_iter(listed.filter(|it| from.file.may_see(&it.0.file) && !is_stray(it)).cloned());
     let Some(class) = visible.iter().find_map(opened) else {
         return (!visible.is_empty()).then(|| nearest::choose(resolver, from, visible, bound));
     };
@@ -184,7 +189,7 @@ pub(super) fn meaning(resolver: &mut Resolver, unit: &Unit, expr: ExprId) -> Opt
     }
 }
 
-pub(super) fn value(resolver: &mut Resolver, unit: &Unit, expr: ExprId) -> Value {
+fn value(resolver: &mut Resolver, unit: &Unit, expr: ExprId) -> Value {
     meaning(resolver, unit, expr).map_or_else(|| resolver.value(unit, expr), |meaning| meaning.value())
 }
 

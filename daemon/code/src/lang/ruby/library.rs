@@ -24,6 +24,8 @@ const QUERIES: Words = &[
     "lock", "merge", "none", "not", "offset", "or", "order", "preload", "references", "reorder", "select", "unscope",
     "unscoped", "where",
 ];
+/// What a controller knows of its request. None holds a method of ours.
+const REQUEST_TABLES: Words = &["cookies", "flash", "headers", "params", "session"];
 /// Methods of any object that give it back, or its like.
 const GIVE_RECEIVER: Words = &["clone", "dup", "freeze", "itself", "presence", "reload"];
 const GIVE_ITEM: Words = &["[]", "detect", "find", "first", "last", "max_by", "min_by", "pop", "sample", "shift"];
@@ -72,6 +74,12 @@ pub(super) fn runs_on_new_object(chain: &[Holder]) -> bool {
     chain.iter().any(|it| it.path == "ActionMailer.Base")
 }
 
+/// What a class of Rails derives from, where applications are known to add methods to that.
+pub(super) fn superclass(path: &str) -> Option<&'static str> {
+    let is_test = path.ends_with("TestCase") || path == "ActionDispatch.IntegrationTest";
+    (is_test && (path.starts_with("Action") || path.starts_with("ActiveJob."))).then_some("ActiveSupport.TestCase")
+}
+
 /// The class that a relation is a query for.
 pub(super) fn queried_model(relation: &Value) -> Option<Value> {
     let is_relation = matches!(relation, Value::Library(class, _) if class.name == RELATION);
@@ -106,6 +114,9 @@ pub(super) fn returned(resolver: &mut Resolver, method: &str, receiver: &Value) 
             _ if QUERIES.contains(&method) => LIBRARY.object(RELATION, [(**object).clone()]),
             _ => Value::Unknown,
         },
+        _ if REQUEST_TABLES.contains(&method) && derives_from(receiver, "ActionController.Base") => {
+            LIBRARY.object("Hash", [])
+        }
         _ => Value::Unknown,
     })
 }

@@ -34,6 +34,10 @@ pub(super) fn on_self(resolver: &mut Resolver, lookup: Lookup, scope: ScopeId) -
             return global;
         }
         meaning.is_open |= is_in_block;
+    } else if let Value::This(_) = object {
+        // A class that takes a mixin unseen may override its methods.
+        let holder = Holder::of(resolver, &object);
+        meaning.is_open |= holder.is_some_and(|holder| namesakes::is_mixed_in_unseen(resolver, &holder));
     } else if let (true, Value::Type(inner)) = (is_in_block, &object) {
         // A class may keep the block, and run it on its objects.
         meaning.suspects.extend(on(resolver, lookup, inner).symbols());
@@ -94,6 +98,7 @@ fn constructor(resolver: &mut Resolver, lookup: Lookup, object: &Value) -> Meani
     let Some(holder) = Holder::of(resolver, object) else { return Meaning::missing() };
     let (lookup, chain) = (Lookup { name: INITIALIZE, ..lookup }, ancestors::of(resolver, &holder));
     let mut meaning = along(resolver, lookup, &chain, object).unwrap_or_default();
+    meaning.is_open |= !meaning.is_found() && chain.iter().any(|it| it.path == classes::UNKNOWN_CLASS);
     if matches!(object, Value::This(_)) {
         meaning.is_open |= classes::class(resolver, &holder.path).is_module;
         meaning.suspects.extend(namesakes::below(resolver, lookup, &holder));
@@ -113,7 +118,8 @@ pub(super) fn after(resolver: &mut Resolver, lookup: Lookup, place: ScopeRef) ->
     let mut meaning = along(resolver, lookup, rest, &receiver).unwrap_or_else(|| {
         let meaning = match side {
             Side::Class if lookup.name == NEW => constructor(resolver, lookup, &object),
-            _ => Meaning { is_open: rest.iter().any(|it| it.path == classes::UNKNOWN_CLASS), ..Meaning::default() },
+            _ if rest.iter().any(|it| it.path == classes::UNKNOWN_CLASS) => Meaning::missing(),
+            _ => namesakes::in_unseen_mixins(resolver, lookup, &holder),
         };
         of_library(lookup, &receiver, meaning)
     });
@@ -153,7 +159,9 @@ fn context(holder: &Holder, receiver: &Value) -> Substitution {
 
 pub(super) fn method(resolver: &mut Resolver, (unit, binding): &Member, context: &Substitution) -> Meaning {
     let mut meaning = resolver.bound(unit, &[*binding], Want::Callable);
-    if binding.kind == BindingKind::Alias && !is_second_name(unit.uses(), binding) {
+    if binding.symbol.is_none() && binding.kind == BindingKind::Function && has_rival(unit.uses(), binding) {
+        meaning.add(Meaning::of(Value::Unknown));
+    } else if binding.kind == BindingKind::Alias && !is_second_name(unit.uses(), binding) {
         // What is delegated to is called from the line that says so, and only by way of that from here.
         meaning = meaning.undecided();
     } else if binding.kind == BindingKind::Alias {
@@ -163,6 +171,12 @@ pub(super) fn method(resolver: &mut Resolver, (unit, binding): &Member, context:
     }
     meaning.found.iter_mut().for_each(|it| it.value = it.value.within(context).bounded());
     meaning
+}
+
+/// Whether a file defines a name in another place too, as an inner group of examples does that has its own `let`.
+fn has_rival(uses: &Uses, binding: &Binding) -> bool {
+    let mut namesakes = uses.bindings_of(uses.names.get(binding.name)).iter();
+    namesakes.any(|other| other.kind == BindingKind::Function && other.at != binding.at)
 }
 
 /// Whether an alias names a method of the same object, and not one that is delegated to.

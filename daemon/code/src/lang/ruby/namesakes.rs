@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::{self, Holder, Member, Side, UNKNOWN_CLASS, home_of};
-use super::marks::{INCLUDE, MARK, METHOD_MISSING, PREPEND, started_by};
+use super::marks::{INCLUDE, MARK, METHOD_MISSING, MODULE_FUNCTION, PREPEND, started_by};
 use super::{SEMANTICS, ancestors, library, methods, nearest};
 use crate::model::uses::*;
 use crate::model::{Name, RelPath};
@@ -49,25 +49,37 @@ fn bindings(resolver: &mut Resolver, name: &str) -> Vec<Member> {
     units.flat_map(|unit| Vec::from_iter(unit.uses().bindings_of(name).iter().map(|it| (unit.clone(), *it)))).collect()
 }
 
+/// The symbol of a binding, or for an alias those that it is a second name of.
+fn symbols_of(resolver: &mut Resolver, member @ (unit, binding): &Member) -> Vec<SymbolId> {
+    if binding.kind == BindingKind::Alias && methods::is_second_name(unit.uses(), binding) {
+        return methods::method(resolver, member, &Substitution::default()).symbols().collect();
+    }
+    binding.symbol.map(|index| (unit.id, index)).into_iter().collect()
+}
+
 fn namesakes(resolver: &mut Resolver, name: &str) -> Rc<Namesakes> {
     if let Some(known) = resolver.table::<ByName>().0.get(name) {
         return known.clone();
     }
     let mut all = Namesakes::default();
     for (unit, binding) in bindings(resolver, name).into_iter().filter(|(_, binding)| binding.kind != MARK) {
-        let (Some(index), Some((scope, side))) = (binding.symbol, home_of(unit.uses(), &binding)) else { continue };
+        let Some((scope, side)) = home_of(unit.uses(), &binding) else { continue };
         if scope == FILE_SCOPE {
-            all.top_level.push((unit, binding));
+            all.top_level.extend(binding.symbol.map(|_| (unit, binding)));
+            continue;
+        }
+        let symbols = symbols_of(resolver, &(unit.clone(), binding));
+        if symbols.is_empty() {
             continue;
         }
         let holder = Holder { path: classes::path_of(resolver, unit.scope(scope)), side };
         let chain = ancestors::of(resolver, &holder);
         let is_mixin = side == Side::Objects && classes::class(resolver, &holder.path).is_module;
         if is_mixin || chain.last().is_some_and(|last| last.path == UNKNOWN_CLASS) {
-            all.loose.push((unit.id, index));
+            all.loose.extend(&symbols);
         }
-        chain.iter().for_each(|it| all.by_ancestor.entry(it.clone()).or_default().push((unit.id, index)));
-        all.by_root.entry(root_of(&holder.path).into()).or_default().push((unit.id, index));
+        chain.iter().for_each(|it| all.by_ancestor.entry(it.clone()).or_default().extend(&symbols));
+        all.by_root.entry(root_of(&holder.path).into()).or_default().extend(symbols);
     }
     resolver.table::<ByName>().0.entry(name.into()).or_insert(all.into()).clone()
 }
@@ -178,6 +190,33 @@ fn includers(resolver: &mut Resolver, module: &str) -> Rc<[Holder]> {
     resolver.table::<Includers>().0.entry(module.into()).or_insert(all.into()).clone()
 }
 
+/// Whether a holder is a module that no class is seen to take, so that code which is not followed must give it to one.
+pub(super) fn is_mixed_in_unseen(resolver: &mut Resolver, holder: &Holder) -> bool {
+    let class = classes::class(resolver, &holder.path);
+    // A concern hands on its class methods without naming them.
+    let is_named = !holder.path.starts_with('#') && !holder.path.ends_with("ClassMethods");
+    class.is_module
+        && is_named
+        && class.marks(Side::Objects).all(|(name, _)| name != MODULE_FUNCTION)
+        && includers(resolver, &holder.path).is_empty()
+        && !ancestors::of(resolver, &Holder::new(&holder.path, Side::Class)).contains(holder)
+}
+
+/// What `super` may run in a class whose known ancestors lack the method.
+pub(super) fn in_unseen_mixins(resolver: &mut Resolver, lookup: Lookup, holder: &Holder) -> Meaning {
+    let (all, own) = (namesakes(resolver, lookup.name), classes::class(resolver, &holder.path));
+    if own.is_module {
+        return Meaning::default();
+    } else if all.loose.len() > MAX_SUSPECTS {
+        return Meaning::missing();
+    }
+    // Those in subclasses, and in what the class prepends, come before the method that calls.
+    let (chain, mut suspects) = (ancestors::of(resolver, holder), visible(resolver, lookup.from, &all.loose));
+    suspects
+        .retain(|it| !chain.iter().any(|ancestor| all.by_ancestor.get(ancestor).is_some_and(|near| near.contains(it))));
+    Meaning { suspects, ..Meaning::default() }
+}
+
 /// The definitions that come after `holder` among the ancestors of `start`, nearest first.
 fn after(resolver: &mut Resolver, lookup: Lookup, start: &Holder, holder: &Holder) -> Vec<SymbolId> {
     let chain = ancestors::of(resolver, start);
@@ -208,14 +247,8 @@ pub(super) fn overridden_by(resolver: &mut Resolver, (unit, index): SymbolId) ->
 /// The constructors for `new`, the accessors for `total=`, and for an alias what it is a second name of.
 pub(super) fn also_named(resolver: &mut Resolver, name: &str) -> Vec<SymbolId> {
     let mut all = started_by(name).map(|it| resolver.all_named(SEMANTICS.family, it)).unwrap_or_default();
-    for (unit, binding) in bindings(resolver, name) {
-        match binding.kind {
-            BindingKind::Function => all.extend(binding.symbol.map(|index| (unit.id, index))),
-            BindingKind::Alias if methods::is_second_name(unit.uses(), &binding) => {
-                all.extend(methods::method(resolver, &(unit, binding), &Substitution::default()).symbols());
-            }
-            _ => {}
-        }
+    for member in bindings(resolver, name).iter().filter(|(_, binding)| binding.kind != MARK) {
+        all.extend(symbols_of(resolver, member));
     }
     all.retain(|&symbol| resolver.symbol(symbol).name != name);
     all

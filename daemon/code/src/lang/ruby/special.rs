@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::classes::{self, Holder};
+use super::classes::{self, Holder, Side};
 use super::marks::{INITIALIZE, SELF};
 use super::{ancestors, constants, factories, library, methods, namesakes};
 use crate::model::uses::*;
-use crate::model::{Symbol, SymbolKind};
+use crate::model::{FileFacts, Symbol, SymbolIndex, SymbolKind};
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, SymbolId, Unit, Value, Want};
 
@@ -73,6 +73,13 @@ impl SpecialRules for Rules {
     fn is_method(&self, symbol: &Symbol) -> bool {
         let is_attribute = matches!(symbol.kind, SymbolKind::Field | SymbolKind::Variable) && !symbol.is_hoisted;
         is_attribute || symbol.kind.is_callable() && symbol.name != INITIALIZE
+    }
+
+    /// A class method and a method of objects are never one, so the side counts as a parameter.
+    fn arity(&self, facts: &FileFacts, member: SymbolIndex) -> Option<u16> {
+        let binding = facts.uses.binding_at(facts.symbol(member).name_span.start)?;
+        let (_, side) = classes::home_of(&facts.uses, binding).filter(|_| binding.symbol == Some(member))?;
+        (side == Side::Class).then_some(1)
     }
 
     fn also_named(&self, resolver: &mut Resolver, name: &str) -> Vec<SymbolId> {

@@ -62,5 +62,5 @@
   method: (identifier) @_callee
   arguments: (argument_list . (string) @name)
   block: (_) @body
-  (#any-of? @_callee "describe" "context" "it" "test")
+  (#any-of? @_callee "describe" "context" "it" "test" "scenario" "specify")
   (#set! test)) @function

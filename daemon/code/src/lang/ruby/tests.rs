@@ -262,3 +262,92 @@ fn many_namesakes_cost_no_more_for_each() {
         vec![("steps.rb".into(), classes), ("main.rb".into(), calls)]
     });
 }
+
+#[test]
+fn a_mixin_that_is_given_unseen_leaves_leads() {
+    let source = r#"
+module Positioned
+  def move
+    place # <mixin> <class?>
+  end
+  def place; end
+  alias_method :put, :place # <mixin>
+end
+class Row
+  acts_as_positioned
+  def place
+    super # <mixin?>
+  end
+end
+Row.new.put # <mixin?>
+"#;
+    let fixture = Fixture::new(&[("a.rb", source)]);
+    fixture.check("Positioned.place", "mixin");
+    fixture.check("Row.place", "class");
+}
+
+#[test]
+fn a_getter_and_its_writer_are_one() {
+    let source = r#"class Cart
+  def owner = 1
+  attr_writer :owner
+end
+Cart.new.owner = 1 # <owner>
+other.owner = 1 # <owner?>
+"#;
+    Fixture::new(&[("a.rb", source)]).check("Cart.owner", "owner");
+}
+
+#[test]
+fn a_module_may_call_its_own_functions() {
+    let source = r#"
+module Text
+  extend self
+  def slug = clean # <clean>
+  def clean; end
+end
+module Html
+  module_function
+  def clean; end
+end
+Text.clean # <clean>
+Html.clean # <html>
+"#;
+    let fixture = Fixture::new(&[("a.rb", source)]);
+    fixture.check("Text.clean", "clean");
+    fixture.check("Html.clean", "html");
+}
+
+#[test]
+fn a_base_that_is_not_found_may_be_ours() {
+    let fixture = Fixture::new(&[
+        ("lib/router.rb", "module Web\n class Router\n  def initialize; end\n  def call; end\n end\nend"),
+        ("spec/a_spec.rb", "class Fake < Router; end\nFake.new.call # <call?> <new?>"),
+        ("spec/b_spec.rb", "Router = Object"),
+    ]);
+    fixture.check("Router.call", "call");
+    fixture.check("Router.initialize", "new");
+}
+
+#[test]
+fn the_block_of_a_defined_method_runs_on_objects() {
+    let source = r#"def log; end
+class Logger
+  def self.level(name)
+    define_method(name) { log } # <own>
+  end
+  def log; end
+end
+"#;
+    let fixture = Fixture::new(&[("a.rb", source)]);
+    fixture.check("Logger.log", "own");
+    fixture.check("a.rb:1", "none");
+}
+
+#[test]
+fn an_accessor_of_the_class_is_no_part_of_a_method_of_objects() {
+    let source = "class A\n class << self\n  attr_reader :kind\n end\n def kind; end\n attr_writer :kind\nend";
+    let facts = crate::syntax::facts(Some(&super::LANGUAGES[0].syntax), &crate::model::Text::new(source));
+    let sides = [1, 2, 3].map(|member| super::SEMANTICS.special.arity(&facts, member));
+    assert_eq!(sides, [Some(1), None, None]);
+}

@@ -64,6 +64,11 @@ pub(super) fn call(w: &mut Walker, node: Node) -> ExprId {
             let target = target(w);
             rest(w, node, UNKNOWN, 0, Some(target))
         }
+        ("define_method", _) => {
+            let class = target(w);
+            let object = w.wrap(Expr::Instance, class);
+            rest(w, node, UNKNOWN, 0, Some(object))
+        }
         ("tap" | "then" | "yield_self", _) if first.is_none() => {
             let target = target(w);
             let value = blocks::block(w, node.field("block"), None, &|_, _| target);

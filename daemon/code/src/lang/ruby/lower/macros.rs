@@ -267,8 +267,8 @@ fn forward(w: &mut Walker, call: Node) {
 fn define_by_block(w: &mut Walker, call: Node, method: Node) {
     let object = classes::own_object(w);
     let value = plain_block(w, call, Some(object));
-    // `next`, and a `let` of an inner group, may give something else.
-    let value = w.union(&[value, UNKNOWN]);
+    let may_leave_early = ["next", "return"].iter().any(|word| call.text().contains(word));
+    let value = if may_leave_early { w.union(&[value, UNKNOWN]) } else { value };
     let function = methods::returning(w, value);
     if method.text().starts_with("subject") {
         methods::define(w, ("subject", method.start()), function);

@@ -122,10 +122,13 @@ end
     let spec = r#"
 RSpec.describe Story do
   let(:admin) { create(:admin) }
+  let(:either) { create(:admin) }
+  context("of a story") { let(:either) { create(:story) } }
   it "has a title" do
     subject.title # <story>
     create(:poll).title # <story>
-    admin.title # <user> <story?>
+    admin.title # <user>
+    either.title # <user> <story?>
     build(:other).title # <story?> <user?>
   end
 end
@@ -137,4 +140,16 @@ end
     ]);
     fixture.check("Story.title", "story");
     fixture.check("User.title", "user");
+}
+
+#[test]
+fn what_rails_gives_is_known_in_controllers_and_tests() {
+    let fixture = Fixture::new(&[
+        ("lib/table.rb", "class Table\n def [](key); end\nend"),
+        ("app/a_controller.rb", "class A < ActionController::Base\n def show = params[:id]\nend"),
+        ("test/test_helper.rb", "class ActiveSupport::TestCase\n def log_in; end\nend"),
+        ("test/a_test.rb", "class ATest < ActionDispatch::IntegrationTest\n test('a') { log_in } # <in>\nend"),
+    ]);
+    fixture.check("lib/table.rb:2", "none");
+    fixture.check("log_in", "in");
 }
