@@ -113,9 +113,13 @@ fn suspected(
     }
 }
 
-/// What a macro may have defined, where it is not known which macros ran.
-fn generated(resolver: &mut Resolver, from: &Unit, wanted: Wanted) -> Meaning {
-    suspected(resolver, from, wanted, |resolver, it| it.fits(wanted) && environment::is_quoted(resolver, it.holder))
+/// A name that some modules lack. A macro that was not followed may define it, or a function of theirs may just have
+/// been given other parameters.
+fn lacking(resolver: &mut Resolver, from: &Unit, modules: &[ScopeRef], wanted: Wanted) -> Meaning {
+    suspected(resolver, from, wanted, |resolver, it| {
+        it.kind == wanted.kind && modules.contains(&it.holder)
+            || it.fits(wanted) && environment::is_quoted(resolver, it.holder)
+    })
 }
 
 /// A name without a module.
@@ -124,12 +128,13 @@ pub(super) fn local(resolver: &mut Resolver, unit: &Unit, (scope, at): (ScopeId,
     if let Some(own) = chosen(&defined_in(resolver, holder, wanted)) {
         return own;
     }
-    let (mut is_opaque, is_quoted) = (false, environment::is_quoted(resolver, holder));
+    let (mut is_opaque, mut searched, is_quoted) = (false, vec![holder], environment::is_quoted(resolver, holder));
     let scopes = if wanted.kind == BindingKind::Function { environment::scopes(resolver, place, at) } else { vec![] };
     for (place, until) in scopes {
         for module in imports(resolver, place, until, wanted) {
             is_opaque |= module == Module::Unknown;
             let Module::Ours(module) = module else { continue };
+            searched.push(module);
             let mut found = defined_in(resolver, module, wanted);
             found.retain(|it| it.is_public);
             if let Some(imported) = chosen(&found) {
@@ -140,7 +145,7 @@ pub(super) fn local(resolver: &mut Resolver, unit: &Unit, (scope, at): (ScopeId,
     if is_opaque || is_quoted || environment::is_opaque(resolver, place, at) {
         return suspected(resolver, unit, wanted, |_, it| it.fits(wanted) && (it.is_public || is_quoted));
     }
-    generated(resolver, unit, wanted)
+    lacking(resolver, unit, &searched, wanted)
 }
 
 /// The modules of which a scope imports a function up to an offset, if they have it.
@@ -172,7 +177,9 @@ pub(super) fn remote(resolver: &mut Resolver, from: &Unit, module: Module, wante
     let callback = Wanted { kind: CALLBACK, ..wanted };
     match module {
         Module::Ours(module) => {
-            chosen(&defined_in(resolver, module, wanted)).unwrap_or_else(|| generated(resolver, from, wanted))
+            let mut found = defined_in(resolver, module, wanted);
+            found.retain(|it| it.is_public);
+            chosen(&found).unwrap_or_else(|| lacking(resolver, from, &[module], wanted))
         }
         Module::Library => Meaning::of(Value::foreign(wanted.name)),
         Module::Unknown => {

@@ -70,6 +70,7 @@ fn arity_tells_functions_apart() {
     Enum.map(cart, &total(&1, 2)) # <two>
     other.total(cart) # <one?>
     apply(Cart, :total, cart) # <one?> <two?>
+    Cart.total(1, 2, 3, 4) # <one?> <two?>
     Enum.total(cart)
     total = cart.total
     total
@@ -235,6 +236,7 @@ fn routes_and_templates_call_functions() {
     let source = r#"
 defmodule Web.Router do
   plug :guard # <guard>
+  plug :guard when action == :show # <guard>
   scope "/", Web do
     get "/", Page, :index # <index>
     resources "/pages", Page, only: [:index] # <index>
@@ -243,7 +245,7 @@ defmodule Web.Router do
   defp guard(conn, _), do: conn
 end
 defmodule Web.Page do
-  def index(conn, _), do: conn
+  def index(conn, _, _user), do: render(conn, :index, to: Routes.page_path(conn, :index))
   def card(assigns) do
     ~H"""
     <.card # <card>

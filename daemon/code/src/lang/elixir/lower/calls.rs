@@ -38,7 +38,9 @@ pub(super) fn call(w: &mut Walker, node: Node, piped: usize) -> ExprId {
     let is_outside_functions = w.enclosing(|kind| matches!(kind, ScopeKind::Function(_))).is_none();
     match (name, &given[..]) {
         ("apply", &[of, function, list]) if atom(function).is_some() => named_function(w, of, function, list),
-        ("plug", &[function, ref rest @ ..]) if let Some((name, at)) = atom(function) => {
+        // `plug :load when action == :show` has a guard.
+        ("plug", &[first, ref rest @ ..]) if let Some((name, at)) = atom(first.field("left").unwrap_or(first)) => {
+            w.visit(first.field("right"));
             let plug = w.name_at(name, at, Usage::Callable);
             with_arity(w, plug, 2);
             w.visit_all(rest.iter().copied());
@@ -55,23 +57,26 @@ pub(super) fn call(w: &mut Walker, node: Node, piped: usize) -> ExprId {
             }
             route(w, name, (of, controller.start()), rest);
         }
+        // These atoms name a template or a route of Phoenix.
+        _ if target.text() == "render" || ["_path", "_url"].iter().any(|it| target.text().ends_with(it)) => {
+            w.visit_all(given.iter().copied().filter(|it| it.kind() != "atom"));
+        }
         _ => _ = w.visit_all(given.iter().copied()),
     }
     w.visit(block);
     UNKNOWN
 }
 
+/// The arity of an action is left open, since a controller may pass it further arguments.
 fn route(w: &mut Walker, verb: &str, (controller, at): (ExprId, u32), mut rest: &[Node]) {
     if let Some((action, at)) = rest.first().copied().and_then(atom).filter(|_| VERBS.contains(&verb)) {
-        let action = w.member_at(controller, action, at, Usage::Call);
-        with_arity(w, action, 2);
+        w.member_at(controller, action, at, Usage::Call);
         rest = &rest[1..];
     } else if verb == "resources" {
         let options = rest.first().map_or("", |options| options.text());
         let is_listed = |action: &str| options.contains(&format!(":{action}"));
         for action in RESOURCE_ACTIONS.iter().filter(|action| is_listed(action) == options.contains("only:")) {
-            let action = w.member_at(controller, action, at.saturating_sub(1), Usage::Unspelled);
-            with_arity(w, action, 2);
+            w.member_at(controller, action, at.saturating_sub(1), Usage::Unspelled);
         }
         return;
     }
