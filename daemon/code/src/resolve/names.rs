@@ -192,20 +192,23 @@ impl Resolver<'_> {
                 let symbol = binding.symbol.map(|index| (unit.id, index));
                 meaning.found.push(Referent { symbol, value: self.value(unit, binding.value), distance: 0 });
                 if unit.rules.special.renames(unit, binding) {
-                    meaning.add(self.definitions_named_by(unit, binding.value));
+                    meaning.add(self.definitions_named_by(unit, binding));
                 }
             }
         }
         meaning
     }
 
-    /// The functions and classes that a name means, without the variables and properties that merely hold one.
-    fn definitions_named_by(&mut self, unit: &Unit, name: ExprId) -> Meaning {
+    /// The functions and classes that the value of a variable names, without the variables and properties that merely
+    /// hold one. A top-level definition of the variable's own name counts whatever it is, as in `LIMIT = config.LIMIT`.
+    fn definitions_named_by(&mut self, unit: &Unit, variable: &Binding) -> Meaning {
+        let (name, own) = (variable.value, unit.uses().names.get(variable.name));
         let (Expr::Name { usage, .. } | Expr::Member { usage, .. }) = unit.uses().expr(name) else {
             return Meaning::default();
         };
         let mut found = self.meaning(unit, name, Want::of(usage, unit.rules)).unwrap_or_default().found;
         found.retain(|it| match (&it.value, it.value.plain()) {
+            _ if it.symbol.map(|it| self.symbol(it)).is_some_and(|it| it.parent.is_none() && it.name == own) => true,
             (Value::Function(place, _), _) | (Value::Type(_), Value::Object(place, _)) => {
                 it.symbol.is_some() && self.symbol_of(*place) == it.symbol
             }
