@@ -165,11 +165,19 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
         }
         "extern_crate_declaration" => node.field("alias").map_or(UNKNOWN, |alias| {
             let root = use_path(w, node.field("name"), None).unwrap_or(UNKNOWN);
+            if w.scope == FILE_SCOPE {
+                w.bind_at(FILE_SCOPE, (&extern_name(alias.text()), alias.start()), BindingKind::Alias, root, 0);
+            }
             w.define(alias, BindingKind::Alias, root)
         }),
         "lifetime" | "label" | "visibility_modifier" => UNKNOWN,
         _ => w.descend(node),
     }
+}
+
+/// The name under which a file binds what `extern crate .. as` gives to its whole crate. No code can spell it.
+pub fn extern_name(name: &str) -> String {
+    format!("::{name}")
 }
 
 fn enclosing_module(w: &Walker) -> ScopeId {
@@ -329,16 +337,39 @@ fn variant(w: &mut Walker, node: Node) -> ExprId {
 fn items(w: &mut Walker, list: Node) -> ExprId {
     let mut attributes = Vec::new();
     for item in list.children() {
+        if item.kind() == "attribute_item" {
+            attributes.extend(item.first());
+            continue;
+        }
+        attributes_of(w, item, &attributes);
         match item.kind() {
             "mod_item" => module(w, item, &attributes),
             _ => w.visit(item),
         };
-        match item.kind() {
-            "attribute_item" => attributes.extend(item.first()),
-            _ => attributes.clear(),
-        }
+        attributes.clear();
     }
+    w.visit_all(attributes);
     UNKNOWN
+}
+
+/// Those of a function see its parameters, as `#[instrument(fields(id = order.id))]` does, and its name is no use there.
+fn attributes_of(w: &mut Walker, item: Node, attributes: &[Node]) {
+    let has_names = |attribute: &Node| attribute.field("arguments").is_some() && attribute.text().contains('=');
+    if !item.has("parameters") || !attributes.iter().any(has_names) {
+        w.visit_all(attributes.iter().copied());
+        return;
+    }
+    w.within(ScopeKind::Block, |w| {
+        let mut pending: Vec<Node> = item.inside("parameters").filter_map(|it| it.field("pattern")).collect();
+        pending.extend(item.field("name"));
+        while let Some(part) = pending.pop() {
+            pending.extend(part.children());
+            if part.kind().ends_with("identifier") && !part.text().starts_with(char::is_uppercase) {
+                w.bind_at(w.scope, (part.text(), attributes[0].start()), BindingKind::Variable, UNKNOWN, 0);
+            }
+        }
+        w.visit_all(attributes.iter().copied());
+    });
 }
 
 /// The string in `#[path = ".."]`, or in `#[cfg_attr(unix, path = "..")]`.

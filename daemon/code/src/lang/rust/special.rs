@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::crates::crate_named;
 use super::library::{LIBRARY, MACROS};
+use super::lower::extern_name;
 use super::lower::macros::expansion_name;
 use super::modules::crate_root;
-use crate::model::uses::{Expr, ExprId, List, ScopeId, ScopeKind, Usage};
+use crate::model::uses::{Expr, ExprId, FILE_SCOPE, List, ScopeId, ScopeKind, Usage};
 use crate::model::{SymbolKind, Words};
 use crate::resolve::library::{self, Shape};
 use crate::resolve::search::leads::{Candidate, Form, Position};
@@ -149,8 +150,19 @@ pub fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Me
     }
     match crate_named(resolver.files, &unit.file, unbound.name) {
         Some((module, name)) => Meaning::of(resolver.module_value(module, &name)),
-        None => resolver.unbound_global(unit, unbound),
+        None => renamed_in_root(resolver, unit, unbound).unwrap_or_else(|| resolver.unbound_global(unit, unbound)),
     }
+}
+
+/// The crate to which the root of a file's own gives this name, by `extern crate .. as`.
+fn renamed_in_root(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Option<Meaning> {
+    let name = extern_name(unbound.name);
+    if resolver.files_mentioning(unit.rules.family, &name).is_empty() {
+        return None;
+    }
+    let root = resolver.load(&crate_root(resolver.files, &unit.file));
+    let meaning = resolver.declared_in(root.scope(FILE_SCOPE), Lookup { from: unit, name: &name, want: unbound.want });
+    meaning.is_found().then_some(meaning)
 }
 
 /// A value of an associated type.

@@ -410,7 +410,14 @@ async fn run(carts: Vec<Cart>, boxed: Boxed) {
     run! { let (next, _): (u8, u8) = pair(); drop(next); }
     run! { let next = || next(); } // <next>
     map! { next => 1 } // <next>
+    with!(boxed, mut next => { drop(next) });
+    each!(next in carts => drop(next));
+    with!(next => drop(next), next()); // <next>
 }
+#[instrument(fields(id = next.id))]
+fn traced(Json(next): Json<Order>) {}
+#[guarded(by = next)] // <next>
+fn guarded(order: Order) {}
 macro_rules! make { () => { fn made(next: u8) { drop(next) } } }
 "#;
     let fixture = Fixture::new(&[("src/lib.rs", source)]);
@@ -424,4 +431,16 @@ fn odd_tokens_in_a_macro_lose_no_call() {
         let source = format!("fn last() {{}}\nfn run() {{ odd!({} last() {{}}); }} // <last>\n", odd.repeat(3_000));
         Fixture::new(&[("src/lib.rs", source)]).check("last", "last");
     }
+}
+
+#[test]
+fn a_name_that_the_root_gives_to_a_crate_is_known_in_all_its_modules() {
+    let fixture = Fixture::new(&[
+        ("measure/Cargo.toml", "[package]\nname = 'loom-units'\n"),
+        ("measure/src/lib.rs", "pub fn ell() {}\n"),
+        ("weave/src/lib.rs", "extern crate loom_units as units;\nmod cloth;\n"),
+        ("weave/src/cloth.rs", "fn cut() {\n    units::ell(); // <ell>\n}\n"),
+        ("dye/src/lib.rs", "fn mix() { units::ell(); }\n"),
+    ]);
+    fixture.check("ell", "ell");
 }

@@ -160,6 +160,7 @@ fn read(w: &mut Walker, mut tokens: &[Node]) -> Vec<ExprId> {
             "match" => binders::match_block(w, rest),
             "fn" => binders::function(w, rest),
             "|" if may_start_closure => binders::closure(w, rest),
+            _ if value.is_none() && first.kind() == "identifier" => binders::own_variable(w, *first, rest),
             _ => None,
         };
         may_start_closure = matches!(word, "," | ";" | "=" | "=>" | ":" | "&" | "move" | "return");

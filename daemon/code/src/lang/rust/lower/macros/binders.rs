@@ -10,6 +10,9 @@ use crate::syntax::lower::{Node, Walker};
 /// bounds how deep these can nest without brackets.
 const MAX_LOOKAHEAD: usize = 128;
 
+/// How far into one group of tokens a name is sought.
+const MAX_SEARCHED_BYTES: usize = 2_048;
+
 type Tokens<'a, 't> = &'a [Node<'t>];
 
 fn is_tree(token: &Node, opener: &str) -> bool {
@@ -124,6 +127,26 @@ pub fn closure<'a, 't>(w: &mut Walker, tokens: Tokens<'a, 't>) -> Option<Tokens<
     (bar.text() == "|").then(|| {
         w.scope = w.open(Some(w.scope), ScopeKind::Block);
         parameters(w, list, bar.end());
+        rest
+    })
+}
+
+/// A macro's own way to bind a name, as in `with!(cart => cart.total())` or `each!(cart in carts => ..)`. That the name
+/// recurs tells it from a key. It is bound in a new scope that the caller has to leave.
+pub fn own_variable<'a, 't>(w: &mut Walker, name: Node, tokens: Tokens<'a, 't>) -> Option<Tokens<'a, 't>> {
+    let [mark, rest @ ..] = tokens else { return None };
+    if !matches!(mark.text(), "=>" | "in") || name.text().starts_with(char::is_uppercase) {
+        return None;
+    }
+    let spells_name = |token: &Node| {
+        let start = &token.text().as_bytes()[..token.text().len().min(MAX_SEARCHED_BYTES)];
+        start
+            .split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && *byte != b'_')
+            .any(|word| word == name.text().as_bytes())
+    };
+    until(rest, &[",", ";"]).0.iter().any(spells_name).then(|| {
+        w.scope = w.open(Some(w.scope), ScopeKind::Block);
+        w.declare(name, UNKNOWN, 0);
         rest
     })
 }
