@@ -19,7 +19,10 @@ pub fn locate(files: &dyn Files, importer: &SourceFile, specifier: &str, _: u32)
         return package.and_then(|package| module_in(files, package, &path)).unwrap_or(Module::Unknown);
     }
     let (top, rest) = path.split_once('/').unwrap_or((&path, ""));
-    let plain = folders_around(importer).filter(|folder| !is_package(files, folder));
+    // What a manifest calls a package is one without an `__init__.py` too, and so is every folder in it.
+    let declared = SourceRoots::of(files);
+    let outside = folders_around(importer).position(|folder| declared.is_package(folder)).map_or(0, |at| at + 1);
+    let plain = folders_around(importer).skip(outside).filter(|folder| !is_package(files, folder));
     let roots: Vec<String> = plain.flat_map(|folder| [folder.to_owned(), below(folder, "src")]).collect();
     if let Some(file) = roots.iter().find_map(|root| file_in(files, root, &path).filter(|file| file != importer)) {
         return Module::File(file);
@@ -34,7 +37,10 @@ pub fn locate(files: &dyn Files, importer: &SourceFile, specifier: &str, _: u32)
     };
     // A project of the same repository that has no manifest.
     let is_visible = |file: &SourceFile| importer.may_see(file);
-    let is_top = |path: &str| parent(path).is_some_and(|folder| !is_package(files, folder));
+    let is_top = |path: &str| {
+        let mut around = std::iter::successors(parent(path), |folder| parent(folder));
+        parent(path).is_some_and(|folder| !is_package(files, folder)) && !around.any(|it| declared.is_package(it))
+    };
     let packages = packages(files);
     let packages =
         packages.0.get(top).into_iter().flatten().filter(|init| is_top(init.path.folder()) && is_visible(init));
@@ -76,7 +82,9 @@ fn in_projects(files: &dyn Files, importer: &SourceFile, top: &str, path: &str) 
         |root: &SourceRoot| !root.package.is_empty() || is_namespace(files, &below(root.folder.as_str(), top));
     let shared = roots.iter().filter(|root| root.is_shared && (roots.len() == 1 || is_portion(root)));
     let own: Vec<Module> = own.rev().filter_map(module).filter(is_visible).collect();
-    let shared: Vec<Module> = shared.filter_map(module).filter(is_visible).collect();
+    let mut shared: Vec<Module> = shared.filter_map(module).filter(is_visible).collect();
+    // A project may have one package in two roots: `src`, and the `src/corp` that its manifest names.
+    shared.dedup_by(|a, b| matches!((a, b), (Module::File(a), Module::File(b)) if a == b));
     let is_file = |module: &&Module| matches!(module, Module::File(_));
     let mut shared_files = shared.iter().filter(is_file);
     match (own.iter().find(is_file), shared_files.next(), shared_files.next()) {

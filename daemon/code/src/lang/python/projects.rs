@@ -9,7 +9,7 @@ use toml::Value;
 
 use crate::model::{Name, RelPath, Text};
 use crate::resolve::layout::{Manifest, manifests};
-use crate::resolve::paths::parent;
+use crate::resolve::paths::{last_part, parent};
 use crate::resolve::{Files, ManifestCheck};
 
 /// The settings of `pyproject.toml` that name the folders which hold a project's packages.
@@ -66,6 +66,12 @@ impl SourceRoots {
             let bytes = by_top.values().map(|roots| size_of::<Name>() + size_of_val(&roots[..])).sum();
             (SourceRoots(by_top), bytes)
         })
+    }
+
+    /// Whether a manifest names a folder as the package of that name.
+    pub fn is_package(&self, folder: &str) -> bool {
+        let name = last_part(folder);
+        self.holding(name).iter().any(|root| root.package == name && root.folder.as_str() == folder)
     }
 
     pub fn holding(&self, top: &str) -> &[SourceRoot] {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::arguments;
 use super::modules::submodule_of;
 use crate::model::RelPath;
-use crate::model::uses::{Binding, BindingKind, Expr, ExprId, MEMBER_ONLY, ScopeKind};
+use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, MEMBER_ONLY, ScopeKind};
 use crate::resolve::{Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, Value, Want};
 
 pub struct Rules;
@@ -27,7 +27,10 @@ impl SpecialRules for Rules {
 
     fn missing_in_module(&self, resolver: &mut Resolver, lookup: Lookup, module: ScopeRef) -> Option<Meaning> {
         let path = &resolver.unit(module.unit).file.path;
-        (path.stem() == "__init__").then(|| submodule(resolver, lookup, path.folder()))
+        // A stub declares what its module makes as it runs, as the modules of protobuf do.
+        let stub = resolver.files.file(&format!("{path}i")).map(|stub| resolver.load(&stub).scope(FILE_SCOPE));
+        let declared = stub.map(|stub| resolver.declared_in(stub, lookup)).filter(Meaning::is_found);
+        declared.or_else(|| (path.stem() == "__init__").then(|| submodule(resolver, lookup, path.folder())))
     }
 
     fn in_folder(&self, resolver: &mut Resolver, lookup: Lookup, folder: &RelPath) -> Option<Meaning> {

@@ -389,6 +389,7 @@ fn each_kind_of_manifest_names_its_source_roots() {
         ("pyproject.toml", "[tool.setuptools.package-dir]\ncorp = 'code'", "code/geo.py"),
         ("pyproject.toml", "[tool.poetry]\npackages = [{include = 'corp', from = 'code'}]", "code/corp/geo.py"),
         ("pyproject.toml", "[tool.hatch.build.targets.wheel]\npackages = ['code/corp']", "code/corp/geo.py"),
+        ("pyproject.toml", "[tool.hatch.build.targets.wheel]\npackages = ['src/corp']", "src/corp/geo.py"),
         ("setup.cfg", "[options]\r\npackage_dir =\r\n    =code\r\n", "code/corp/geo.py"),
         ("setup.cfg", "[options.packages.find]\nwhere = code", "code/corp/geo.py"),
         ("setup.py", "setup(package_dir={\n'corp.geo': 'code'})", "code/__init__.py"),
@@ -527,4 +528,24 @@ fn an_unknown_wrapper_gives_leads() {
     let shop = "def tax(): ...\nvat = partial(tax, 1)  # <tax>\nduty = cached(vat)\nloop = again(loop, tax)  # <tax>\n";
     let till = "from shop import duty, vat\nvat()  # <tax?>\nduty()  # <tax?>\nduty.clear()\n";
     Fixture::new(&[("shop.py", shop), ("till.py", till)]).check("tax", "tax");
+}
+
+#[test]
+fn a_module_of_a_declared_namespace_hides_no_library_from_its_neighbours() {
+    let user = "import random\nfrom plugs import random as own\nrandom.choice()\nown.choice()  # <choice>\n";
+    let fixture = Fixture::new(&[
+        ("pyproject.toml", "[tool.poetry]\npackages = [{include = 'plugs'}]"),
+        ("plugs/random.py", "def choice(): ...\n"),
+        ("plugs/formats/json/__init__.py", "def dumps(): ...\n"),
+        ("plugs/play.py", &format!("{user}import json\njson.dumps()\n")),
+    ]);
+    fixture.check("choice", "choice");
+    fixture.check("dumps", "dumps");
+}
+
+#[test]
+fn a_stub_has_the_names_that_its_module_does_not_spell() {
+    let user = "from cart_pb2 import Cart\nCart()  # <cart>\n";
+    Fixture::new(&[("cart_pb2.py", "build(globals())\n"), ("cart_pb2.pyi", "class Cart: ...\n"), ("till.py", user)])
+        .check("Cart", "cart");
 }
