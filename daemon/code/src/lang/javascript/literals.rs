@@ -1,31 +1,32 @@
 //! What an object literal is expected to be, and which members of that its keys supply.
 
+use super::components::{self, Field};
 use crate::model::uses::{Expr, ExprId};
+use crate::model::{Symbol, SymbolKind};
 use crate::resolve::library::{self, Shape};
 use crate::resolve::{Lookup, Meaning, Resolver, Unit, Value};
 
-/// The types of React's components, whose type argument is that of their one parameter.
-const COMPONENTS: &[&str] = &["FC", "FunctionComponent", "ComponentType", "Component", "PureComponent"];
-
 /// A value of the type that `callee` declares for one of its arguments.
 pub fn expected(resolver: &mut Resolver, unit: &Unit, callee: ExprId, argument: usize) -> Value {
-    let properties = |class: &Value| {
-        let is_component = argument == 0 && class.library_name().is_some_and(|name| COMPONENTS.contains(&name));
-        is_component.then(|| library::held(class, 0))
-    };
+    if let Expr::Member { of, name, .. } = unit.uses().expr(callee)
+        && (unit.uses().names.get(name), argument) == ("setState", 0)
+        && let component = resolver.value(unit, of)
+        && let Some(state) = components::declared(resolver, &component, Field::State)
+    {
+        return state;
+    }
     resolver.value(unit, callee).map(|callee| match callee {
         Value::Function(..) => parameter(resolver, callee, argument),
-        Value::Type(_) => {
-            let ancestors = callee.classes().next().map(|class| resolver.ancestors(class));
-            ancestors.iter().flat_map(|all| all.iter()).find_map(properties).unwrap_or_else(|| {
-                resolver.constructors_of(unit, callee).value().map(|it| parameter(resolver, it, argument))
-            })
-        }
-        Value::Foreign(method, holder) if holder.shape().is_some() => match (method.as_str(), argument) {
-            ("push" | "unshift" | "add", _) | ("set", 1) => library::item(holder),
+        Value::Foreign(method, owner) => match (method.as_str(), argument) {
+            ("push" | "unshift" | "add", _) | ("set", 1) if owner.shape().is_some() => library::item(owner),
             _ => Value::Unknown,
         },
-        _ => properties(callee).unwrap_or(Value::Unknown),
+        _ if argument == 0
+            && let Some(properties) = components::declared(resolver, callee, Field::Properties) =>
+        {
+            properties
+        }
+        _ => resolver.constructors_of(unit, callee).value().map(|it| parameter(resolver, it, argument)),
     })
 }
 
@@ -47,7 +48,16 @@ pub fn key(resolver: &mut Resolver, lookup: Lookup, of: ExprId) -> Meaning {
             _ => Meaning::missing(),
         });
     }
-    // Of `A & B` or `A | B`, one has the key.
+    // Where the type is that of another literal, the key is no use of what that one was given.
+    for found in &mut meaning.found {
+        let is_member =
+            |it: &Symbol| it.name == lookup.name && matches!(it.kind, SymbolKind::Field | SymbolKind::Method);
+        found.symbol = found.symbol.filter(|&symbol| is_member(resolver.symbol(symbol)));
+    }
+    // Of `A & B` or `A | B`, one has the key. If several do, a value that is not followed may choose among them.
+    if meaning.symbols().nth(1).is_some() {
+        return Meaning { is_open: false, ..meaning.undecided() };
+    }
     Meaning { is_open: meaning.is_open && meaning.found.iter().all(|it| it.symbol.is_none()), ..meaning }
 }
 

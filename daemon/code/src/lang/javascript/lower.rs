@@ -182,9 +182,19 @@ fn key<'t>(w: &mut Walker, node: Option<Node<'t>>) -> Option<Node<'t>> {
 fn member_value(w: &mut Walker, node: Option<Node>, owner: Option<ScopeId>) -> (BindingKind, ExprId) {
     match node {
         Some(node) if node.kind() == "function_expression" => (BindingKind::Variable, named_expression(w, node, owner)),
-        Some(node) if node.kind() == "identifier" => (BindingKind::Alias, w.name(node)),
+        Some(node) if node.kind() == "identifier" => named_value(w, node),
         _ => (BindingKind::Variable, w.visit(node)),
     }
+}
+
+/// A member that is given a name of the file is another name for that. Of a function's variable it holds only a copy.
+fn named_value(w: &mut Walker, name: Node) -> (BindingKind, ExprId) {
+    (if is_local(w, name) { BindingKind::Variable } else { BindingKind::Alias }, w.name(name))
+}
+
+fn is_local(w: &mut Walker, name: Node) -> bool {
+    let is_function = |kind| matches!(kind, ScopeKind::Function(_));
+    w.scope_binding(name.text()).is_some_and(|home| w.enter(home, |w| w.enclosing(is_function).is_some()))
 }
 
 /// The value of a declaration: of its type if it has one, else of what it is set to.
@@ -209,11 +219,11 @@ fn pattern(w: &mut Walker, node: Option<Node>, value: ExprId, kind: BindingKind)
     let Some(node) = node else { return };
     let usage = if kind == BindingKind::Alias { Usage::Import } else { Usage::Value };
     match node.kind() {
-        "identifier" => _ = w.define(node, kind, value),
+        "identifier" => part_of_pattern(w, node, kind, value),
         "object_pattern" => node.children().for_each(|property| pattern(w, Some(property), value, kind)),
         "shorthand_property_identifier_pattern" => {
             let member = w.member_at(value, node.text(), node.start(), usage);
-            w.define(node, BindingKind::Alias, member);
+            part_of_pattern(w, node, BindingKind::Alias, member);
         }
         "pair_pattern" => {
             let member = key(w, node.field("key")).map(|key| w.member_at(value, key.text(), key.start(), usage));
@@ -232,6 +242,12 @@ fn pattern(w: &mut Walker, node: Option<Node>, value: ExprId, kind: BindingKind)
         "rest_pattern" => pattern(w, node.first(), value, BindingKind::Variable),
         _ => _ = w.visit(node),
     }
+}
+
+/// A name that is a symbol has uses of its own, which an alias has not.
+fn part_of_pattern(w: &mut Walker, name: Node, kind: BindingKind, value: ExprId) {
+    let is_own = w.symbol_named_by(name).is_some() && !imports::is_import(w, value);
+    w.define(name, if is_own { BindingKind::Variable } else { kind }, value);
 }
 
 fn assignment(w: &mut Walker, node: Node) -> ExprId {
@@ -257,8 +273,7 @@ fn assignment(w: &mut Walker, node: Node) -> ExprId {
     }
     let home = (left.kind() == "identifier").then(|| w.scope_binding(left.text())).flatten();
     // To assign a local variable is no use of what that held.
-    let is_function = |kind| matches!(kind, ScopeKind::Function(_));
-    if home.is_none_or(|home| w.enter(home, |w| w.enclosing(is_function).is_none())) {
+    if home.is_none() || !is_local(w, left) {
         w.visit(left);
     }
     let value = w.visit(right);

@@ -1,5 +1,6 @@
 //! JavaScript, TypeScript and TSX, which share their modules, their library and most of their syntax.
 
+mod components;
 mod library;
 mod literals;
 mod lower;

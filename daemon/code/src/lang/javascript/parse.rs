@@ -28,13 +28,13 @@ pub fn parse(parser: &mut BoundedParser, source: &str) -> Option<Tree> {
 /// The grammar knows `import("a").B` only as a whole type. Where it is a part of one, it is shown a name instead.
 fn hide_imports_in_types(source: &str, hidden: &mut Cow<str>) {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)\b(keyof )?(import\(["'][\w@#$~./:-]+["']\))((?:\.[\w$]+)*)(\[|<|>\()?"#)
+        Regex::new(r#"(?-u)\b(keyof )?(import\(["'][\w@#$~./:-]+["']\))((?:\.[\w$]+)*)(\[|<|\s*>\()?"#)
             .expect("a valid pattern")
     });
     for found in IMPORT.captures_iter(source) {
         let (Some(import), members) = (found.get(2), &found[3]) else { continue };
         let is_part = match found.get(4).map(|next| next.as_str()) {
-            Some(">(") => true,
+            Some(next) if next.ends_with(">(") => true,
             Some(_) => !matches!(members, "" | ".then" | ".catch"),
             None => false,
         };

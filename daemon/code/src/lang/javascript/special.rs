@@ -5,11 +5,20 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::modules::{nuxt, platform_variants};
-use super::{literals, stores};
+use super::{components, literals, stores};
+use crate::model::Words;
 use crate::model::uses::{Binding, DEFAULT_EXPORT, Expr, ExprId, FILE_SCOPE, List, MEMBER_ONLY, ScopeKind};
 use crate::resolve::{
     Lookup, Meaning, Module, Operator, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, UnitId, Value, Want,
 };
+
+const GLOBAL_OBJECTS: Words = &["window", "globalThis", "global"];
+/// The objects that browsers and Node keep in those, besides classes.
+#[rustfmt::skip]
+const HOST_OBJECTS: Words = &[
+    "caches", "console", "crypto", "customElements", "document", "history", "indexedDB", "localStorage", "location",
+    "navigator", "performance", "process", "screen", "sessionStorage", "visualViewport",
+];
 
 #[derive(Default)]
 struct Variants(FxHashMap<UnitId, Vec<UnitId>>);
@@ -17,13 +26,15 @@ struct Variants(FxHashMap<UnitId, Vec<UnitId>>);
 pub struct Rules;
 
 impl SpecialRules for Rules {
-    fn member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, _: &Value) -> Option<Meaning> {
+    fn member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
         Some(match (of, lookup.name) {
             (Value::Module(module), _) if module.scope == FILE_SCOPE => in_module_or_variant(resolver, lookup, *module),
             (Value::Type(object), "prototype") => Meaning::of((**object).clone()),
             (Value::Function(place, _), "prototype") => Meaning::of(Value::Object(*place, Rc::default())),
             (Value::Function(..), "call" | "apply") => Meaning::of(of.clone()),
             (Value::Function(..), "bind") => Meaning::default(),
+            (Value::Object(..), _) => return components::member(resolver, lookup, of, receiver),
+            _ if may_be_stored_in_global(of) => Meaning::missing(),
             _ => return stores::member(of, lookup.name),
         })
     }
@@ -51,7 +62,12 @@ impl SpecialRules for Rules {
     }
 
     fn call(&self, resolver: &mut Resolver, unit: &Unit, callee: ExprId, arguments: List) -> Option<Value> {
-        stores::call(resolver, unit, callee, arguments)
+        match resolver.value(unit, callee) {
+            Value::Foreign(name, class) if name == "assign" && class.library_name() == Some("Object") => {
+                Some(Value::union(resolver.values(unit, arguments).iter().cloned()))
+            }
+            _ => stores::call(resolver, unit, callee, arguments),
+        }
     }
 
     fn missing_in_module(&self, resolver: &mut Resolver, lookup: Lookup, module: ScopeRef) -> Option<Meaning> {
@@ -90,6 +106,20 @@ pub fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Me
         Some((home, _)) if meaning.symbols().all(|(other, _)| other == home) => meaning,
         _ => resolver.unbound_foreign(unit, unbound),
     }
+}
+
+/// Whether a path such as `window.app.cart` may lead to an object that our code has put there.
+fn may_be_stored_in_global(mut path: &Value) -> bool {
+    while let Value::Foreign(field, owner) = path {
+        if let Value::Foreign(global, start) = &**owner
+            && **start == Value::Nothing
+        {
+            let is_hosts = field.starts_with(char::is_uppercase) || HOST_OBJECTS.contains(&field.as_str());
+            return GLOBAL_OBJECTS.contains(&global.as_str()) && !is_hosts;
+        }
+        path = owner;
+    }
+    false
 }
 
 /// A bundler may take `share.ios.ts` in place of `share.ts`, so what such a file exports gets the uses as leads.

@@ -1,4 +1,4 @@
-//! The stores of Zustand and Pinia, whose members are those of an object that their maker is given.
+//! The stores of Zustand and Pinia and the slices of Redux, whose members are those of an object that their maker is given.
 //!
 //! A store is used through a hook, which is kept here as a method of a holder of the store's state. The library's model
 //! can then say what the hook passes to a selector.
@@ -16,6 +16,8 @@ pub const STORE: &str = "store";
 pub const SELECT: &str = "select";
 /// A hook that gives the state, whatever it is passed.
 const GET: &str = "getState";
+/// No hook, but a slice: its state is the object of its reducers, each of which has an action of its name.
+const SLICE: &str = "slice";
 const ZUSTAND_MAKERS: Words = &["create", "createStore", "createWithEqualityFn"];
 
 fn hook(name: &str, state: Value) -> Value {
@@ -29,7 +31,11 @@ fn as_hook(value: &Value) -> Option<(&str, Value)> {
 }
 
 pub fn member(of: &Value, name: &str) -> Option<Meaning> {
-    as_hook(of).filter(|_| name == GET).map(|(_, state)| Meaning::of(hook(GET, state)))
+    match (as_hook(of)?, name) {
+        ((SLICE, reducers), "actions") => Some(Meaning::of(reducers)),
+        ((_, state), GET) => Some(Meaning::of(hook(GET, state))),
+        _ => None,
+    }
 }
 
 /// What a call gives that makes a store or uses one.
@@ -49,6 +55,11 @@ pub fn call(resolver: &mut Resolver, unit: &Unit, callee: ExprId, arguments: Lis
                 _ => result_of(resolver, definition),
             };
             Some(hook(GET, state))
+        }
+        ("createSlice", &[options]) if callee.library_module()?.starts_with("@reduxjs/toolkit") => {
+            let (options, lookup) =
+                (resolver.value(unit, options), Lookup { from: unit, name: "reducers", want: Want::Value });
+            Some(hook(SLICE, resolver.find_member(lookup, &options).value()))
         }
         _ if !is_zustand_maker(&callee) => None,
         // `create<State>()(..)`

@@ -372,6 +372,9 @@ let open: typeof import("./db").connect; // <connect>
 declare const db: typeof import("./db");
 db.connect(); // <connect>
 mock<typeof import("./db")>();
+mock<
+  typeof import("./db")
+>();
 let other: import("./other").Row;
 "#;
     let db = "export interface Row { save(): void }\nexport interface Page<T> {}\nexport function connect() {}\n";
@@ -407,6 +410,8 @@ async function usual(): Promise<Options> { return { size: 1 } } // <size>
 const short = (): Options => ({ size: 1 }); // <size>
 const checked = { size: 1 } satisfies Options; // <size>
 function send(anything: any) { anything({ size: 1 }) } // <size?>
+const rows = [{ start: open }];
+rows.push({ start: other });
 other({ size: 1 });
 plot({ size: 1 });
 <input size={1} />;
@@ -415,6 +420,7 @@ plot({ size: 1 });
     fixture.check("Options.size", "size");
     fixture.check("Cart.total", "total");
     fixture.check_implementations("Hook.run", "run");
+    assert_eq!(fixture.uses("open").0.len(), 5);
 }
 
 #[test]
@@ -461,4 +467,91 @@ route("/", Page); // <page?>
 server.listen();
 "#;
     Fixture::new(&[("Page.jsx", page), ("routes.jsx", routes)]).check("Page", "page");
+}
+
+#[test]
+fn an_action_of_a_slice_is_a_use_of_its_reducer() {
+    let cart = r#"import { createSlice } from "@reduxjs/toolkit";
+const cart = createSlice({ name: "cart", reducers: { add(state) {} } });
+const list = createSlice({ name: "list", reducers: { add(state) {} } });
+export const { add } = cart.actions; // <add>
+list.actions.add();
+"#;
+    let page = "import { add } from './cart';\ndispatch(add()); // <add> <action>\n";
+    let fixture = Fixture::new(&[("cart.ts", cart), ("page.ts", page)]);
+    fixture.check("cart.ts:2:add", "add");
+    fixture.check("cart.ts:4:add", "action");
+}
+
+#[test]
+fn a_key_that_several_types_of_a_union_have_is_a_lead_to_each() {
+    let source = r#"
+interface Dot { kind: "dot"; size: number }
+interface Line { kind: "line" }
+function draw(shape: Dot | Line) {}
+draw({ kind: "dot", size: 1 }); // <kind?> <size>
+"#;
+    let fixture = Fixture::new(&[("draw.ts", source)]);
+    fixture.check("Line.kind", "kind");
+    fixture.check("Dot.size", "size");
+}
+
+#[test]
+fn a_literal_copies_a_local_value_and_passes_on_a_local_function() {
+    let source = r#"
+interface Options { size: number }
+function open(options: Options) {
+  const { size } = options; // <size>
+  function close() {}
+  return { size, stop: close }; // <size> <close>
+}
+open(usual).size;
+open(usual).stop(); // <close>
+"#;
+    let fixture = Fixture::new(&[("shop.ts", source)]);
+    fixture.check("Options.size", "size");
+    fixture.check("close", "close");
+}
+
+#[test]
+fn a_component_has_the_properties_and_the_state_that_it_declares() {
+    let source = r#"
+import React from "react";
+interface Props { size: number }
+interface State { size: number }
+class Till extends React.Component<Props, State> {
+  state = { size: 1 };
+  grow() {
+    this.props.size; // <props>
+    this.state.size; // <state>
+    this.setState({ size: 2 }); // <state>
+  }
+}
+<Till size={1} />; // <props>
+"#;
+    let fixture = Fixture::new(&[("Till.tsx", source)]);
+    fixture.check("Props.size", "props");
+    fixture.check("State.size", "state");
+}
+
+#[test]
+fn an_object_has_the_members_that_are_assigned_to_it() {
+    let source = r#"
+function Item() {}
+const Menu = Object.assign(() => null, { Item }); // <item>
+<Menu.Item />; // <item>
+"#;
+    Fixture::new(&[("Menu.jsx", source)]).check("Item", "item");
+}
+
+#[test]
+fn what_the_global_object_holds_may_be_ours() {
+    let source = r#"
+class Cart { reload() {} }
+const { app } = window;
+app.cart.reload(); // <reload?>
+globalThis.cart.reload(); // <reload?>
+window.location.reload();
+"#;
+    Fixture::new(&[("cart.js", source)]).check("reload", "reload");
 }

@@ -1,6 +1,6 @@
 //! Lowers object literals and the attributes of JSX, which supply the members of whatever type is expected of them.
 
-use super::{key, member_value, wrappers};
+use super::{key, member_value, named_value, wrappers};
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Outline, Walker};
 
@@ -42,8 +42,8 @@ pub fn object(w: &mut Walker, node: Node) -> ExprId {
                 }
                 "shorthand_property_identifier" => {
                     supply(w, declared, child, child);
-                    let value = w.name(child);
-                    w.define(child, BindingKind::Alias, value);
+                    let (kind, value) = named_value(w, child);
+                    w.define(child, kind, value);
                 }
                 "spread_element" => {}
                 _ => {
