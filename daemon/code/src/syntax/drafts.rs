@@ -9,7 +9,7 @@ const MAX_NAME_BYTES: usize = 200;
 const MAX_SIGNATURE_BYTES: usize = 4_096;
 
 /// Where a definition stands.
-pub struct Draft {
+pub struct SymbolDraft {
     pub kind: SymbolKind,
     pub name: Span,
     pub owner: Option<Name>,
@@ -22,7 +22,7 @@ pub struct Draft {
 
 /// One public symbol for each draft. They are in the order of their start, and are documented by the line comments
 /// directly above them.
-pub fn symbols(syntax: &Syntax, text: &Text, drafts: &[Draft]) -> Vec<Symbol> {
+pub fn symbols(syntax: &Syntax, text: &Text, drafts: &[SymbolDraft]) -> Vec<Symbol> {
     let (mut symbols, mut scopes) = (Vec::<Symbol>::new(), Vec::new());
     for (at, draft) in drafts.iter().enumerate() {
         let docs = match symbols.last() {

@@ -8,6 +8,8 @@ use crate::model::SymbolKind;
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker};
 
+/// The value of a variable that folders beside its own can see, as they see an option.
+const SHARED: &str = "shared";
 /// In these, a bare word is a variable.
 const CONDITIONS: [&str; 3] = ["if", "elseif", "while"];
 /// In these, every argument is a target or a keyword.
@@ -26,7 +28,13 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             let name = names.next();
             let function = w.function(|w, _| {
                 names.for_each(|parameter| w.declare(parameter, UNKNOWN, 0));
-                w.descend(node.child("body"));
+                // A macro sets the variables of its caller, and only those that `set` finds in a function are local.
+                let body = node.child("body");
+                if node.kind() == "macro_def" {
+                    w.within(ScopeKind::Block, |w| w.descend(body))
+                } else {
+                    w.descend(body)
+                };
             });
             name.inspect(|name| w.bind_at(FILE_SCOPE, (name.text(), name.start()), BindingKind::Function, function, 0));
             UNKNOWN
@@ -50,7 +58,8 @@ fn command(w: &mut Walker, node: Node) -> ExprId {
         w.name_at(name.text(), name.start(), Usage::Call);
     }
     let (command, mut before) = (name.text().to_ascii_lowercase(), "");
-    let leaves_function = || arguments(node).any(|it| matches!(it.text(), "PARENT_SCOPE" | "CACHE"));
+    let leaves_scope = command != "set" || arguments(node).any(|it| matches!(it.text(), "PARENT_SCOPE" | "CACHE"));
+    let is_in_function = matches!(w.kind_of(w.scope), ScopeKind::Function(_));
     for (argument, place) in arguments(node).zip(0..) {
         let (word, at) = (argument.text(), argument.start());
         let is_word = word.chars().all(|it| it.is_alphanumeric() || "_.:+-".contains(it))
@@ -61,10 +70,12 @@ fn command(w: &mut Walker, node: Node) -> ExprId {
             }
             _ if let Some(symbol) = w.symbol_named_by(argument) => {
                 let kind = if symbol.kind == SymbolKind::Module { BindingKind::Type } else { BindingKind::Variable };
-                w.bind_at(FILE_SCOPE, (word, at), kind, UNKNOWN, 0);
+                let value =
+                    if leaves_scope && kind == BindingKind::Variable { w.builtin(SHARED, &[]) } else { UNKNOWN };
+                w.bind_at(FILE_SCOPE, (word, at), kind, value, 0);
             }
             _ if !is_word => targets_in_expressions(w, argument),
-            ("set" | "foreach", 0) if w.scope != FILE_SCOPE && !leaves_function() || command == "foreach" => {
+            ("set" | "foreach", 0) if is_in_function && !leaves_scope || command == "foreach" => {
                 w.declare(argument, UNKNOWN, node.end());
             }
             (command, _) => match usage_of(command, place, before) {

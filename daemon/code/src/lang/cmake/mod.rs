@@ -5,7 +5,7 @@ mod lower;
 mod tests;
 
 use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
-use crate::model::uses::{Binding, BindingKind, Usage};
+use crate::model::uses::{Binding, BindingKind, UNKNOWN, Usage};
 use crate::model::{RelPath, SymbolKind, Text, Words};
 use crate::resolve::layout::file_by_path;
 use crate::resolve::library::Library;
@@ -110,11 +110,12 @@ impl SpecialRules for Rules {
         true
     }
 
-    /// The variables of a `CMakeLists.txt` are those of its folder and the folders below.
+    /// The variables of a `CMakeLists.txt` are those of its folder and the folders below, unless it shares them.
     fn offer(&self, lookup: Lookup, unit: &Unit, _: Option<&str>, offered: &mut Vec<Binding>) {
         let path = &unit.file.path;
         let is_above = || path.parent().is_some_and(|folder| lookup.from.file.path.is_under(&folder));
-        offered.retain(|it| it.kind != BindingKind::Variable || path.file_name() != "CMakeLists.txt" || is_above());
+        let is_own = |it: &Binding| it.kind == BindingKind::Variable && it.value == UNKNOWN;
+        offered.retain(|it| !is_own(it) || path.file_name() != "CMakeLists.txt" || is_above());
     }
 
     /// A file that sets a variable may also read what others have put there.

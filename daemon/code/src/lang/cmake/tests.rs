@@ -57,3 +57,17 @@ set(own 1)
 fn a_template_for_a_header_is_no_script() {
     assert_eq!(Language::detect(&RelPath::parse("config.h.cmake").unwrap(), &Text::new("")), None);
 }
+
+#[test]
+fn a_variable_leaves_its_folder_or_macro() {
+    let flags =
+        "set(FLAGS a)\nset(LIBS a)\nmacro(add)\n  set(FLAGS b) # <flags>\n  message(${FLAGS}) # <flags>\nendmacro()\n";
+    let fixture = Fixture::new(&[
+        ("cmake/Flags.cmake", flags),
+        ("core/CMakeLists.txt", "set(LIBS m PARENT_SCOPE)\noption(FAST \"\" ON)\n"),
+        ("app/CMakeLists.txt", "message(${LIBS}) # <libs?>\nif(FAST) # <fast>\nendif()\n"),
+    ]);
+    for (symbol, tag) in [("FLAGS", "flags"), ("core/CMakeLists.txt:LIBS", "libs"), ("FAST", "fast")] {
+        fixture.check(symbol, tag);
+    }
+}

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::model::{FileFacts, Name, Parse, Span, SymbolIndex, SymbolKind, Text, Words};
-use crate::syntax::drafts::{self, Draft};
+use crate::syntax::drafts::{self, SymbolDraft};
 use crate::syntax::{Grammar, Syntax, parse};
 
 /// Deeper keys are not listed.
@@ -30,7 +30,7 @@ pub fn facts(grammar: &Grammar, syntax: &Syntax, text: &Text) -> FileFacts {
         if let Some(Heading { name, owner, signature }) = if is_item { label(text, node) } else { key(text, node) } {
             // A handle outlasts a change of the value, so no signature goes into it.
             let span = Span { start: node.start_byte() as u32, end: end_of(text, node).max(signature.end) };
-            drafts.push(Draft { kind: SymbolKind::Key, name, owner, parent, span, signature_end: span.start });
+            drafts.push(SymbolDraft { kind: SymbolKind::Key, name, owner, parent, span, signature_end: span.start });
             signatures.push(signature);
             (parent, depth) = (Some(drafts.len() as SymbolIndex - 1), depth + 1);
             inside = if is_item { unwrapped(node) } else { node };

@@ -24,7 +24,7 @@ pub fn json(parser: &mut BoundedParser, source: &str) -> Option<Tree> {
 /// Much YAML is a template, for Helm, Ansible or Rails. A tag is read as a word, or as nothing if it only steers.
 pub fn yaml(parser: &mut BoundedParser, source: &str) -> Option<Tree> {
     static TAGS: LazyLock<Regex> = LazyLock::new(|| {
-        let tag = r"(?:\{\{-?\s*/\*(?s:.*?)\*/\s*-?\}\}|\{\{[^}]*\}\}|\{%[^%]*%\}|<%[^%]*%>)";
+        let tag = r"(?:\{\{-?\s*/\*(?s:.*?)\*/\s*-?\}\}|\{\{.*?\}\}|\{%.*?%\}|<%.*?%>)";
         Regex::new(&format!(r"{tag}(?:[ \t]*{tag})*")).expect("a valid pattern")
     });
     // The grammar's scanner overruns its buffer, and ends the process, from 254 levels on. A column holds at most two.

@@ -118,3 +118,8 @@ fn deep_nesting_is_cut() {
     assert_eq!(keys("yaml", &format!("{}a", "- ".repeat(400))).symbols, []);
     assert_eq!(keys("json", &format!("{}1{}", "[".repeat(5_000), "]".repeat(5_000))).parse, Parse::GaveUp);
 }
+
+#[test]
+fn half_a_tag_hides_no_key() {
+    check_symbols("a.yaml", "open: '{{'\nkept: 1\nclose: '}}'\n", &["1-1 key open", "2-2 key kept", "3-3 key close"]);
+}

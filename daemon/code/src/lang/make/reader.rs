@@ -7,14 +7,14 @@ use regex::Regex;
 use crate::model::uses::{BindingKind, FILE_SCOPE, UNKNOWN, Usage};
 use crate::model::{FileFacts, Parse, Span, Surrounding, Surroundings, SymbolKind, Text};
 use crate::syntax::Syntax;
-use crate::syntax::drafts::{self, Draft};
+use crate::syntax::drafts::{self, SymbolDraft};
 use crate::syntax::lower::Walker;
 
 const MODIFIERS: [&str; 4] = ["export", "unexport", "override", "private"];
 
 struct MakefileReader<'t> {
     text: &'t Text,
-    drafts: Vec<Draft>,
+    drafts: Vec<SymbolDraft>,
     names: Vec<(Span, Usage)>,
     /// The words of values, and the arguments of another `make`. They may name targets.
     leads: Vec<Span>,
@@ -205,7 +205,7 @@ impl MakefileReader<'_> {
     }
 
     fn add(&mut self, kind: SymbolKind, name: Span, span: Span, signature_end: u32) {
-        self.drafts.push(Draft { kind, name, owner: None, parent: None, span, signature_end });
+        self.drafts.push(SymbolDraft { kind, name, owner: None, parent: None, span, signature_end });
     }
 
     fn uses(&mut self, words: &[Span], usage: Usage) {

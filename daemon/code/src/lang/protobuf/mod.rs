@@ -6,8 +6,10 @@ mod tests;
 
 use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::model::SymbolKind;
+use crate::model::uses::Usage;
 use crate::resolve::layout::file_by_path;
 use crate::resolve::library::Library;
+use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
     Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
     SpecialRules,
@@ -83,6 +85,12 @@ static SEMANTICS: Semantics = Semantics {
 struct Rules;
 
 impl SpecialRules for Rules {
+    /// The `money` of `money.v1.Cents` is a package, whatever fields have that name.
+    fn may_mean(&self, form: Form, candidate: &Candidate) -> Option<bool> {
+        let is_type = matches!(form.position, Position::Bare(Usage::Type | Usage::Qualifier));
+        (is_type && candidate.symbol.kind.is_value()).then_some(false)
+    }
+
     fn shares_names_with_other_languages(&self) -> bool {
         true
     }

@@ -59,3 +59,10 @@ message Cart {
     fixture.check("limit", "limit");
     fixture.check("cents", "cents");
 }
+
+#[test]
+fn a_package_is_no_field() {
+    let cart = "package shop.cart;\nmessage Cart {\n  bank.v1.Money bank = 1;\n}\n";
+    let fixture = Fixture::new(&[("bank.proto", "package shop.bank.v1;\nmessage Money {}\n"), ("cart.proto", cart)]);
+    assert_eq!(fixture.kinds("Cart.bank"), []);
+}

@@ -36,7 +36,12 @@ pub const LANGUAGES: &[Language] = &[Language {
         parts: Parts { kinds: &[SymbolKind::Variable, SymbolKind::Constant], words: &[], has_prototypes: false },
         constructor_names: &["initialize"],
         test_attributes: &[],
-        quirks: Quirks { unwrap_declarator: member_of_class, correct_symbol: unquote, ..Quirks::NONE },
+        quirks: Quirks {
+            unwrap_declarator: member_of_class,
+            correct_symbol: unquote,
+            own_header: |header, _| header.strip_suffix("<-").map(|name| name.trim_end().into()),
+            ..Quirks::NONE
+        },
     },
     semantics: &SEMANTICS,
     fragments: Fragments::WITHIN_FILE,

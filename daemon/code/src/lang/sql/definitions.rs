@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::tokens::{Kind, Token, end_of_path, is_at};
 use crate::model::{Name, Span, SymbolIndex, SymbolKind};
-use crate::syntax::drafts::Draft;
+use crate::syntax::drafts::SymbolDraft;
 
 /// How many tokens may stand between `CREATE` and what it creates, as in `OR REPLACE DEFINER = a@b VIEW`.
 const MAX_MODIFIERS: usize = 16;
@@ -13,10 +13,10 @@ struct Definitions<'a, 't> {
     tokens: &'a [Token<'t>],
     /// The place of the last end of a batch. Before it, a `;` ends no routine.
     last_break: usize,
-    drafts: Vec<Draft>,
+    drafts: Vec<SymbolDraft>,
 }
 
-pub(super) fn find(tokens: &[Token]) -> Vec<Draft> {
+pub(super) fn find(tokens: &[Token]) -> Vec<SymbolDraft> {
     let last_break = tokens.iter().rposition(|token| token.kind == Kind::Break).unwrap_or(0);
     let (mut found, mut at) = (Definitions { tokens, last_break, drafts: Vec::new() }, 0);
     while let Some(token) = tokens.get(at) {
@@ -108,7 +108,7 @@ impl Definitions<'_, '_> {
         let tokens = self.tokens;
         let span = Span { start: tokens[all.start].span.start, end: tokens[all.end - 1].span.end };
         let (name, signature_end) = (tokens[name].name_span(), tokens[header_end - 1].span.end);
-        self.drafts.push(Draft { kind, name, owner, parent, span, signature_end });
+        self.drafts.push(SymbolDraft { kind, name, owner, parent, span, signature_end });
     }
 
     /// The last part of the name that follows a keyword and any of the words `skipped`.
