@@ -98,7 +98,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         ],
         member_getters: &["send", "public_send", "__send__", "method"],
         module_loaders: &["const_get", "constantize", "Rails"],
-        application_starters: &["RAILS_ENV", "rails_helper", "ActionDispatch"],
+        application_starters: &["config/environment", "rails/test_help", "rspec/rails", "rails_helper"],
         subclass_finders: &["inherited", "subclasses", "descendants"],
         suite_setup: &["spec_helper", "rails_helper", "test_helper"],
         starts_programs: |name| matches!(name, "system" | "Open3" | "spawn"),
