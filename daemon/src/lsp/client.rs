@@ -149,7 +149,7 @@ impl Client {
     /// None if the notification says nothing about loading.
     fn is_loading_after(&mut self, AnyNotification { method, params, .. }: &AnyNotification) -> Option<bool> {
         match (self.readiness, method.as_str()) {
-            (Readiness::Progress, "$/progress") => {
+            (Readiness::Progress | Readiness::Indexed, "$/progress") => {
                 match params["value"]["kind"].as_str()? {
                     "begin" if self.complaint_token.as_ref() == Some(&params["token"]) => return None,
                     "begin" => self.unfinished.insert(params["token"].to_string()),
@@ -159,8 +159,8 @@ impl Client {
                 Some(!self.unfinished.is_empty())
             }
             (Readiness::Quiescent, "experimental/serverStatus") => Some(!params["quiescent"].as_bool()?),
-            (Readiness::IndexingEnded, "indexingStarted") => Some(true),
-            (Readiness::IndexingEnded, "indexingEnded") => Some(false),
+            (Readiness::Indexed, "indexingStarted") => Some(true),
+            (Readiness::Indexed, "indexingEnded") => Some(false),
             (Readiness::FilesFound, "window/logMessage") => {
                 let message = params["message"].as_str()?;
                 let has_counted = message.contains("Found ") && message.contains(" source file");

@@ -109,7 +109,8 @@ fn symbols(snapshot: &Snapshot, definitions: &[Definition]) -> Vec<pb::Symbol> {
 }
 
 fn file_outline(snapshot: &Snapshot, outline: SymbolOutline) -> Result<pb::FileOutline, LookupError> {
-    let (text, limitation) = (outline.text_if_shorter(snapshot)?, outline.limitation());
+    let text = outline.text_if_shorter(snapshot)?;
+    let limitation = if text.is_some() { outline.file.detailed_limitation() } else { outline.limitation() };
     let SymbolOutline { file, entries, .. } = outline;
     let pb::Symbol { path, handle, views, .. } = file_symbol(snapshot, &file);
     Ok(pb::FileOutline {

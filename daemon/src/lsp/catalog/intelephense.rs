@@ -12,7 +12,7 @@ pub(super) const SERVER: BuiltIn = BuiltIn {
     arguments: &["--stdio"],
     probe: None,
     install: "npm install -g intelephense",
-    readiness: Readiness::IndexingEnded,
+    readiness: Readiness::Indexed,
     project_files: &["composer.json", "composer.lock"],
     needs_confinement: false,
     prepare,
@@ -23,6 +23,8 @@ fn prepare(&Start { checkout, name, .. }: &Start) -> Result<Setup, String> {
     Ok(Setup {
         initialization_options: json!({ "storagePath": path_value(&checkout.project().cache_of(name)) }),
         settings: json!({ "intelephense": { "diagnostics": off, "telemetry": { "enabled": false } } }),
+        // It reads a changed file only after a pause, and points to its old lines until then.
+        lags_behind: true,
         // It keeps its licence below the home folder.
         has_private_home: true,
         ..Setup::default()

@@ -65,8 +65,8 @@ pub(super) enum Readiness {
     Quiescent,
     /// It has logged how many source files it found.
     FilesFound,
-    /// `indexingEnded` has followed the last `indexingStarted`.
-    IndexingEnded,
+    /// It has ended its first indexing, and any later one. It reports those with `$/progress` or with `indexingEnded`.
+    Indexed,
 }
 
 /// Tells a working program from a stub or an unfit version.
