@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use super::search::Import;
 use super::search::leads::{Candidate, Form};
 use super::{
     Candidates, Conformance, Meaning, Resolver, ScopeRef, SourceFile, Substitution, SymbolId, Unit, Value, Want,
@@ -83,6 +84,11 @@ pub trait SpecialRules: Sync {
     /// Whether a file belongs to the package that an import of its folder brings.
     fn is_importable(&self, _: &RelPath) -> bool {
         true
+    }
+
+    /// The files that a file depends on without an import that names them, each with a use that shows it.
+    fn implied_imports(&self, _: &mut Resolver, _: &Unit) -> Vec<Import> {
+        Vec::new()
     }
 
     /// Changes the bindings that `unit` adds under a name to the namespace at `path`.

@@ -24,6 +24,8 @@ impl Resolver<'_> {
             let new = self.imported_by(unit, expr).into_iter().filter(|file| seen.insert(file.path.clone()));
             imports.extend(new.map(|imported| Import { span, imported }));
         }
+        let implied = unit.rules.special.implied_imports(self, unit).into_iter();
+        imports.extend(implied.filter(|import| seen.insert(import.imported.path.clone())));
         imports.sort_by_key(|import| import.span);
         imports
     }
