@@ -2,7 +2,7 @@ using System.Text.RegularExpressions;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
 using Place = (string Path, int Line, string Name);
 
-/// <summary>The methods, constructors and local functions of a checkout, and the calls that Roslyn binds to each.</summary>
+/// <summary>The methods, constructors and local functions of a checkout, and the calls of each.</summary>
 class Key(string root)
 {
     readonly Dictionary<Place, HashSet<(string Path, int Line)>> functions = [];
@@ -30,7 +30,8 @@ class Key(string root)
                     AddCall(model.GetCollectionInitializerSymbolInfo(item), item.GetFirstToken(), "Add");
                 }
             }
-            foreach (var text in tree.GetRoot().DescendantTrivia().Where(it => it.IsKind(SyntaxKind.DisabledTextTrivia)))
+            var trivia = tree.GetRoot().DescendantTrivia();
+            foreach (var text in trivia.Where(it => it.IsKind(SyntaxKind.DisabledTextTrivia)))
             {
                 AddUnknown(tree.FilePath, LineOf(text.GetLocation()), text.ToString());
             }
@@ -57,11 +58,12 @@ class Key(string root)
                 line = it.Key.Line,
                 calls = it.Value.Select(call => new object[] { call.Path, call.Line }),
             }),
-            unknown = unknown.Where(it => names.Contains(it.Name)).Select(it => new object[] { it.Path, it.Line, it.Name }),
+            unknown = unknown.Where(it => names.Contains(it.Name))
+                .Select(it => new object[] { it.Path, it.Line, it.Name }),
         };
     }
 
-    /// <summary><c>new(..)</c> and an initializer do not spell the name of what they call, so that is implied.</summary>
+    /// <summary><c>new(..)</c> and an initializer only imply the name of what they call.</summary>
     void AddCall(SymbolInfo found, SyntaxToken word, string? implied)
     {
         var site = PlaceOf(word);

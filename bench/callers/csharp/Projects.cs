@@ -56,7 +56,7 @@ class Projects(string sdk, string[] references)
             .Append(Generated(project.GetItems("Using").Select(GlobalUsing)));
         var direct = Paths(project, "ProjectReference").Where(path => path.EndsWith(".csproj")).Select(Compile);
         var referenced = direct.OfType<Compilation>()
-            .SelectMany(other => other.References.OfType<CompilationReference>().Select(it => it.Compilation).Append(other))
+            .SelectMany(own => own.References.OfType<CompilationReference>().Select(it => it.Compilation).Append(own))
             .Distinct()
             .Select(other => other.ToMetadataReference());
         var name = project.GetPropertyValue("AssemblyName");

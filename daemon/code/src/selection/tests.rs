@@ -323,6 +323,18 @@ public class AuditAttribute : Attribute { public void Log() { } }
 }
 
 #[test]
+fn csharp_handlers_run_where_an_assembly_is_searched_or_the_application_starts() {
+    let test = |class: &str, body: &str| format!("class {class} {{ [Fact] void A() {{ {body}; }} }}");
+    Project::new(&[
+        ("src/Pay.cs", "class Payer : IRequestHandler<Pay> { public void Handle(Pay request) { } }".to_owned()),
+        ("tests/BusTests.cs", test("Bus", "services.AddMediatR(it => Find(it)) /* <Payer.Handle> */")),
+        ("tests/HostTests.cs", test("Host", "DistributedApplicationTestingBuilder.Create() /* <Payer.Handle> */")),
+        ("tests/GrpcTests.cs", test("Grpc", "TestServerCallContext.Create()")),
+    ])
+    .check(&["Payer.Handle"]);
+}
+
+#[test]
 fn the_nearest_test_comes_first_and_each_has_its_own_way() {
     let chain = crate::lang::tests::repeated(40, |step| format!("def step{}(): step{step}()", step + 1));
     let project = Project::new(&[

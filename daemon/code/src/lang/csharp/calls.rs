@@ -63,7 +63,7 @@ fn returned(
     let returns = resolver.value(&home, signature.returns);
     let mut learned = Substitution::default();
     if !open_parameters(resolver, function, context, &returns).is_empty() {
-        // The choice of the overload has learned from all arguments but the lambdas, whose bodies depend on that choice.
+        // The choice of the overload has learned from all arguments but the lambdas, whose bodies wait for it.
         let places = placed(resolver, unit, arguments, function).unwrap_or_default();
         for (&argument, place) in arguments.iter().zip(places) {
             let given = resolver.value(unit, argument);

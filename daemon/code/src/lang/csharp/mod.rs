@@ -3,6 +3,7 @@
 mod calls;
 mod conversions;
 mod extensions;
+mod imports;
 mod library;
 mod lower;
 mod members;
@@ -76,9 +77,9 @@ pub const LANGUAGES: &[Language] = &[Language {
     running: Running {
         protocol_methods: PROTOCOL_METHODS,
         member_getters: &["GetMethod", "GetMethods", "InvokeMember"],
-        module_loaders: &["Activator", "GetTypes"],
+        module_loaders: TYPE_FINDERS,
         starts_programs: |name| matches!(name, "Process"),
-        application_starters: &["WebApplicationFactory", "TestServer"],
+        application_starters: APPLICATION_STARTERS,
         ..Running::PLAIN
     },
 }];
@@ -87,6 +88,19 @@ pub const LANGUAGES: &[Language] = &[Language {
 #[rustfmt::skip]
 const PROTOCOL_METHODS: Words = &["Dispose", "DisposeAsync", "GetEnumerator", "GetAsyncEnumerator", "MoveNext",
     "MoveNextAsync", "GetAwaiter", "GetResult", "Deconstruct", "Slice", "Add", "this", "operator"];
+
+/// What makes objects of types that nothing names, mostly by searching an assembly for handlers or services.
+#[rustfmt::skip]
+const TYPE_FINDERS: Words = &["Activator", "GetTypes", "GetExportedTypes", "DefinedTypes", "ExportedTypes",
+    "AddMediatR", "AddMediator", "AddAutoMapper", "AddMaps", "AddValidatorsFromAssembly",
+    "AddValidatorsFromAssemblyContaining", "ApplyConfigurationsFromAssembly", "AddConsumers", "RegisterAssemblyTypes",
+    "RegisterAssemblyModules", "AddClasses"];
+
+/// Those of ASP.NET Core, Aspire, Alba and FastEndpoints, and the drivers of browsers.
+#[rustfmt::skip]
+const APPLICATION_STARTERS: Words = &["WebApplicationFactory", "TestServer(", "TestServer ", "TestServer>",
+    "DistributedApplicationTestingBuilder", "DistributedApplicationFactory", "AlbaHost", "AppFixture<", "Playwright",
+    "PageTest", "IWebDriver"];
 
 static GRAMMAR: Grammar =
     Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into(), parse::parse, include_str!("symbols.scm"), lower::lower);
@@ -106,7 +120,7 @@ static SEMANTICS: Semantics = Semantics {
     has_closed_namespaces: true,
     predeclared: &[],
     unbound: names::unbound,
-    modules: Modules::QUALIFIED_NAMES,
+    modules: Modules { other_names: imports::names, ..Modules::NONE },
     library: &library::LIBRARY,
     special: &special::Rules,
 };

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{calls, conversions, library, members, names, overloads, parts};
+use super::{calls, conversions, imports, library, members, names, overloads, parts};
 use crate::model::uses::{Binding, Expr, ExprId, List, Usage};
+use crate::resolve::search::Import;
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
     Candidates, Conformance, Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, Substitution, Unit, Value,
@@ -32,6 +33,10 @@ impl SpecialRules for Rules {
 
     fn parts(&self, resolver: &mut Resolver, class: ScopeRef) -> Option<Rc<[ScopeRef]>> {
         parts::of(resolver, class)
+    }
+
+    fn implied_imports(&self, resolver: &mut Resolver, unit: &Unit) -> Vec<Import> {
+        imports::implied(resolver, unit)
     }
 
     fn choose_body(&self, resolver: &mut Resolver, from: &Unit, candidates: &mut Candidates) -> Option<Meaning> {

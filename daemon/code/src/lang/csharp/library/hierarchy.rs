@@ -56,8 +56,9 @@ const BASES: &[(Words, Words)] = &[
 
 /// The types of libraries that convert to a string, a number or a date unasked.
 #[rustfmt::skip]
-const CONVERTING: Words = &["", "StringValues", "PathString", "LocalizedString", "RedisValue", "RedisKey", "RedisChannel",
-    "StringName", "NodePath", "LayerMask", "Half", "IntPtr", "UIntPtr", "NFloat", "Nullable", "TypeInfo"];
+const CONVERTING: Words = &["", "StringValues", "PathString", "LocalizedString", "RedisValue", "RedisKey",
+    "RedisChannel", "StringName", "NodePath", "LayerMask", "Half", "IntPtr", "UIntPtr", "NFloat", "Nullable",
+    "TypeInfo"];
 
 /// Nothing derives from it.
 pub fn is_sealed(name: &str) -> bool {

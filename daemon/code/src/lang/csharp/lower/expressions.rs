@@ -1,5 +1,5 @@
-//! Lowers the expressions of C#. Some take their type from where they stand, as `new()` and a lambda do, so each is read
-//! with a value of the type that is expected of it.
+//! Lowers the expressions of C#. Some take their type from where they stand, as `new()` and a lambda do, so each is
+//! read with a value of the type that is expected of it.
 
 use super::{
     ARITHMETIC, ATTRIBUTE, COLLECTION, INDEXER, RETURNED, declarations, has_modifier, initial_value, of_kind, operand,

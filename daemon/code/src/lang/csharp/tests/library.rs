@@ -67,3 +67,20 @@ class Till {
 "#,
     );
 }
+
+#[test]
+fn only_the_lambda_that_gets_an_element_is_given_one() {
+    check_totals(
+        r#"
+class Till {
+    void Pay(ConcurrentDictionary<int, Cart> map, IObservable<Cart> carts, Order order) {
+        map.AddOrUpdate(1, key => null, (key, old) => old.Total()); // <cart>
+        map.GetOrAdd(1, (key, state) => state.Total(), order); // <cart?> <order?>
+        carts.Subscribe(
+            cart => cart.Total(), // <cart>
+            error => error.Total()); // <cart?> <order?>
+    }
+}
+"#,
+    );
+}

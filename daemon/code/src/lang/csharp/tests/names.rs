@@ -1,4 +1,6 @@
 use super::{check_definitions, one};
+use crate::lang::tests::Fixture;
+use crate::resolve::{Files, Resolver};
 
 const PROJECT: &str = r#"<Project Sdk="Microsoft.NET.Sdk" />"#;
 
@@ -196,4 +198,20 @@ class Text {
 }
 "#;
     check_definitions(&[("a.cs", source)]);
+}
+
+#[test]
+fn a_file_imports_those_whose_types_and_extensions_it_uses() {
+    let fixture = Fixture::new(&[
+        ("Audit.cs", "namespace Shop;\nclass AuditAttribute : Attribute { }"),
+        ("Cart.cs", "namespace Shop;\nclass Cart { public Line First; }"),
+        ("Line.cs", "namespace Shop;\nclass Line { public int Price; }"),
+        ("Taxes.cs", "namespace Shop;\nstatic class Taxes { public static int Tax(this int price) => 0; }"),
+        ("Till.cs", "using Shop;\n[Audit] class Till { int Pay(Cart cart) => cart.First.Price.Tax(); }"),
+    ]);
+    let mut resolver = Resolver::new(&fixture);
+    let till = resolver.load(&fixture.file("Till.cs").unwrap());
+    let imported = Vec::from_iter(resolver.imports(&till).into_iter().map(|import| import.imported));
+    assert_eq!(Vec::from_iter(imported.iter().map(|file| file.path.as_str())), ["Audit.cs", "Cart.cs", "Taxes.cs"]);
+    assert!(imported.iter().all(|file| resolver.possible_importers(file).contains(&till.file)));
 }
