@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::INITIALIZER;
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Outline, Walker};
 
@@ -118,16 +119,30 @@ fn is_call_of(node: Node, function: &str) -> bool {
 fn call(w: &mut Walker, node: Node) -> ExprId {
     let first = node.inside("arguments").next();
     if let Some(name) = first.filter(|_| is_call_of(node, "require")).and_then(|it| it.field("content")) {
-        let module = w.module(name.text(), name.start(), Usage::Import);
-        return w.member_at(module, RETURNED, node.start(), Usage::Implied);
+        return required(w, node, name);
     }
     let callee = w.visit(node.field("name"));
+    if is_call_of(node, "pcall")
+        && first.is_some_and(|it| it.text() == "require")
+        && let Some(name) = node.inside("arguments").nth(1).and_then(|it| it.field("content"))
+    {
+        let module = required(w, node, name);
+        return w.tuple(&[UNKNOWN, module]);
+    }
     if !is_call_of(node, "setmetatable") {
+        if let Expr::Name { name, at, .. } | Expr::Member { name, at, .. } = w.expr(callee)
+            && w.spelling(name).starts_with(char::is_uppercase)
+        {
+            w.member_at(callee, INITIALIZER, at, Usage::Unspelled);
+        }
         return w.call(callee, node.inside("arguments"));
     }
     w.mark(callee, Usage::Call);
     let metatable = w.visit_all(node.inside("arguments").skip(1)).first().copied().unwrap_or(UNKNOWN);
-    let inherited = w.member_at(metatable, "__index", node.start(), Usage::Implied);
+    // A class that makes objects with itself for their metatable is its own `__index`, and so is each of its heirs.
+    let is_own_class = matches!(node.inside("arguments").nth(1), Some(it) if it.text() == "self");
+    let inherited =
+        if is_own_class { metatable } else { w.member_at(metatable, "__index", node.start(), Usage::Implied) };
     match first {
         Some(object) if object.kind() == "table_constructor" && has_functions(object) => {
             table(w, Some(object), None, &[inherited])
@@ -138,9 +153,14 @@ fn call(w: &mut Walker, node: Node) -> ExprId {
         }
         object => {
             let own = w.visit(object);
-            w.union(&[own, inherited])
+            if is_own_class { inherited } else { w.union(&[own, inherited]) }
         }
     }
+}
+
+fn required(w: &mut Walker, call: Node, name: Node) -> ExprId {
+    let module = w.module(name.text(), name.start(), Usage::Import);
+    w.member_at(module, RETURNED, call.start(), Usage::Implied)
 }
 
 fn has_functions(table: Node) -> bool {
@@ -152,6 +172,8 @@ fn table(w: &mut Walker, constructor: Option<Node>, name: Option<Node>, supertyp
     let class = w.class(Outline { name, supertypes, ..Outline::default() }, |w| {
         for field in constructor.into_iter().flat_map(Node::children) {
             match field.field("name").filter(|_| !field.has("[")) {
+                // A field that is nil is not there.
+                Some(_) if field.has("nil") => {}
                 Some(key) => {
                     let value = w.visit(field.field("value"));
                     w.define(key, kind_for(w, value), value);
@@ -237,6 +259,12 @@ fn assignment(w: &mut Walker, node: Node, owners: Option<&Owners>) -> ExprId {
         }
     }
     w.visit_all(sources);
+    // `ok, json = pcall(require, "json")`.
+    if let [(_, first), (_, second @ UNKNOWN)] = &mut variables[..]
+        && matches!(w.expr(*first), Expr::Tuple(_))
+    {
+        (*first, *second) = (UNKNOWN, w.part(*first, 1));
+    }
     let own_scope = node.has("local").then(|| open_rest_of_block(w));
     for (name, value) in variables {
         let kind = Some(kind_for(w, value)).filter(|&kind| kind != BindingKind::Alias || owners.is_some());
@@ -262,6 +290,16 @@ fn owner_value(w: &mut Walker, name: Node, source: Node) -> ExprId {
         "binary_expression" if source.first().is_some_and(|left| left.text() == name.text()) => {
             w.visit(source.first());
             source.last().map_or(UNKNOWN, |right| owner_value(w, name, right))
+        }
+        // `Gift = Cart:extend { wrapped = true }`.
+        "function_call"
+            if source.field("name").is_some_and(|callee| callee.kind() == "method_index_expression")
+                && let [fields] = Vec::from_iter(source.inside("arguments"))[..]
+                && fields.kind() == "table_constructor" =>
+        {
+            let callee = w.visit(source.field("name"));
+            let made = w.call(callee, []);
+            table(w, Some(fields), Some(name), &[made])
         }
         "function_call" if !is_call_of(source, "require") => {
             let made = w.visit(source);

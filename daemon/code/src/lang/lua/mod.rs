@@ -2,6 +2,7 @@
 
 mod lower;
 mod modules;
+mod special;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +12,8 @@ use crate::model::SymbolKind::{Constant, Field, Variable};
 use crate::model::{RelPath, Words};
 use crate::resolve::library::Library;
 use crate::resolve::{
-    Constructor, Exports, Extensions, Family, Locals, Lookup, Meaning, Modules, NameKinds, Overloading, Overriding,
-    Packages, Resolver, Semantics, SpecialRules, Value,
+    Constructor, Exports, Extensions, Family, Locals, Meaning, Modules, NameKinds, Overloading, Overriding, Packages,
+    Semantics,
 };
 use crate::syntax::parse::BoundedParser;
 use crate::syntax::{Grammar, Parts, Quirks, Reader, Syntax, Visibility};
@@ -92,21 +93,13 @@ static SEMANTICS: Semantics = Semantics {
         manifest_check: |_, _| None,
     },
     library: &Library::EMPTY,
-    special: &Rules,
+    special: &special::Rules,
 };
 
+/// What a call of a class runs, by the convention of the libraries that make classes callable.
+const INITIALIZER: &str = "new";
+
 const STANDARD_TABLES: Words = &["coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8"];
-
-struct Rules;
-
-impl SpecialRules for Rules {
-    /// Any file may add to a library's table, as `function string.trim(s)` does.
-    fn member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, _: &Value) -> Option<Meaning> {
-        let table = of.library_name()?;
-        let namesakes = resolver.all_named(SEMANTICS.family, lookup.name);
-        namesakes.into_iter().any(|it| resolver.symbol(it).owner.as_deref() == Some(table)).then(Meaning::missing)
-    }
-}
 
 /// Its tests are callbacks without a name, so whole files are run.
 fn busted(checkout: &RunnerFiles, path: &RelPath, _: Option<&Case>) -> Option<Invocation> {

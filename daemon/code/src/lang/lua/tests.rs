@@ -1,4 +1,4 @@
-use crate::lang::tests::Fixture;
+use crate::lang::tests::{Fixture, check_symbols};
 use crate::model::Text;
 use crate::syntax::facts;
 
@@ -134,4 +134,62 @@ repeat local log = next_one() until log();
     fixture.check("log.lua:log", "global");
     fixture.check("early.lua:log", "local");
     fixture.check("string.trim", "trim");
+}
+
+#[test]
+fn views_have_the_lines_of_symbols_and_their_documentation() {
+    #[rustfmt::skip]
+    check_symbols("cart.lua", CART, &[
+        "4-4 variable Cart", "6-6 field Cart.LIMIT", "8-13 method Cart.new / 8-8", "15-15 method Cart.total",
+        "17-19 method Cart.show", "21-21 function round",
+    ]);
+}
+
+#[test]
+fn an_heir_makes_objects_of_its_own_class() {
+    let source = r#"
+local Object = {}
+Object.__index = Object
+function Object:extend(fields)
+  local class = fields or {}
+  setmetatable(class, self)
+  return class
+end
+function Object:__call(...) return setmetatable({}, self) end
+function Object:draw() end
+
+local View = Object:extend { draw = nil, hide = function() end }
+function View:new() end
+function View:draw() View.super.draw(self) end -- <object>
+local Button = View:extend()
+function Button:press() self:hide() end -- <hide>
+
+local button = Button() -- <new>
+button:draw() -- <view>
+Unknown()
+"#;
+    let fixture = Fixture::new(&[("views.lua", source)]);
+    fixture.check("Object.draw", "object");
+    fixture.check("View.draw", "view");
+    fixture.check("View.new", "new");
+    fixture.check("hide", "hide");
+}
+
+#[test]
+fn a_module_is_found_in_the_folder_that_its_path_shows() {
+    let module = "local M = {}\nfunction M.open() end\nreturn M\n";
+    let plugin = r#"
+require("ui/menu").open() -- <menu>
+require("logger").open() -- <logger>
+local ok, menu = pcall(require, "ui.menu")
+menu.open() -- <menu>
+"#;
+    let fixture = Fixture::new(&[
+        ("frontend/ui/menu.lua", module),
+        ("frontend/logger.lua", module),
+        ("plugins/a/main.lua", plugin),
+        ("plugins/b/main.lua", "require('logger').open() -- <menu?> <logger?>\n"),
+    ]);
+    fixture.check("frontend/ui/menu.lua:open", "menu");
+    fixture.check("frontend/logger.lua:open", "logger");
 }
