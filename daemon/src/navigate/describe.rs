@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::view::{self, Excerpt, View};
 use crate::lang::Language;
+use crate::model::uses::first_keyword;
 use crate::model::{Handle, Span, SymbolKind, Text, cell_text, clip};
 use crate::symbols::{fragments_of, group_of, issue, issue_for_file, primary_of};
 use crate::syntax::signature::{Signature, one_line, tokens};
@@ -107,8 +108,8 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
         line.extend(value(language, &head, &rest).map(|value| format!(" = {}", clip(&value, MAX_VALUE_BYTES))));
     }
     // A signature that is clipped, or shared with other names, may have lost this one.
-    if !header.is_empty() && (symbol.kind == SymbolKind::Heading || line.contains(symbol.name.trim_end_matches('…')))
-    {
+    let name = first_keyword(&symbol.name).trim_end_matches('…');
+    if !header.is_empty() && (symbol.kind == SymbolKind::Heading || line.contains(name)) {
         line
     } else {
         format!("{line} … {}", symbol.name).trim_start().to_owned()

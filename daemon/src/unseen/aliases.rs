@@ -1,4 +1,4 @@
-//! The other names under which a file that is not parsed may import a symbol.
+//! The other names under which a file that is not parsed may import a symbol, or one in another language may call it.
 
 use rustc_hash::FxHashSet;
 
@@ -34,6 +34,13 @@ pub(super) fn as_default_export(definition: &Definition) -> Option<Sought> {
     };
     let export = uses.bindings_named(DEFAULT_EXPORT, FILE_SCOPE).iter().find(is_it)?;
     marks_exports(file).then(|| as_imported(file, uses, export))
+}
+
+/// How other languages spell a call of a function.
+pub(super) fn in_other_languages(definition: &Definition) -> Vec<Sought> {
+    let Some(language) = definition.file.language else { return Vec::new() };
+    let spellings = language.semantics.special.bridged_spellings(&definition.facts, definition.index);
+    spellings.iter().map(|it| Sought { is_bridged: true, ..Sought::new(it, Some(language)) }).collect()
 }
 
 /// The importer of a default export chooses any name for it, and spells only that of the file.

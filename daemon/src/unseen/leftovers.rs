@@ -79,6 +79,10 @@ impl<'s> Sieve<'s> {
             let is_followed = sought.family.is_none_or(|family| family == language.family());
             let may_mean_test = sought.is_member_in_test && file.role != Role::Test;
             match record {
+                _ if sought.is_bridged => {
+                    let is_call = !is_followed && facts.surroundings.at(at) == Surrounding::Code;
+                    leftovers.extend(is_call.then(|| spelling.left_as(Cause::OtherLanguage)));
+                }
                 Record::Nothing => leftovers.push(spelling.left_as(match facts.surroundings.at(at) {
                     Surrounding::Comment => continue,
                     Surrounding::Markup if facts.cells.is_empty() => Cause::Template,
@@ -141,6 +145,8 @@ fn records(facts: &FileFacts, text: &Text, spellings: &[Spelling]) -> Vec<Record
             _ if name != sought && without_sigil == as_written(sought) && is_member() => Record::Nothing,
             // Only the start of `valid?` is a name in this language.
             _ if sought.strip_suffix(['?', '!']) == Some(name) => Record::Nothing,
+            // The selector `add:` may be that of a function `add` in another language.
+            _ if name != sought && first_keyword(name) == sought => Record::Reference,
             _ if !uses.names.are_same(name, sought) => Record::SomethingElse,
             Expr::Name { name, scope, .. } if reference.kind != EdgeKind::Import => {
                 match uses.scopes_from(scope).find_map(|scope| uses.bindings_in(name, scope).first()) {

@@ -42,6 +42,8 @@ pub struct Sought {
     is_alias: bool,
     /// Whether its namesakes in other languages may stand for it, as a field of a model does for a column.
     is_shared: bool,
+    /// It is how other languages spell what was asked about, and means nothing in the language of that.
+    is_bridged: bool,
 }
 
 impl Sought {
@@ -60,6 +62,7 @@ impl Sought {
             is_member_in_test: false,
             is_alias: false,
             is_shared: false,
+            is_bridged: false,
         }
     }
 
@@ -75,7 +78,8 @@ impl Sought {
             Sought { is_free, is_member_in_test, ..Sought::new(&it.symbol().name, it.file.language) }
         };
         let named = (kind != SymbolKind::Heading).then_some(definition).into_iter().chain(&class);
-        named.flat_map(|it| [Some(sought(it)), aliases::as_default_export(it)]).flatten().collect()
+        let own = named.flat_map(|it| [Some(sought(it)), aliases::as_default_export(it)]).flatten();
+        own.chain(aliases::in_other_languages(definition)).collect()
     }
 }
 
@@ -202,7 +206,7 @@ impl Inquiry {
             gaps.push(format!("too much text may spell the name, so grep for it in the rest: {}", some_of(&refused)));
         }
         let spelled: FxHashSet<&Name> = files.iter().flat_map(|file| &file.names).collect();
-        let told = sought.iter().filter(|it| !it.is_alias || spelled.contains(&it.name));
+        let told = sought.iter().filter(|it| !it.is_alias && !it.is_bridged || spelled.contains(&it.name));
         let mut names: Vec<Name> = told.map(|it| it.name.clone()).collect();
         names.dedup();
         Account { names, files, gaps }

@@ -216,6 +216,12 @@ pub trait SpecialRules: Sync {
         false
     }
 
+    /// How code in another language may spell a call of a function, where that is not by its name: `folder(fromID` for
+    /// `folderFromID:`. Such calls give no edge, and are reported as not followed.
+    fn bridged_spellings(&self, _: &FileFacts, _function: SymbolIndex) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether code in other languages means its definitions by the same names, as a model does the columns of a table.
     fn shares_names_with_other_languages(&self) -> bool {
         false
