@@ -83,7 +83,7 @@ static SEMANTICS: Semantics = Semantics {
 fn claim(path: &RelPath, text: &Text) -> Option<bool> {
     static LINES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         let own = r#"@end\s*$ | @(class|protocol|import) \s+ [\w.,\ ]+ ; | \#\s*import \s* [<"][\w/+.\ -]*\.h[>"]
-            | typedef \s+ NS_(ENUM|OPTIONS)"#;
+            | typedef \s+ NS_(ENUM|OPTIONS) | \w[\w\ *(,]* \(\^\w*\) \s* \("#;
         let of_c = r#"@(interface|implementation)\s | // | /\* | \#\s*(import|include) \s* [<"] | \#(define|pragma|ifdef)\s
             | \w[\w\ *]*[\ *]\w+\([\w\ *,\[\]]*\)\s*\{"#;
         [own, of_c].map(|line| Regex::new(&format!(r"(?m-u)^[\ \t]*(?x:{line})")).expect("a valid pattern"))

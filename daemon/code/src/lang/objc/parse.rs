@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
-use crate::lang::c::parse::tokens::tokens;
+use crate::lang::c::parse::tokens::{Tokens, tokens};
 use crate::model::Words;
 use crate::syntax::parse::{BoundedParser, mask};
 
@@ -22,11 +22,11 @@ const QUALIFIERS: Words = &["nonnull", "null_unspecified", "cg_nullable", "onewa
 
 pub fn parse(parser: &mut BoundedParser, source: &str) -> Option<Tree> {
     let all = tokens(source);
-    let mut tokens = [all.outside_bodies, all.in_bodies].concat();
+    let mut tokens = [&all.outside_bodies[..], &all.in_bodies[..]].concat();
     tokens.sort_by_key(|token| token.start);
     let mut hider = Hider { source, tokens, hidden: source.to_owned() };
     hider.hide_macros();
-    hider.hide_directives(&all.directives);
+    hider.hide_directives(&all);
     parser.parse(&hider.hidden)
 }
 
@@ -86,6 +86,11 @@ impl<'a> Hider<'a> {
             self.hide(at, at, "");
             return Some(at);
         }
+        // To the grammar, `id` is only a type, and no keyword of a selector.
+        if word == "id" && self.text(at + 1) == ":" {
+            self.hide(at, at, "ix");
+            return None;
+        }
         let is_capture = word == "@" && matches!(self.text(at + 1), "weakify" | "strongify");
         if !is_capture && !is_macro(word) && !ANNOTATIONS.contains(&word) {
             return None;
@@ -135,25 +140,19 @@ impl<'a> Hider<'a> {
 
     /// Every branch of an `#if` is read, unless the first is no whole statement or declaration. Then the others would
     /// repeat its part, as two headers for one method do.
-    fn hide_directives(&mut self, directives: &[Range<usize>]) {
-        // For each open conditional, where its first branch begins and where that ends.
-        let mut open: Vec<(usize, Option<usize>)> = Vec::new();
-        for line in directives {
-            let keyword = self.source[line.start + 1..line.end].trim_start();
-            if keyword.starts_with("if") {
-                open.push((line.end, None));
-            } else if keyword.starts_with("el") {
-                open.last_mut().into_iter().for_each(|(_, end)| _ = end.get_or_insert(line.start));
-            } else if keyword.starts_with("endif") {
-                if let Some((start, Some(end))) = open.pop()
-                    && !self.is_whole(start..end)
-                {
-                    mask(&mut self.hidden, end..line.end, "");
-                }
-            } else if !["pragma", "warning", "error", "undef"].iter().any(|word| keyword.starts_with(word)) {
-                continue;
+    fn hide_directives(&mut self, all: &Tokens) {
+        for lines in all.conditionals(self.source) {
+            if let [first, second, .., last] = &lines[..]
+                && !self.is_whole(first.end..second.start)
+            {
+                mask(&mut self.hidden, second.start..last.end, "");
             }
-            mask(&mut self.hidden, line.clone(), "");
+        }
+        for line in &all.directives {
+            let keyword = self.source[line.start + 1..line.end].trim_start();
+            if !["define", "import", "include"].iter().any(|word| keyword.starts_with(word)) {
+                mask(&mut self.hidden, line.clone(), "");
+            }
         }
     }
 

@@ -3,12 +3,15 @@
 use super::{classes, members, setter_of};
 use crate::lang::c::special::{self as c, Rules as C};
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, STATIC_MEMBER, ScopeKind, Usage};
-use crate::model::{FileFacts, Name, SymbolIndex, SymbolKind};
+use crate::model::{FileFacts, Name, SymbolIndex, SymbolKind, Words};
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
     Candidates, Lookup, Meaning, Operator, Referent, Resolver, ScopeRef, SourceFile, SpecialRules, SymbolId,
     UnboundName, Unit, Value, Want,
 };
+
+const PREPOSITIONS: Words =
+    &["With", "For", "From", "At", "To", "In", "By", "Of", "On", "After", "Before", "Using", "Named", "As"];
 
 pub struct Rules;
 
@@ -24,6 +27,7 @@ impl SpecialRules for Rules {
                 let class = first.filter(|&it| is_type(it) && matches!(want, Want::Value | Want::Callable));
                 match class.map(|class| members::instance_variable(resolver, lookup, from.scope(class))) {
                     Some(variable) if variable.is_found() => Some(variable),
+                    _ if let Some(shadowed) = C.look_up(resolver, from, expr, want) => Some(shadowed),
                     _ => {
                         let meaning = resolver.name(from, name, scope, at, want);
                         Some(one_class(resolver, lookup, meaning))
@@ -79,6 +83,19 @@ impl SpecialRules for Rules {
         Some(method.name.matches(':').count() as u16 + u16::from(own.from != STATIC_MEMBER))
     }
 
+    /// Swift splits the first keyword at a preposition, and may drop the noun after that.
+    fn bridged_spellings(&self, facts: &FileFacts, function: SymbolIndex) -> Vec<String> {
+        let method = facts.symbol(function);
+        let (Some((keyword, _)), Some(class)) = (method.name.split_once(':'), method.parent) else { return Vec::new() };
+        if let Some(label) = keyword.strip_prefix("initWith").filter(|label| !label.is_empty()) {
+            return vec![format!("{}({}", facts.symbol(class).name, as_label(label))];
+        }
+        let found = PREPOSITIONS.iter().flat_map(|&word| keyword.match_indices(word));
+        let splits = found.filter(|&(at, word)| at > 0 && !keyword[at + word.len()..].starts_with(char::is_lowercase));
+        let calls = splits.flat_map(|(at, word)| [&keyword[at..], word].map(|it| (&keyword[..at], as_label(it))));
+        calls.map(|(name, label)| format!("{name}({label}")).collect()
+    }
+
     fn operate(&self, resolver: &mut Resolver, from: &Unit, operator: Operator, of: &Value) -> Option<Value> {
         match of.classes().next() {
             Some(class) if operator == Operator::Index && classes::is_part(resolver, class) => Some(Value::Unknown),
@@ -117,6 +134,13 @@ impl SpecialRules for Rules {
     fn implements(&self, resolver: &mut Resolver, body: &Unit, declaration: &Unit) -> bool {
         C.implements(resolver, body, declaration)
     }
+}
+
+/// `fromID` for `FromID`, and `urlString` for `URLString`.
+fn as_label(words: &str) -> String {
+    let capitals = words.bytes().take_while(u8::is_ascii_uppercase).count();
+    let (first, rest) = words.split_at(if capitals > 1 && capitals < words.len() { capitals - 1 } else { capitals });
+    first.to_ascii_lowercase() + rest
 }
 
 /// Of several classes of one name, keeps the one that a file means. If it does not show which, it may mean any.

@@ -91,6 +91,7 @@ fn a_file_is_objective_c_by_what_it_holds() {
         ("a.h", HEADER, Some("objc")),
         ("a.h", "#include <vector>\n@class Cart;\n", Some("objc")),
         ("a.h", "/**\n @class Cart\n @code\n @endcode\n*/\nint total(void);\n", Some("c")),
+        ("a.h", "void later(void (^work)(void));\n", Some("objc")),
         ("a.m", "int main(void) {\n}\n", Some("objc")),
         ("a.m", "function y = twice(x)\n% Doubles.\ny = 2 * x;\nend\n", None),
         ("a.m", "## import the data\nx = load('a');\nif (x) disp(x); end\n", None),
@@ -222,4 +223,14 @@ fn the_work_grows_as_the_code_does() {
         let methods = repeated(size, |at| format!("- (int)m{at} {{ return [self total]; }} // <cart>"));
         vec![("Shop.h".into(), SHOP.into()), ("Gift.m".into(), format!("@implementation Gift\n{methods}@end\n"))]
     });
+}
+
+#[test]
+fn swift_spells_a_selector_with_a_label() {
+    let language = Language::named("objc").unwrap();
+    let text =
+        Text::new("@interface Shop\n- (id)initWithURLString:(id)a;\n- (id)cartForID:(int)a;\n- (id)carts;\n@end\n");
+    let facts = facts(Some(&language.syntax), &text);
+    let spelled = [1, 2, 3].map(|method| language.semantics.special.bridged_spellings(&facts, method).join(" "));
+    assert_eq!(spelled, ["Shop(urlString", "cart(forID cart(for", ""]);
 }

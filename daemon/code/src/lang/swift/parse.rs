@@ -1,12 +1,20 @@
 //! Hides from the grammar what it does not know.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Tree;
 
 use crate::syntax::parse::{BoundedParser, mask};
 
 const UNSAFE: &str = "nonisolated(unsafe)";
+static UNNAMED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:\(|, )(_): ").expect("a valid pattern"));
+/// No function in a `switch` is indented by less than three steps.
+static ON_LOCAL_FUNCTION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^(?:\t{3,}| {12,})(@MainActor|@Sendable) func ").expect("a valid pattern"));
 
-/// The grammar knows neither `()` as an argument, nor `nonisolated(unsafe)` on a local variable.
+/// The grammar does not know `()` as an argument, `nonisolated(unsafe)` on a local variable, `_:` in the type of a
+/// closure or a case, or an attribute on a function in a `switch`.
 pub fn parse(parser: &mut BoundedParser, source: &str) -> Option<Tree> {
     let tree = parser.parse(source)?;
     if !tree.root_node().has_error() {
@@ -23,6 +31,12 @@ pub fn parse(parser: &mut BoundedParser, source: &str) -> Option<Tree> {
         if word.is_none_or(|word| !word.kind().contains("modifier") && word.kind() != UNSAFE) {
             mask(&mut hidden, at..at + UNSAFE.len(), "");
         }
+    }
+    for found in UNNAMED.captures_iter(source).filter_map(|all| all.get(1)) {
+        mask(&mut hidden, found.range(), "a");
+    }
+    for found in ON_LOCAL_FUNCTION.captures_iter(source).filter_map(|all| all.get(1)) {
+        mask(&mut hidden, found.range(), "");
     }
     if hidden == source { Some(tree) } else { parser.parse(&hidden) }
 }

@@ -1,8 +1,8 @@
 //! Where Swift steps into a look-up.
 
 use super::{arguments, calls, members, modules, overloads};
-use crate::model::RelPath;
-use crate::model::uses::{ExprId, List};
+use crate::model::uses::{Expr, ExprId, List, ScopeKind};
+use crate::model::{FileFacts, RelPath, SymbolIndex};
 use crate::resolve::library;
 use crate::resolve::{Conformance, Lookup, Meaning, Operator, Resolver, SpecialRules, Substitution, Unit, Value, Want};
 
@@ -68,6 +68,20 @@ impl SpecialRules for Rules {
         learned: &mut Substitution,
     ) -> Option<Conformance> {
         members::conformance(resolver, from, declared, given, learned)
+    }
+
+    /// Objective-C joins the first label to the name.
+    fn bridged_spellings(&self, facts: &FileFacts, function: SymbolIndex) -> Vec<String> {
+        let (symbol, uses) = (facts.symbol(function), &facts.uses);
+        let binding = uses.bindings_of(&symbol.name).iter().find(|it| it.symbol == Some(function));
+        if let Some(Expr::Scope(scope)) = binding.filter(|_| symbol.parent.is_some()).map(|it| uses.expr(it.value))
+            && let ScopeKind::Function(signature) = uses.scope(scope).kind
+            && let Some(Expr::Labelled { label, .. }) = uses.list(signature.parameters).first().map(|&it| uses.expr(it))
+            && let Some((first, rest)) = uses.names.get(label).split_at_checked(1)
+        {
+            return Vec::from(["", "With"].map(|link| format!("{}{link}{}{rest}:", symbol.name, first.to_uppercase())));
+        }
+        Vec::new()
     }
 
     fn destructure(&self, pattern: &Value, whole: &Value) -> Option<Value> {

@@ -339,6 +339,34 @@ fn the_outline_survives_what_the_grammar_does_not_know() {
 }
 
 #[test]
+fn views_have_the_lines_of_symbols_and_their_documentation() {
+    let text = r#"import Foundation
+
+typealias Visit = (_: Job) -> Void
+
+/// One piece of work.
+struct Job {
+    var state = 0
+    /// Runs it.
+    func run(after delay: Int) {
+        switch state {
+        default:
+            var left = 1
+            @MainActor func step() {}
+        }
+    }
+}
+"#;
+    #[rustfmt::skip]
+    crate::lang::tests::check_symbols("Job.swift", text, &[
+        "3-3 type Visit", "5-16 struct Job / 5-5", "7-7 field Job.state", "8-15 method Job.run / 8-8",
+        "13-13 function Job.run.step",
+    ]);
+    let facts = one(text).facts(&RelPath::parse("a.swift").unwrap()).unwrap();
+    assert_eq!(super::SEMANTICS.special.bridged_spellings(&facts, 3), ["runAfter:", "runWithAfter:"]);
+}
+
+#[test]
 fn many_types_with_one_member_cost_no_more_each() {
     check_linear("T0.run", "run", |size| {
         let types = repeated(size, |n| format!("struct T{n} {{}}\nextension T{n} {{ func run(a: Int) {{}} }}"));
