@@ -26,6 +26,9 @@ pub const DISTINCT: Words =
     &["String", "bool", "int", "double", "num", "List", "Set", "Map", "Iterable", "Future", "DateTime", "Duration"];
 /// The base classes of Flutter, Bloc and Riverpod that have a `state` of their last type argument.
 const STATE_HOLDERS: Words = &["Cubit", "Bloc", "Notifier", "StateNotifier"];
+/// What Riverpod and its like keep state in. The last type argument is that of the state, and a notifier's is the first.
+pub const STATE_PROVIDERS: Words =
+    &["Provider", "StateProvider", "ChangeNotifierProvider", "NotifierProvider", "StateNotifierProvider"];
 /// With one type argument, these give an object of it: `context.read<Cart>()`.
 pub const PROVIDERS: Words = &["read", "watch", "of", "get", "find", "I", "instance", "getIt", "locator", "sl"];
 
@@ -33,6 +36,7 @@ pub const PROVIDERS: Words = &["read", "watch", "of", "get", "find", "I", "insta
 const KNOWN: &[Known] = &[
     Known::types(CORE, ITERABLES, Shape::Holder),
     Known::types(CORE, STATE_HOLDERS, Shape::Holder),
+    Known::types(CORE, STATE_PROVIDERS, Shape::Holder),
     Known::types(CORE, &["Stream", "StreamController", "Completer", "Iterator", "ValueNotifier", "ValueListenable",
         "State", "ConsumerState", "GlobalKey", "AsyncSnapshot"], Shape::Holder),
     Known::types(CORE, &["Map", "HashMap", "LinkedHashMap", "SplayTreeMap", "MapEntry"], Shape::Map),
@@ -55,6 +59,8 @@ const METHODS: &[(On, Words, Gives)] = &[
     (On::Shape(Shape::Text), &["split"], In("List", &[Receiver])),
     (On::Named(&["State", "ConsumerState"]), &["widget"], Item),
     (On::Named(&["State", "ConsumerState"]), &["context"], In("BuildContext", &[])),
+    (On::Named(&["ChangeNotifierProvider", "NotifierProvider", "StateNotifierProvider"]), &["notifier"],
+        In("Provider", &[Item])),
     (On::Named(&["Bloc"]), &["state"], Last),
     (On::Named(STATE_HOLDERS), &["state"], Item),
     (On::Named(&["Stream"]), &["first", "last", "single", "firstWhere"], In("Future", &[Item])),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::library::{CLOSURE, DISTINCT, ITERABLES, LIBRARY, PROVIDERS};
+use super::library::{CLOSURE, DISTINCT, ITERABLES, LIBRARY, PROVIDERS, STATE_PROVIDERS};
 use super::{UNNAMED_CONSTRUCTOR, libraries};
 use crate::model::SymbolKind;
 use crate::model::uses::{Expr, ExprId, FILE_SCOPE, List, ScopeKind, Uses};
@@ -86,8 +86,15 @@ impl SpecialRules for Rules {
         }
     }
 
-    /// What a library's function gives may follow from its type argument alone.
-    fn call(&self, resolver: &mut Resolver, unit: &Unit, callee: ExprId, _: List) -> Option<Value> {
+    /// What a library's function gives may follow from its type argument alone, or from the provider that it reads.
+    fn call(&self, resolver: &mut Resolver, unit: &Unit, callee: ExprId, given: List) -> Option<Value> {
+        if let (Some("read" | "watch"), &[provider]) = (unit.uses().last_name(callee), unit.uses().list(given))
+            && !matches!(resolver.value(unit, callee), Value::Function(..))
+            && let Value::Library(class, held) = resolver.value(unit, provider)
+            && STATE_PROVIDERS.contains(&class.name.as_str())
+        {
+            return held.last().cloned();
+        }
         let Expr::Apply { of, arguments: classes @ List { len: 1, .. } } = unit.uses().expr(callee) else {
             return None;
         };

@@ -232,3 +232,18 @@ fn a_wide_barrel_costs_no_more_for_each_importer() {
         libraries.chain(users).chain([barrel]).collect()
     });
 }
+
+#[test]
+fn a_provider_gives_its_state_or_its_notifier() {
+    let fixture = one(r#"
+class Cart { void pay() {} }
+class Till { void pay() {} }
+final tillProvider = NotifierProvider<Till, Cart>(Till.new);
+void build(WidgetRef ref) {
+  ref.watch(tillProvider).pay(); // <cart>
+  ref.read(tillProvider.notifier).pay(); // <till>
+}
+"#);
+    fixture.check("Cart.pay", "cart");
+    fixture.check("Till.pay", "till");
+}

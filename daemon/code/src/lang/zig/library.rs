@@ -52,6 +52,6 @@ const METHODS: &[(On, Words, Gives)] = &[
     (On::Known, &["getOrPut", "getOrPutAssumeCapacity", "getEntry", "fetchRemove"], In("Entry", &[Item])),
     (On::Named(&["Entry"]), &["value", "value_ptr"], Item),
     (On::Named(&["MemoryPool"]), &["create"], Item),
-    (On::Known, &["get", "getPtr", "getLast", "getLastOrNull", "pop", "popOrNull", "peek", "next", "addOne",
+    (On::Known, &["get", "getPtr", "getLast", "getLastOrNull", "pop", "popOrNull", "popFront", "popBack", "peek", "next", "addOne",
         "addOneAssumeCapacity", "orderedRemove", "swapRemove"], Item),
 ];

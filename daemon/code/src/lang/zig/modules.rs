@@ -34,7 +34,7 @@ pub fn locate(files: &dyn Files, importer: &SourceFile, specifier: &str, _: u32)
                 _ => Module::Unknown,
             }
         }
-        Some(Origin::Unclear) | None => Module::Unknown,
+        Some(Origin::Unclear | Origin::Several) | None => Module::Unknown,
     }
 }
 
@@ -55,7 +55,10 @@ enum Origin {
     Root(RelPath),
     /// A dependency, or code that the build generates.
     Outside,
+    /// The script works it out in a way that is not followed.
     Unclear,
+    /// The script gives the name to different things.
+    Several,
 }
 
 impl Origin {
@@ -112,9 +115,11 @@ impl Build {
 
 const MAX_ARGUMENT_BYTES: usize = 400;
 
-/// A name that the script gives to different things means none of them for sure.
+/// A module that is made in one place is often handed on under its name in others.
 fn merge(known: &mut Origin, other: Origin) {
-    if *known != other {
-        *known = Origin::Unclear;
+    if *known == Origin::Unclear {
+        *known = other;
+    } else if *known != other && other != Origin::Unclear {
+        *known = Origin::Several;
     }
 }

@@ -173,6 +173,7 @@ pub fn build(b: *std.Build) void {
     });
     const json = b.dependency("json", .{}).module("json");
     exe.root_module.addImport("shop", core);
+    tests.root_module.addImport("shop", options.module);
     exe.root_module.addImport("json", json);
     exe.root_module.addImport("other", pick(b));
 }
