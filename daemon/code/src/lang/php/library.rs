@@ -21,7 +21,8 @@ pub static LIBRARY: Library = Library {
 };
 
 const ELOQUENT: Words = &["Illuminate.Database.Eloquent"];
-const FACTORIES: Words = &["Factory"];
+/// The second stands for a factory that has been told to make several.
+const FACTORIES: Words = &["Factory", "Factories"];
 const REPOSITORIES: Words = &["EntityRepository", "ServiceEntityRepository", "ObjectRepository"];
 #[rustfmt::skip]
 const COLLECTIONS: Words = &["Collection", "LazyCollection", "Enumerable", "ArrayCollection", "ReadableCollection"];
@@ -44,6 +45,7 @@ const KNOWN: &[Known] = &[
         Shape::List),
     Known::functions(&[""], &["session", "response", "redirect", "back", "view"], In("helper", &[])),
     Known::types(ELOQUENT, QUERIES, Shape::Holder),
+    Known::functions(&["Illuminate.Support.Facades.DB", "DB"], &["table"], In("Builder", &[])),
     Known::types(ELOQUENT, FACTORIES, Shape::Holder),
     Known::types(&["Illuminate.Database.Eloquent", "Illuminate.Foundation.Auth"], MODELS, Shape::Holder),
     Known::types(&["Doctrine"], REPOSITORIES, Shape::List),
@@ -62,7 +64,9 @@ const METHODS: &[(On, Words, Gives)] = &[
     (On::Named(QUERIES), &["get", "all", "findMany", "cursor", "lazy", "paginate"], In("Collection", &[Item])),
     (On::Named(QUERIES), &["factory"], In("Factory", &[Item])),
     (On::Named(FACTORIES), &["for", "has", "hasAttached", "state"], Receiver),
-    (On::Named(FACTORIES), &["create", "createOne", "createQuietly", "make", "makeOne"], Item),
+    (On::Named(FACTORIES), &["count", "times"], In("Factories", &[Item])),
+    (On::Named(&["Factory"]), &["create", "createOne", "createQuietly", "make", "makeOne"], Item),
+    (On::Named(FACTORIES), &["create", "createMany", "createQuietly", "make"], In("Collection", &[Item])),
     (On::Named(REPOSITORIES), &["find", "findOneBy"], Item),
     (On::Named(REPOSITORIES), &["findAll", "findBy"], In("list", &[Item])),
     (On::Named(COLLECTIONS), &["first", "last", "get", "firstWhere", "firstOrFail", "current"], Item),

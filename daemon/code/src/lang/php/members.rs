@@ -6,7 +6,7 @@ use super::eloquent;
 use super::lower::{FACADE_ACCESSOR, MIXIN};
 use crate::model::SymbolKind;
 use crate::model::uses::{BindingKind, ScopeKind};
-use crate::resolve::library::has_members;
+use crate::resolve::library::{Shape, has_members};
 use crate::resolve::{Lookup, Meaning, Resolver, ScopeRef, SymbolId, Value, Want};
 
 pub fn kind_of(resolver: &Resolver, class: ScopeRef) -> Option<SymbolKind> {
@@ -59,7 +59,8 @@ pub fn of_object(resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: 
                 let is_typed = own.value().classes().next().is_some();
                 let inferred = (!is_typed && !assigned.is_empty())
                     .then(|| Value::union(assigned.into_iter().chain([own.value()])));
-                if let Some(value) = documented.or(inferred) {
+                let inherited = || inherited_signature(resolver, lookup, of, receiver, &own);
+                if let Some(value) = documented.or(inferred).or_else(inherited) {
                     own.found.iter_mut().for_each(|found| found.value = Value::clone(&value));
                 }
                 return own;
@@ -83,6 +84,32 @@ pub fn of_object(resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: 
     }
     let suspects = magic_targets(resolver, lookup, of, receiver);
     Meaning { is_open: lookup.want == Want::Method, suspects, ..Meaning::of(value) }
+}
+
+/// The overridden method whose docblock says what a method returns, if its own says no more than `array`.
+fn inherited_signature(
+    resolver: &mut Resolver,
+    lookup: Lookup,
+    of: &Value,
+    receiver: &Value,
+    own: &Meaning,
+) -> Option<Value> {
+    let is_vague = |resolver: &mut Resolver, method: &Meaning| {
+        let returned = resolver.call(lookup.from, &method.value(), &mut |_| Rc::default());
+        returned == Value::Unknown
+            || matches!(&returned, Value::Library(_, held) if held.is_empty() && returned.shape() == Some(Shape::List))
+    };
+    let mut method = Some(own).filter(|_| lookup.want == Want::Method)?.clone();
+    loop {
+        let base = resolver.member_of_object(lookup, of, receiver, usize::from(method.found.first()?.distance) + 1);
+        if !base.is_found() || !is_vague(resolver, &method) {
+            return None;
+        }
+        if !is_vague(resolver, &base) {
+            return Some(base.value());
+        }
+        method = base;
+    }
 }
 
 /// Whether a class assigns to a property that it does not declare.

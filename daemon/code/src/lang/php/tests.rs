@@ -172,8 +172,8 @@ class Till {
     private $carts;
     /**
      * @return array{
-     *     Cart,
-     *     Order,
+     *     0: Cart,
+     *     1: Order,
      * }
      */
     function pair() {}
@@ -209,6 +209,28 @@ class Till {
 }
 /** @var Cart $this */
 $this->total(); // <cart>
+"#,
+    );
+}
+
+#[test]
+fn a_method_inherits_the_docblock_of_what_it_overrides() {
+    check_totals(
+        r#"
+interface Store {
+    /** @return Cart[] */
+    function all(): array;
+    /** @return Cart */
+    function one();
+}
+abstract class Base implements Store { abstract function all(): array; }
+class Shelf extends Base {
+    function all(): array { return load(); }
+    /** @return Order */
+    function one() {}
+}
+foreach ((new Shelf)->all() as $each) $each->total(); // <cart>
+(new Shelf)->one()->total(); // <order>
 "#,
     );
 }
@@ -313,6 +335,8 @@ function show(Page $page, Illuminate\Database\Eloquent\Builder $query, $anything
     Book::find(1)->pages()->visible()->first()->url(); /* <page> <scope?> */
     Book::visible()->first()->url(); // <book>
     Page::either(1)->first()->url(); /* <book?> <page?> */
+    Page::factory()->count(2)->create()->each(fn($it) => $it->url()); // <page>
+    DB::table('pages')->where('id', 1)->url();
     $query->visible(); /* <scope?> */
     $query->scopes('visible'); // <scope">
     $page->full_name; /* <name?> */
@@ -343,6 +367,8 @@ function pay(Cart $cart, $anything) {
     route('Cart@total'); // <cart"> <order">
     route(['sum', 'total']); // <cart"> <order">
     route('Total');
+    route(['total' => fn() => 1]); // <cart"> <order">
+    route(['total' => $anything['total']], 'carts.total');
 }
 "#,
     );

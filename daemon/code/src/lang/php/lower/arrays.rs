@@ -23,6 +23,9 @@ pub(super) fn literal(w: &mut Walker, node: Node) -> ExprId {
                 let array = w.last_value(spread);
                 w.wrap(Expr::Element, array)
             }
+            None if element.has("=>") && element.first().is_some_and(is_plain_key) && !ends_in_closure(element) => {
+                w.visit(element.last())
+            }
             None => w.last_value(element),
         });
     }
@@ -38,6 +41,16 @@ pub(super) fn literal(w: &mut Walker, node: Node) -> ExprId {
         _ => return w.tuple(&values),
     };
     w.builtin("list", &[item])
+}
+
+/// Whether a key is a mere word, and so no lead: arrays stand for records, and nearly every word is some method's name.
+fn is_plain_key(key: Node) -> bool {
+    plain_string(key).is_some_and(|key| key.text.starts_with(char::is_lowercase) && names::is_name(key.text))
+}
+
+/// In `with(['pages' => fn($query) => ..])`, the key names a method all the same.
+fn ends_in_closure(element: Node) -> bool {
+    element.last().is_some_and(|value| matches!(value.kind(), "anonymous_function" | "arrow_function"))
 }
 
 /// Whether no object can be got out of a value.
@@ -86,7 +99,7 @@ fn callable(w: &mut Walker, node: Node) -> Option<ExprId> {
 }
 
 pub(super) fn subscript(w: &mut Walker, node: Node) -> ExprId {
-    let array = w.visit_all(node.children()).first().copied().unwrap_or(UNKNOWN);
+    let array = w.visit_all(node.children().filter(|&it| !is_plain_key(it))).first().copied().unwrap_or(UNKNOWN);
     match node.children().nth(1).filter(|index| index.kind() == "integer").and_then(|it| it.text().parse::<u8>().ok()) {
         Some(index) => w.part(array, index.into()),
         None => item(w, array, node.children().nth(1)),

@@ -164,6 +164,7 @@ pub(super) fn is_class_in_string(text: &str) -> bool {
 }
 
 /// `'Shop\Cart::total'` is a use. The names in `'Shop\Cart'` and `'Cart@total'` are leads, as any other name is.
+/// What has a dot names a view, a route or a setting.
 pub(super) fn string(w: &mut Walker, node: Node) -> ExprId {
     let content = plain_string(node).unwrap_or(Piece { text: "", at: 0 });
     let split = |mark| content.text.split_once(mark).filter(|(class, name)| is_class_in_string(class) && is_name(name));
@@ -174,7 +175,7 @@ pub(super) fn string(w: &mut Walker, node: Node) -> ExprId {
     } else if split("@").is_some() || is_class_in_string(content.text) {
         let last = content.text.rsplit('\\').next().unwrap_or(content.text);
         last.split('@').for_each(|name| w.text_at(name, content.part(name).at));
-    } else {
+    } else if !content.text.contains('.') {
         for part in node.children() {
             _ = if part.kind() == "string_content" { w.string(Some(part)) } else { w.visit(part) };
         }

@@ -146,11 +146,12 @@ impl<'t> TypeReader<'t> {
         }
         if self.take_adjacent("{") {
             let items = self.items(w, "}");
+            let is_in_place = |(at, (key, _)): (usize, &Item)| key.is_none_or(|key| key.text.parse() == Ok(at));
             let is_named = |key: &Piece| names::is_name(key.text);
             let fields = items.iter().map(|&(key, class)| Some((key.filter(is_named)?, w.wrap(Expr::Instance, class))));
             return match fields.collect::<Option<Vec<_>>>() {
                 _ if lower == "object" => UNKNOWN,
-                _ if items.iter().all(|(key, _)| key.is_none()) => w.tuple(&without_keys(items)),
+                _ if items.iter().enumerate().all(is_in_place) => w.tuple(&without_keys(items)),
                 fields => fields.map_or(UNKNOWN, |fields| arrays::record(w, fields)),
             };
         }
