@@ -22,7 +22,7 @@ const STD: Words = &["std", "boost", "absl"];
 #[rustfmt::skip]
 const KNOWN: &[Known] = &[
     Known::types(STD, &["unique_ptr", "shared_ptr", "optional", "expected", "iterator", "const_iterator",
-        "reverse_iterator"], Shape::Handle),
+        "reverse_iterator", "const_reverse_iterator"], Shape::Handle),
     Known::types(STD, &["vector", "array", "span", "list", "forward_list", "deque", "queue", "stack", "priority_queue",
         "set", "multiset", "unordered_set", "unordered_multiset", "flat_hash_set", "initializer_list", "future",
         "weak_ptr", "atomic", "reference_wrapper"], Shape::Holder),
@@ -41,6 +41,7 @@ const KNOWN: &[Known] = &[
 #[rustfmt::skip]
 const METHODS: &[(On, Words, Gives)] = &[
     (On::Known, &["begin", "cbegin", "rbegin", "end", "find", "lower_bound", "upper_bound"], In("iterator", &[Element])),
+    (On::Shape(Shape::Text), &["c_str", "data"], In("char", &[])),
     (On::Known, &["at", "value", "get", "front", "back", "top", "lock"], Item),
 ];
 
@@ -52,7 +53,7 @@ pub fn member(lookup: Lookup, of: &Value) -> Option<Value> {
         (Value::Tuple(parts), Some(place)) => parts.get(place).cloned(),
         (_, Some(place)) if of.shape() == Some(Shape::Pair) => Some(held(of, place)),
         _ if is_container && lookup.name.ends_with("iterator") => {
-            Some(LIBRARY.object("iterator", [LIBRARY.element(of)]))
+            Some(LIBRARY.object(lookup.name, [LIBRARY.element(of)]))
         }
         // A type that a template works out may be one of its arguments.
         (Value::Library(_, held), _) if lookup.want == Want::Type && !held.is_empty() => Some(Value::Unknown),

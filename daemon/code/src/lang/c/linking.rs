@@ -49,14 +49,20 @@ pub fn is_header(unit: &Unit) -> bool {
     !matches!(unit.file.path.extension(), Some("c" | "C" | "cc" | "cpp" | "cxx" | "c++" | "cu" | "m" | "mm"))
 }
 
-/// Keeps what `from` includes and the bodies that implement that. Gives the other bodies as suspects.
-pub fn choose_body(resolver: &mut Resolver, from: &Unit, candidates: &mut Candidates) -> Meaning {
+/// For the file whose uses are being resolved.
+pub fn included_by(resolver: &mut Resolver, from: &Unit) -> Rc<Included> {
     let known = resolver.table::<Includes>().last.clone().filter(|(id, _)| *id == from.id);
     if known.is_none() {
         resolver.table::<Includes>().rivals.clear();
     }
     let included = known.map_or_else(|| Rc::new(all_included(resolver, from.id)), |(_, included)| included);
     resolver.table::<Includes>().last = Some((from.id, included.clone()));
+    included
+}
+
+/// Keeps what `from` includes and the bodies that implement that. Gives the other bodies as suspects.
+pub fn choose_body(resolver: &mut Resolver, from: &Unit, candidates: &mut Candidates) -> Meaning {
+    let included = included_by(resolver, from);
     if !candidates.iter().any(|(unit, _)| included.contains_key(&unit.id)) {
         return Meaning::missing();
     }

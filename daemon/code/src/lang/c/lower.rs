@@ -60,7 +60,11 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
         "type_descriptor" => w.visit_type(node.field("type")),
         "this" => w.this(),
         "null" => NOTHING,
-        "string_literal" => w.string(node.first()),
+        // It suits a `const char *` better than a `std::string`.
+        "string_literal" => {
+            w.string(node.first());
+            w.builtin("char", &[])
+        }
         "number_literal" => w.builtin("number", &[]),
         "true" | "false" => w.builtin("bool", &[]),
         "primitive_type" if node.text() == "void" => UNKNOWN,
@@ -313,18 +317,20 @@ fn local_object(w: &mut Walker, declaration: Node, signature: Node, name: Node, 
     };
     let parameters: Vec<Node> = signature.inside("parameters").collect();
     if parameters.is_empty()
-        || declaration.has("storage_class_specifier")
+        || declaration.child("storage_class_specifier").is_some_and(|word| word.text() == "extern")
         || !parameters.iter().copied().all(is_argument)
     {
         w.within(ScopeKind::Block, |w| w.visit_all(parameters));
         return;
     }
+    let mut arguments = Vec::new();
     for parameter in &parameters {
         let is_call = parameter.text().ends_with(')');
-        w.visit_as(parameter.field("type"), if is_call { Usage::Call } else { Usage::Value });
+        let value = w.visit_as(parameter.field("type"), if is_call { Usage::Call } else { Usage::Value });
         w.visit(parameter.field("declarator"));
+        arguments.push(if parameter.field("declarator").is_some() { UNKNOWN } else { value });
     }
-    construct(w, object, &vec![UNKNOWN; parameters.len()]);
+    construct(w, object, &arguments);
     w.declare(name, object, name.start());
 }
 

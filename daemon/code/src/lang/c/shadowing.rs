@@ -38,10 +38,8 @@ pub fn look_up(resolver: &mut Resolver, unit: &Unit, expr: ExprId, want: Want) -
     let Expr::Name { name, scope, at, usage: Usage::Call } = unit.uses().expr(expr) else { return None };
     let spelling = unit.uses().names.get(name);
     let mut macros = rival_macros(resolver, unit, spelling).to_vec();
-    macros.retain(|&it| match it.0 == unit.id {
-        true => resolver.symbol(it).name_span.start < at,
-        false => linking::distance(resolver, unit.id, it.0).is_some(),
-    });
+    let included = (!macros.is_empty()).then(|| linking::included_by(resolver, unit))?;
+    macros.retain(|&it| included.contains_key(&it.0) && (it.0 != unit.id || resolver.symbol(it).name_span.start < at));
     if macros.is_empty() {
         return None;
     }
@@ -56,8 +54,7 @@ pub fn look_up(resolver: &mut Resolver, unit: &Unit, expr: ExprId, want: Want) -
     let Meaning { mut found, mut suspects, .. } = resolver.choose_for(Usage::Call, unit, expr, meaning);
     let is_function = |resolver: &Resolver, it: SymbolId| resolver.symbol(it).kind != SymbolKind::Macro;
     let namesakes = Vec::from_iter(found.iter().filter_map(|it| it.symbol).chain(suspects.iter().copied()));
-    let is_declared =
-        namesakes.iter().any(|&it| is_function(resolver, it) && linking::distance(resolver, unit.id, it.0).is_some());
+    let is_declared = namesakes.iter().any(|&it| is_function(resolver, it) && included.contains_key(&it.0));
     if is_sure || !is_declared {
         let functions = found.extract_if(.., |it| it.symbol.is_none_or(|it| is_function(resolver, it)));
         suspects.extend(functions.filter_map(|it| it.symbol));

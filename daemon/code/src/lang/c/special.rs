@@ -95,10 +95,26 @@ impl SpecialRules for Rules {
 }
 
 pub fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Meaning {
-    // Where a file is only partly parsed, a nested type can be left without its class.
-    let is_nested = unbound.want == Want::Type && {
-        let namesakes = resolver.all_named(unit.rules.family, unbound.name);
-        namesakes.into_iter().any(|symbol| resolver.symbol(symbol).kind.is_type())
+    let mut types = match unbound.want {
+        Want::Value => return Meaning::unknown(),
+        Want::Type => resolver.all_named(unit.rules.family, unbound.name),
+        _ => Vec::new(),
     };
-    if unbound.want == Want::Value || is_nested { Meaning::unknown() } else { resolver.unbound_path(unit, unbound) }
+    types.retain(|&symbol| resolver.symbol(symbol).kind.is_type());
+    if types.is_empty() {
+        return resolver.unbound_path(unit, unbound);
+    }
+    // Where a file is only partly parsed, a nested type can be left without its class.
+    defined_apart(resolver, unit, unbound, types).unwrap_or_else(Meaning::unknown)
+}
+
+/// The `struct Cart::State {..}` of another file, for the `State` in `Cart`.
+fn defined_apart(resolver: &mut Resolver, unit: &Unit, used: UnboundName, mut types: Vec<SymbolId>) -> Option<Meaning> {
+    let class =
+        unit.uses().scopes_from(used.scope).map(|it| resolver.name_of(unit.scope(it))).find(|it| !it.is_empty())?;
+    types
+        .retain(|&it| resolver.symbol(it).owner.as_ref().is_some_and(|owner| owner.rsplit('.').next() == Some(&class)));
+    let [(home, index)] = types[..] else { return None };
+    let home = resolver.unit(home);
+    Some(resolver.bound(&home, &[home.binding_of(index)?], used.want))
 }

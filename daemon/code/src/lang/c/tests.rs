@@ -1,4 +1,5 @@
 use crate::lang::tests::{Fixture, check_symbols};
+use crate::model::EdgeKind;
 
 #[test]
 fn what_looks_like_a_local_prototype_loses_no_call() {
@@ -317,6 +318,7 @@ int after(void) { return 2; }
     ];
     check_symbols("open.c", source, &expected);
     check_symbols("open.cpp", source, &expected);
+    Fixture::new(&[("odd.c", "NO_NAME(__user) {}\nNO_NAME() {}\n")]);
 }
 
 #[test]
@@ -425,4 +427,52 @@ void warn(const char *format, ...) {
     let fixture = Fixture::new(&[("warn.cpp", source)]);
     fixture.check("warn.cpp:1", "list");
     fixture.check("warn.cpp:2", "variadic");
+}
+
+#[test]
+fn a_literal_is_no_object_of_the_string_class() {
+    let source = r#"void say(const char *text) {}
+void say(const std::string &text) {}
+void run(std::string name) {
+    say("hello"); // <pointer>
+    say(name.c_str()); // <pointer>
+    say(name); // <object>
+}
+"#;
+    let fixture = Fixture::new(&[("say.cpp", source)]);
+    fixture.check("say.cpp:1", "pointer");
+    fixture.check("say.cpp:2", "object");
+}
+
+#[test]
+fn fields_keep_their_types_behind_annotations_and_private_state() {
+    let header = r#"struct Lock { Lock(int *count); Lock(const Lock &other); void wait(); };
+struct Other { void wait(); };
+class Cart {
+    struct State;
+    State *state;
+    Lock *const lock LIB_GUARDED_BY(mutex);
+    void pay(int *count);
+};
+"#;
+    let bodies = r#"#include "cart.h"
+struct Cart::State { Lock lock; };
+void Cart::pay(int *count) {
+    state->lock.wait(); // <wait>
+    lock->wait(); // <wait>
+    static Lock once(count);
+}
+"#;
+    let fixture = Fixture::new(&[("cart.h", header), ("cart.cc", bodies)]);
+    fixture.check("Lock.wait", "wait");
+    fixture.check("Other.wait", "none");
+    assert_eq!(Vec::from_iter(fixture.uses("Lock.Lock").0), ["cart.cc:6 scoped"]);
+}
+
+#[test]
+fn a_macro_without_a_semicolon_costs_no_branch_its_definition() {
+    let source = "void go(void) {}\nhidden_def (go)\n#if A\nint run(void) { go(); }\n#else\n\
+                  int run(void) { go(); }\n#endif\n";
+    let calls = Fixture::new(&[("run.c", source)]).kinds("run.c:1:go");
+    assert_eq!(calls.iter().filter(|&&kind| kind == EdgeKind::Call).count(), 2);
 }

@@ -66,8 +66,8 @@ fn to_hide(source: &str, pieces: &[Piece], mut lines: Vec<Range<usize>>) -> Vec<
     if !begins_inside && branches.iter().all(|branch| branch.last().is_none_or(|last| last.ends_statement)) {
         return Vec::new();
     }
-    let is_comma = |piece: Option<&Piece>| piece.is_some_and(|piece| &source[piece.span.clone()] == ",");
-    let are_items = branches.iter().any(|branch| is_comma(branch.first()) || is_comma(branch.last()));
+    let is = |piece: Option<&Piece>, mark: &str| piece.is_some_and(|piece| &source[piece.span.clone()] == mark);
+    let are_items = branches.iter().any(|branch| is(branch.first(), ",") || is(branch.last(), ","));
     if are_items || branches.iter().filter_map(|branch| branch.first()).any(|first| first.is_in_body) {
         return lines;
     }
@@ -77,8 +77,10 @@ fn to_hide(source: &str, pieces: &[Piece], mut lines: Vec<Range<usize>>) -> Vec<
         // What leads up to the first end of a statement, and what follows the last.
         let head = &branch[..branch.iter().position(is_end).map_or(branch.len(), |end| end + 1)];
         let tail = &branch[branch.iter().rposition(is_end).map_or(0, |end| end + 1)..];
+        // A `)` may end a macro that needs no semicolon, and what has a body can stand alone.
+        let is_ending = begins_inside && !is(before, ")") && is(head.last(), ";");
         let rivals =
-            [(head, at > 0 && (begins_inside || !has_statements)), (tail, at + 1 < branches.len() && has_statements)];
+            [(head, at > 0 && (is_ending || !has_statements)), (tail, at + 1 < branches.len() && has_statements)];
         let rivals = rivals.into_iter().filter(|(_, is_rival)| *is_rival);
         lines.extend(rivals.filter_map(|(part, _)| Some(part.first()?.span.start..part.last()?.span.end)));
     }

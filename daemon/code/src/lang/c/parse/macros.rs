@@ -83,11 +83,13 @@ impl<'a> Hider<'a, '_> {
         others
     }
 
-    /// `__user`, `lib_attribute((noreturn))`, `lib_attr_alloc_size(1)`
+    /// `__user`, `lib_attribute((noreturn))`, `lib_attr_alloc_size(1)`, `GUARDED_BY(mutex)`
     fn end_of_attribute(&self, at: usize) -> Option<usize> {
         let word = self.text(at);
         let has_constant = || self.text(at + 2).starts_with(|first: char| first == '(' || first.is_ascii_digit());
-        let is_attribute = is_annotation(word) || self.text(at + 1) == "(" && has_constant() && word.contains("attr");
+        let names_lock = ["GUARDED_BY", "ACQUIRED_AFTER", "ACQUIRED_BEFORE"].iter().any(|it| word.ends_with(it));
+        let is_attribute =
+            is_annotation(word) || names_lock || self.text(at + 1) == "(" && has_constant() && word.contains("attr");
         is_attribute.then(|| self.end_of_call(at)).flatten()
     }
 
@@ -143,7 +145,7 @@ impl<'a> Hider<'a, '_> {
         if end == at && after[0] == ":" && ends_line(at + 1) && (opens_statement || is_access(previous)) {
             // `Q_SIGNALS:`, `public slots:`
             end += usize::from(opens_statement);
-        } else if end > at
+        } else if end > at + 2
             && after[0] == "{"
             && (matches!(previous, ";" | "{" | "}" | "static") || previous == ":" && is_access(before[1]))
             && self.show_as_function(at, end)
