@@ -1,9 +1,9 @@
 """Asks the front end of the Kotlin compiler. It needs a JDK on PATH, and either `kotlinc` there too or KOTLIN_HOME set
 to the folder that has `lib/kotlin-compiler.jar` (conda-forge's `kotlin` has both).
 
-All Kotlin and Java files are analysed as one module, and no build is run. Dependencies are those on CLASSPATH, if any: a
-call that needs a missing one is unknown. The key has functions and methods, with calls by operators, but no constructors
-and no accessors that are used as properties.
+All Kotlin and Java files are analysed as one module, and no build is run. Dependencies are those on CLASSPATH, if any:
+a call that needs a missing one is unknown. The key has functions and methods, with calls by operators, but no
+constructors and no accessors that are used as properties.
 """
 
 import os
@@ -52,7 +52,9 @@ def record(folder: Path) -> dict[str, Any]:
         if kind == "unknown":
             unknown.add((path, int(line), name))
             continue
-        function = functions.setdefault((path, line, name), {"name": name, "path": path, "line": int(line), "calls": []})
+        function = functions.setdefault(
+            (path, line, name), {"name": name, "path": path, "line": int(line), "calls": []}
+        )
         if kind == "call":
             function["calls"].append([site[0], int(site[1])])
     return {"functions": list(functions.values()), "unknown": sorted(unknown)}

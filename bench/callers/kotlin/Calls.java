@@ -46,7 +46,8 @@ public class Calls {
         configuration.put(CommonConfigurationKeys.MODULE_NAME, "main");
         configuration.put(CommonConfigurationKeys.MESSAGE_COLLECTOR_KEY, MessageCollector.Companion.getNONE());
         configuration.put(JVMConfigurationKeys.JDK_HOME, new File(System.getProperty("java.home")));
-        Arrays.stream(arguments).skip(1).forEach(jar -> JvmContentRootsKt.addJvmClasspathRoot(configuration, new File(jar)));
+        Arrays.stream(arguments).skip(1)
+                .forEach(jar -> JvmContentRootsKt.addJvmClasspathRoot(configuration, new File(jar)));
         sources(".kt").forEach(file -> ContentRootsKt.addKotlinSourceRoot(configuration, file.toString()));
         sources(".java").forEach(file -> JvmContentRootsKt.addJavaSourceRoot(configuration, file.toFile()));
 
@@ -78,7 +79,8 @@ public class Calls {
         } else if (element instanceof KtCallExpression call && call.getCalleeExpression() != null) {
             var name = call.getCalleeExpression() instanceof KtNameReferenceExpression callee ? callee : null;
             var site = name != null || call.getValueArgumentList() == null ? call : call.getValueArgumentList();
-            record(CallUtilKt.getResolvedCall(call, bindings), site, name == null ? "" : name.getReferencedName(), "invoke");
+            var spelled = name == null ? "" : name.getReferencedName();
+            record(CallUtilKt.getResolvedCall(call, bindings), site, spelled, "invoke");
         } else if (element instanceof KtOperationReferenceExpression sign && !isTestForNull(sign.getParent())) {
             record(CallUtilKt.getResolvedCall(sign, bindings), sign, namesOf(sign));
         } else if (element instanceof KtArrayAccessExpression index) {
@@ -90,7 +92,8 @@ public class Calls {
             var range = loop.getLoopRange();
             record(bindings.get(BindingContext.LOOP_RANGE_ITERATOR_RESOLVED_CALL, range), range, "iterator");
         } else if (element instanceof KtProperty property && property.hasDelegate()) {
-            var variable = bindings.get(BindingContext.VARIABLE, property) instanceof VariableDescriptorWithAccessors it ? it : null;
+            var declared = bindings.get(BindingContext.VARIABLE, property);
+            var variable = declared instanceof VariableDescriptorWithAccessors it ? it : null;
             recordDelegate(variable == null ? null : variable.getGetter(), property, "getValue");
             recordDelegate(variable == null ? null : variable.getSetter(), property, "setValue");
         }
@@ -99,8 +102,10 @@ public class Calls {
 
     /** The front end binds it to `equals`, which is never run. */
     static boolean isTestForNull(PsiElement element) {
-        return element instanceof KtBinaryExpression test && OperatorConventions.EQUALS_OPERATIONS.contains(test.getOperationToken())
-                && Stream.of(test.getLeft(), test.getRight()).anyMatch(side -> side != null && KtPsiUtil.isNullConstant(side));
+        return element instanceof KtBinaryExpression test
+                && OperatorConventions.EQUALS_OPERATIONS.contains(test.getOperationToken())
+                && Stream.of(test.getLeft(), test.getRight()).filter(Objects::nonNull)
+                        .anyMatch(KtPsiUtil::isNullConstant);
     }
 
     static void recordDelegate(VariableAccessorDescriptor accessor, KtProperty property, String name) {
@@ -111,11 +116,11 @@ public class Calls {
     /** The functions that a sign or an infix name may stand for. */
     static String[] namesOf(KtOperationReferenceExpression sign) {
         var names = new ArrayList<>(List.of(sign.getReferencedName()));
+        boolean isUnary = sign.getParent() instanceof KtUnaryExpression;
         if (sign.getReferencedNameElementType() instanceof KtToken token) {
             var plain = OperatorConventions.ASSIGNMENT_OPERATION_COUNTERPARTS.get(token);
             for (KtToken each : plain == null ? List.of(token) : List.of(token, plain)) {
-                var name = OperatorConventions.getNameForOperationSymbol(each, sign.getParent() instanceof KtUnaryExpression,
-                        sign.getParent() instanceof KtBinaryExpression);
+                var name = OperatorConventions.getNameForOperationSymbol(each, isUnary, !isUnary);
                 if (name != null) names.add(name.asString());
             }
         }
@@ -128,10 +133,13 @@ public class Calls {
             return;
         }
         DeclarationDescriptor target = call.getResultingDescriptor().getOriginal();
-        if (target instanceof ImportedFromObjectCallableDescriptor<?> imported) target = imported.getCallableFromObject();
+        if (target instanceof ImportedFromObjectCallableDescriptor<?> imported) {
+            target = imported.getCallableFromObject();
+        }
         if (target instanceof SyntheticMemberDescriptor<?> adapter) target = adapter.getBaseDescriptorForSynthetic();
         // What a class merely inherits or delegates is the function of its base.
-        while (target instanceof CallableMemberDescriptor member && member.getKind() != CallableMemberDescriptor.Kind.DECLARATION
+        while (target instanceof CallableMemberDescriptor member
+                && member.getKind() != CallableMemberDescriptor.Kind.DECLARATION
                 && !member.getOverriddenDescriptors().isEmpty()) {
             target = member.getOverriddenDescriptors().iterator().next().getOriginal();
         }
@@ -145,7 +153,8 @@ public class Calls {
             var name = call.getMethodExpression().getReferenceNameElement();
             var method = methodOf(call);
             if (method != null) {
-                print("call", method instanceof KtLightMethod light ? light.getKotlinOrigin() : method, "\t" + place(name));
+                var source = method instanceof KtLightMethod light ? light.getKotlinOrigin() : method;
+                print("call", source, "\t" + place(name));
             } else if (name != null) {
                 System.out.println("unknown\t" + place(name) + "\t" + name.getText());
             }
@@ -164,7 +173,8 @@ public class Calls {
 
     /** Prints a row if `function` is a function of the project. */
     static void print(String kind, PsiElement function, String rest) {
-        boolean isFunction = function instanceof KtNamedFunction || function instanceof PsiMethod method && !method.isConstructor();
+        boolean isFunction = function instanceof KtNamedFunction
+                || function instanceof PsiMethod method && !method.isConstructor();
         if (isFunction && function.isPhysical() && !(function instanceof PsiCompiledElement)
                 && ((PsiNameIdentifierOwner) function).getNameIdentifier() instanceof PsiElement name) {
             System.out.println(kind + "\t" + place(name) + "\t" + name.getText() + rest);

@@ -59,7 +59,8 @@ pub fn properties_of(method: &str) -> impl Iterator<Item = String> {
 
 /// Whether a method that is named like a getter or a setter takes the arguments of one.
 pub fn is_accessor(resolver: &Resolver, method: &Referent, is_setter: bool) -> bool {
-    matches!(method.value, Value::Function(place, _) if resolver.signature(place).parameters.len == u16::from(is_setter))
+    let Value::Function(place, _) = method.value else { return false };
+    resolver.signature(place).parameters.len == u16::from(is_setter)
 }
 
 /// As [`Resolver::have_same_parameters`], but `int` is `Int`.

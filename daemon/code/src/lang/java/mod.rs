@@ -61,10 +61,10 @@ pub const LANGUAGES: &[Language] = &[Language {
     running: Running {
         protocol_methods: &["finalize", "clone", "readObject", "writeObject", "readResolve", "writeReplace"],
         member_getters: &["getMethod", "getDeclaredMethod", "getMethods", "getDeclaredMethods"],
-        module_loaders: &["forName", "loadClass", "ServiceLoader", "SpringBootTest"],
+        module_loaders: &["forName", "loadClass", "ServiceLoader"],
         inert_attributes: &["Override", "Deprecated", "SuppressWarnings", "Nullable"],
         starts_programs: |name| matches!(name, "ProcessBuilder"),
-        application_starters: &["SpringBootTest", "QuarkusTest", "MicronautTest"],
+        application_starters: APPLICATION_STARTERS,
         ..Running::PLAIN
     },
 }];
@@ -75,6 +75,15 @@ static GRAMMAR: Grammar =
 pub(super) const FAMILY: Family = Family::new("java");
 /// How qualified names begin. Any other unbound name in lower case is a variable.
 pub(super) const PACKAGE_ROOTS: Words = &["java", "javax", "jakarta", "kotlin", "android", "com", "org", "net", "io"];
+
+#[rustfmt::skip]
+pub(super) const APPLICATION_STARTERS: Words = &[
+    "SpringBootTest", "WebMvcTest", "WebFluxTest", "DataJpaTest", "DataJdbcTest", "DataMongoTest", "JdbcTest",
+    "RestClientTest", "ContextConfiguration", "SpringJUnitConfig", "SpringExtension", "SpringRunner",
+    "SpringJUnit4ClassRunner", "QuarkusTest", "QuarkusIntegrationTest", "MicronautTest", "HiltAndroidTest",
+    "Robolectric", "RobolectricTestRunner", "AndroidJUnit4", "ActivityScenario", "ActivityScenarioRule",
+    "createAndroidComposeRule", "testApplication", "withTestApplication",
+];
 
 static SEMANTICS: Semantics = Semantics {
     family: FAMILY,

@@ -36,14 +36,15 @@ pub fn invocation(checkout: &RunnerFiles, path: &RelPath, case: Option<&Case>) -
     Some(Invocation { join, ..Invocation::new(wrapper.unwrap_or(module), &program, filters.then(|| select('.'))) })
 }
 
-/// The task that runs the tests of a file's source set, and whether it takes `--tests`. Those of Android only gather the
-/// tasks of the variants, whose names the build computes.
+/// The task that runs the tests of a file's source set, and whether it takes `--tests`. Those of Android only gather
+/// the tasks of the variants, whose names the build computes.
 fn gradle_task<'p>(checkout: &RunnerFiles, module: &RelPath, path: &'p RelPath) -> (&'p str, bool) {
     let set = path_from(module, path.as_str()).strip_prefix("src/").and_then(|rest| rest.split('/').next());
     let is_android = GRADLE.iter().any(|script| checkout.mentions(module, script, "android {"))
         || checkout.has(module, "src/main/AndroidManifest.xml");
     match set.unwrap_or("test") {
         set if set.starts_with("androidTest") || set == "androidInstrumentedTest" => ("connectedAndroidTest", false),
+        "main" if is_android => ("connectedAndroidTest", false),
         "commonTest" => ("allTests", false),
         "androidUnitTest" => ("test", false),
         set @ ("jvmTest" | "integrationTest" | "functionalTest") => (set, true),

@@ -9,7 +9,8 @@ use crate::resolve::{Resolver, SourceFile, SymbolId, Value};
 /// Through how many variables and functions, each defined by the one before, an object that can be called is followed.
 const MAX_HOLDER_STEPS: usize = 3;
 
-/// The names whose call may run `operator`: those of its class and of the heirs of that, and of what holds their objects.
+/// The names whose call may run `operator`: those of its class and of the heirs of that, and of what holds their
+/// objects.
 pub fn spellings(resolver: &mut Resolver, operator: SymbolId) -> Vec<(Name, SourceFile)> {
     let home = resolver.unit(operator.0);
     let (Some(owner), Some(binding)) = (resolver.symbol(operator).parent, home.binding_of(operator.1)) else {

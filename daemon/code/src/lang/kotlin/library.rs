@@ -23,8 +23,8 @@ pub const PREDECLARED: Words = &[
     "Int", "Long", "Short", "Byte", "Float", "Double", "Boolean", "Char", "Number", "Any", "Unit", "Enum", "String",
     "CharSequence", "StringBuilder", "Array", "Iterable", "Collection", "List", "Set", "Map", "MutableIterable",
     "MutableCollection", "MutableList", "MutableSet", "MutableMap", "ArrayList", "HashSet", "HashMap", "LinkedHashSet",
-    "LinkedHashMap", "ArrayDeque", "Iterator", "MutableIterator", "Sequence", "Pair", "Triple", "Lazy", "Result", "Regex",
-    "Comparator", "Comparable", "IndexedValue", "IntRange", "Class", "Throwable",
+    "LinkedHashMap", "ArrayDeque", "Iterator", "MutableIterator", "Sequence", "Pair", "Triple", "Lazy", "Result",
+    "Regex", "Comparator", "Comparable", "IndexedValue", "IntRange", "Class", "Throwable",
 ];
 const PRIMITIVES: usize = 8;
 
@@ -39,9 +39,11 @@ const KNOWN: &[Known] = &[
     Known::types(KOTLIN_AND_JAVA, &["String", "CharSequence", "StringBuilder"], Shape::Text),
     Known::types(KOTLIN, &["Array"], Shape::List),
     Known::types(KOTLIN_AND_JAVA, &["Iterable", "Collection", "List", "Set", "MutableIterable", "MutableCollection",
-        "MutableList", "MutableSet", "ArrayList", "HashSet", "LinkedHashSet", "ArrayDeque", "Iterator", "MutableIterator",
-        "Sequence", "Lazy", "Result", "Comparator", "IndexedValue", "Class", "ThreadLocal"], Shape::Holder),
-    Known::types(KOTLIN_AND_JAVA, &["Map", "MutableMap", "HashMap", "LinkedHashMap", "Entry", "MutableEntry"], Shape::Map),
+        "MutableList", "MutableSet", "ArrayList", "HashSet", "LinkedHashSet", "ArrayDeque", "Iterator",
+        "MutableIterator", "Sequence", "Lazy", "Result", "Comparator", "IndexedValue", "Class", "ThreadLocal"],
+        Shape::Holder),
+    Known::types(KOTLIN_AND_JAVA, &["Map", "MutableMap", "HashMap", "LinkedHashMap", "Entry", "MutableEntry"],
+        Shape::Map),
     Known::types(KOTLIN, &["Pair", "Triple"], Shape::Pair),
     Known::types(&["kotlin.reflect"], &["KClass", PROPERTY], Shape::Holder),
     Known::types(&["kotlin.properties"], &["ReadOnlyProperty", "ReadWriteProperty"], Shape::Pair),
@@ -112,9 +114,10 @@ pub const COMMON_BASES: Words = &[
 const USUAL_MEMBERS: Words = &[
     "accept", "add", "addAll", "append", "build", "cancel", "clear", "close", "compareTo", "copy", "create", "decode",
     "delete", "draw", "edit", "emit", "empty", "encode", "equals", "execute", "exists", "format", "getInt", "getString",
-    "hashCode", "height", "hide", "id", "insert", "invoke", "length", "load", "log", "matches", "name", "open", "ordinal",
-    "padding", "parent", "parse", "path", "post", "push", "put", "putAll", "read", "removeAll", "reset", "resolve", "save",
-    "send", "set", "setText", "show", "start", "stop", "text", "toByteArray", "type", "width", "write",
+    "hashCode", "height", "hide", "id", "insert", "invoke", "length", "load", "log", "matches", "name", "open",
+    "ordinal", "padding", "parent", "parse", "path", "post", "push", "put", "putAll", "read", "removeAll", "reset",
+    "resolve", "save", "send", "set", "setText", "show", "start", "stop", "text", "toByteArray", "type", "width",
+    "write",
 ];
 
 /// What Kotlin calls the type of a library's object, which may have come from Java.

@@ -35,6 +35,7 @@ struct Site<'a> {
     arguments: Option<Vec<Slot>>,
     /// How many type arguments are written.
     type_arguments: Option<u16>,
+    has_receiver: bool,
     is_assigned: bool,
     /// A sign stands for the name.
     is_operator: bool,
@@ -96,6 +97,7 @@ pub fn look_up(resolver: &mut Resolver, unit: &Unit, expr: ExprId, want: Want) -
         purpose,
         arguments: arguments.filter(|_| purpose == Purpose::Call).map(|all| overloads::slots(unit, all)),
         type_arguments: type_arguments(resolver, unit, expr),
+        has_receiver: of.is_some(),
         is_assigned: purpose == Purpose::Read && arguments.is_some(),
         is_operator: matches!(usage, Usage::Unspelled | Usage::Implied),
         defines_namesake: around.any(|it| unit.facts.symbol(it).name == name && unit.facts.symbol(it).kind.is_value()),

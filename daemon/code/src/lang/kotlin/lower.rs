@@ -20,6 +20,11 @@ pub const PROPERTY_THIS: &str = "this.";
 /// The place of a binding that the text does not spell. No file is this long.
 const NOWHERE: u32 = i32::MAX as u32;
 
+/// What a scope binds if its declaration has a modifier. No name is spelled like it.
+pub fn modifier_mark(modifier: &str) -> String {
+    format!("is {modifier}")
+}
+
 pub fn lower(w: &mut Walker, node: Node) -> ExprId {
     match node.kind() {
         _ if node.index() == 0 => file(w, node),

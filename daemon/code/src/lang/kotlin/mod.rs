@@ -79,11 +79,11 @@ pub const LANGUAGES: &[Language] = &[Language {
             "setValue",
         ],
         member_getters: &["getMethod", "getDeclaredMethod", "getMethods", "getDeclaredMethods"],
-        module_loaders: &["forName", "loadClass", "ServiceLoader", "SpringBootTest"],
+        module_loaders: &["forName", "loadClass", "ServiceLoader"],
         inert_attributes: &["Override", "Deprecated", "SuppressWarnings", "Nullable"],
         starts_programs: |name| matches!(name, "ProcessBuilder"),
         is_configuration: |name| name.ends_with(".gradle.kts"),
-        application_starters: &["SpringBootTest", "QuarkusTest", "MicronautTest"],
+        application_starters: super::java::APPLICATION_STARTERS,
         ..Running::PLAIN
     },
 }];

@@ -1,11 +1,12 @@
 //! Matches the arguments of a call to the parameters of each function that it may mean, and chooses among those.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::lower::{PROPERTY_THIS, THIS};
-use super::{library, prelude, typing};
+use super::{library, prelude, special, typing};
 use crate::lang::java::interop;
 use crate::model::Name;
 use crate::model::uses::{Expr, ExprId, Passing};
@@ -266,7 +267,9 @@ pub fn best(resolver: &Resolver, from: &Unit, fits: Vec<Fit>) -> Vec<Fit> {
             // Each module or variant of a build may have its own copy of a function.
             let home = fit.choice.symbols.first().map(|symbol| resolver.unit(symbol.0));
             let nearness = home.map(|home| (home.id == from.id, shared_folders(&home.file.path, &from.file.path)));
-            (function.is_none(), is_generic, fit.slack, fit.choice.distance, std::cmp::Reverse(nearness))
+            let is_expected =
+                fit.choice.symbols.first().is_some_and(|&it| special::has_modifier(resolver, it, "expect"));
+            (function.is_none(), is_generic, fit.slack, fit.choice.distance, Reverse(nearness), Reverse(is_expected))
         };
         let first = best.iter().map(rank).min();
         best.retain(|fit| Some(rank(fit)) == first);

@@ -211,6 +211,8 @@ impl<'t> Tokens<'t> {
         match token.text {
             "get" | "set" if !self.is_accessor(at) => renamed(),
             word if is_taken_for_keyword(word) => renamed(),
+            "[" if next == "]" && self.before(at) == "=" => Some((self.bytes(at..at + 2), "0")),
+            "," if matches!(next, ">" | "]") => Some((self.bytes(at..at + 1), "")),
             "dynamic" => renamed(),
             "where" | "by" if token.starts_line && matches!(next, "." | "?" | "=" | "{" | "[") => renamed(),
             "suspend" if next == "(" => None,
@@ -248,7 +250,8 @@ impl<'t> Tokens<'t> {
     fn is_accessor(&self, at: usize) -> bool {
         if self.text(at + 1) != "(" {
             let is_annotated = self.before(at) == ")" || self.before(at.wrapping_sub(1)) == "@";
-            return self.before(at) == "@" || is_annotated || MODIFIERS.contains(&self.before(at));
+            let is_bare = self.0.get(at + 1).is_none_or(|next| next.starts_line || matches!(next.text, ";" | "}"));
+            return self.before(at) == "@" || is_bare && (is_annotated || MODIFIERS.contains(&self.before(at)));
         }
         let parameter = match (self.text(at), self.text(at + 2), self.text(at + 3)) {
             ("get", first, _) => first == ")",
@@ -259,7 +262,8 @@ impl<'t> Tokens<'t> {
     }
 
     /// What the grammar read without complaint as something else: `@Preview @Composable private fun Card() {}` as a
-    /// call of the infix function `fun`, and `load<Cart>(id)` as two comparisons. The lowering reads what is hidden here.
+    /// call of the infix function `fun`, and `load<Cart>(id)` as two comparisons. The lowering reads what is hidden
+    /// here.
     fn misread(&self, tree: &Tree) -> Vec<Mend> {
         let ancestor = |token: Token, levels| {
             let own = tree.root_node().descendant_for_byte_range(token.start, token.end());

@@ -1,10 +1,11 @@
 //! Where Kotlin steps into the resolver.
 
-use super::lower::{PROPERTY_THIS, THIS};
+use super::lower::{PROPERTY_THIS, THIS, modifier_mark};
 use super::{holders, inference, library, lookup, overloads, prelude, typing};
 use crate::lang::java::{self, interop};
 use crate::model::Name;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, List, ScopeId, ScopeKind, Usage};
+use crate::resolve::paths::shared_folders;
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
     Candidates, Conformance, Lookup, Meaning, Resolver, SourceFile, SpecialRules, Substitution, SymbolId, UnboundName,
@@ -57,9 +58,19 @@ impl SpecialRules for Rules {
         offered.retain(|binding| unit.id == lookup.from.id || is_public(binding));
     }
 
-    /// The overloads of a function may stand in any files of its package.
-    fn choose_body(&self, _: &mut Resolver, _: &Unit, candidates: &mut Candidates) -> Option<Meaning> {
-        candidates.iter().any(|(_, binding)| binding.kind != BindingKind::Class).then(Meaning::default)
+    /// The overloads of a function may stand in any files of its package. A class that is expected stands for those of
+    /// the platforms, unless one of them is nearer.
+    fn choose_body(&self, resolver: &mut Resolver, from: &Unit, candidates: &mut Candidates) -> Option<Meaning> {
+        if candidates.iter().any(|(_, binding)| binding.kind != BindingKind::Class) {
+            return Some(Meaning::default());
+        }
+        let nearness = |unit: &Unit| shared_folders(&unit.file.path, &from.file.path);
+        let nearest = candidates.iter().map(|(unit, _)| nearness(unit)).max();
+        let near = candidates.iter().filter(|(unit, _)| Some(nearness(unit)) == nearest);
+        let mut symbols = near.filter_map(|(unit, binding)| Some((unit.id, binding.symbol?)));
+        let expected = symbols.find(|&it| has_modifier(resolver, it, "expect"))?;
+        candidates.retain(|(unit, _)| unit.id == expected.0);
+        Some(Meaning { suspects: actuals(resolver, expected), ..Meaning::default() })
     }
 
     fn may_override(&self, resolver: &mut Resolver, own: &Value, base: &Value) -> bool {
@@ -111,9 +122,31 @@ pub fn unbound(resolver: &mut Resolver, unit: &Unit, name: UnboundName) -> Meani
     resolver.unbound_type_or_path(unit, name, java::PACKAGE_ROOTS)
 }
 
-/// Whether the function that a scope is the inside of has a modifier.
-pub fn is_noted(unit: &Unit, function: ScopeId, modifier: &str) -> bool {
-    unit.uses().bindings_named(modifier, function).iter().any(|it| it.kind == BindingKind::Type)
+/// Whether the function or the class that a scope is the inside of has a modifier.
+pub fn is_noted(unit: &Unit, inside: ScopeId, modifier: &str) -> bool {
+    !unit.uses().bindings_named(&modifier_mark(modifier), inside).is_empty()
+}
+
+/// The same for a symbol.
+pub fn has_modifier(resolver: &Resolver, (unit, index): SymbolId, modifier: &str) -> bool {
+    let unit = resolver.unit(unit);
+    let value = unit.binding_of(index).map(|binding| unit.uses().expr(binding.value));
+    matches!(value, Some(Expr::Scope(inside)) if is_noted(&unit, inside, modifier))
+}
+
+/// What a use of a declaration that is expected, or that stands in one, runs on each platform.
+pub fn actuals(resolver: &mut Resolver, symbol: SymbolId) -> Vec<SymbolId> {
+    let home = resolver.unit(symbol.0);
+    if !home.facts.chain(symbol.1).any(|it| has_modifier(resolver, (home.id, it), "expect")) {
+        return Vec::new();
+    }
+    let mut all = resolver.all_named(home.rules.family, &home.facts.symbol(symbol.1).name);
+    all.retain(|&(unit, index)| {
+        let facts = &resolver.unit(unit).facts;
+        facts.qualified_name(index) == home.facts.qualified_name(symbol.1)
+            && facts.chain(index).any(|it| has_modifier(resolver, (unit, it), "actual"))
+    });
+    all
 }
 
 fn has_receiver(unit: &Unit, function: ScopeId) -> bool {

@@ -45,9 +45,9 @@ private fun CardPreview() {
 }
 
 @RunWith(Runner::class)
-@Config(sdk = [35])
+@Config(sdk = [35], shadows = [])
 class CartTest {
-    val state: StateFlow<Int>
+    val state: StateFlow<Int,>
         field = MutableStateFlow(0)
 
     fun routes() {
@@ -93,8 +93,8 @@ class Order {
     internal constructor(val cart: Cart) {
         private var set = 0
         fun fill(in1: Int) {
-            set = 1
             in1.inc()
+            set += 1
             where { set }
         }
     }
@@ -471,6 +471,56 @@ fun pay(till: Till) {
     }
     fixture.check("getCart", "get");
     fixture.check("setCart", "set");
+}
+
+#[test]
+fn only_a_getter_of_java_makes_a_property() {
+    let java = "public class Ui {\n    protected Store store;\n    public Store getStore() {}\n}\n";
+    let kotlin = r#"
+class State
+class Store(private val state: State, val isOpen: Boolean) {
+    fun getState() = state // <state>
+    fun reset(ui: Ui, all: List<Int>) {
+        State.hashCode()
+        ui.store // <store>
+        all.any(::isOpen) // <open?>
+    }
+    companion object { fun isOpen(id: Int) = true }
+}
+"#;
+    let fixture = Fixture::new(&[("Ui.java", java), ("Store.kt", kotlin)]);
+    for (symbol, tag) in
+        [("Store.state", "state"), ("getState", "none"), ("getStore", "store"), ("Store.kt:10", "open")]
+    {
+        fixture.check(symbol, tag);
+    }
+}
+
+#[test]
+fn platforms_and_variants_have_namesakes() {
+    let actual = "package time\nactual class Clock { actual fun now() = 1 }\nactual fun zone() = 1\nclass Graph\n";
+    let uses = r#"
+import time.Clock
+import time.Graph
+import time.zone
+fun show(clock: Clock) { // <class> <actual?>
+    clock.now() // <now> <own?>
+    zone() // <zone>
+    Graph::class // <graph?>
+}
+"#;
+    let fixture = Fixture::new(&[
+        ("time/common/Clock.kt", "package time\nexpect class Clock { fun now(): Int }\nexpect fun zone(): Int\n"),
+        ("time/ios/Clock.kt", actual),
+        ("time/jvm/Clock.kt", actual),
+        ("app/Show.kt", uses),
+    ]);
+    for (symbol, tag) in [("Clock", "class"), ("now", "now"), ("zone", "zone")] {
+        fixture.check(&format!("time/common/Clock.kt:{symbol}"), tag);
+    }
+    for (symbol, tag) in [("Clock", "actual"), ("now", "own"), ("Graph", "graph")] {
+        fixture.check(&format!("time/jvm/Clock.kt:{symbol}"), tag);
+    }
 }
 
 #[test]

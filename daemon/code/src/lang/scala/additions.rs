@@ -30,6 +30,9 @@ struct Addition {
 #[derive(Default)]
 struct ByName(FxHashMap<Name, Rc<[Addition]>>);
 
+#[derive(Default)]
+struct Conversions(FxHashMap<ScopeRef, bool>);
+
 fn named(resolver: &mut Resolver, family: Family, name: &str) -> Rc<[Addition]> {
     if let Some(known) = resolver.table::<ByName>().0.get(name) {
         return known.clone();
@@ -51,11 +54,20 @@ fn addition(resolver: &mut Resolver, family: Family, symbol: SymbolId) -> Option
         let [receiver, value] = [enriched.value, binding.value].map(|it| resolver.value(&unit, it));
         return Some(Addition { symbol, receiver, value, carrier: resolver.symbol_of(class) });
     }
+    let converted = Addition { symbol, receiver: Value::Unknown, value: Value::Unknown, carrier: None };
+    is_converted_to(resolver, family, class).then_some(converted)
+}
+
+/// Whether any implicit conversion gives an object of a class.
+fn is_converted_to(resolver: &mut Resolver, family: Family, class: ScopeRef) -> bool {
+    if let Some(&known) = resolver.table::<Conversions>().0.get(&class) {
+        return known;
+    }
     let name = resolver.name_of(class);
     let (files, mark) = (resolver.files_mentioning(family, &name), conversion_mark(&name));
     let mut scala = files.iter().filter(|file| std::ptr::eq(file.rules, &super::SEMANTICS));
-    let is_converted_to = scala.any(|file| !resolver.load(file).uses().bindings_named(&mark, FILE_SCOPE).is_empty());
-    is_converted_to.then_some(Addition { symbol, receiver: Value::Unknown, value: Value::Unknown, carrier: None })
+    let has_any = scala.any(|file| !resolver.load(file).uses().bindings_named(&mark, FILE_SCOPE).is_empty());
+    *resolver.table::<Conversions>().0.entry(class).or_insert(has_any)
 }
 
 /// The receiver of an extension, and what it is once it has that.
@@ -78,7 +90,10 @@ pub fn find(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, site: Sit
     for addition in all.iter() {
         let mut learned = Substitution::default();
         let conformance = resolver.conformance(lookup.from, &addition.receiver, receiver.plain(), &mut learned);
-        if conformance == Conformance::Impossible || !lookup.from.file.may_see(&resolver.unit(addition.symbol.0).file) {
+        let family = lookup.from.rules.family;
+        let is_misfit = conformance == Conformance::Impossible
+            && !addition.receiver.classes().any(|class| is_converted_to(resolver, family, class));
+        if is_misfit || !lookup.from.file.may_see(&resolver.unit(addition.symbol.0).file) {
             continue;
         }
         // A library's type may have the member itself.

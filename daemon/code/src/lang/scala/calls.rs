@@ -91,10 +91,15 @@ fn is_case_class(resolver: &Resolver, class: &Value) -> bool {
         .any(|it| resolver.unit(it.unit).uses().bindings_named("copy", it.scope).iter().any(|it| it.symbol.is_none()))
 }
 
+/// The case class that a value is, or is the companion of.
+pub fn case_class(resolver: &mut Resolver, holder: &Referent) -> Option<Referent> {
+    class_of(resolver, holder).filter(|class| is_case_class(resolver, &class.value))
+}
+
 /// What a pattern is named after: a case class, or an object and its `unapply`.
 pub fn extractor(resolver: &mut Resolver, unit: &Unit, mut all: Meaning) -> Meaning {
     let Some(holder) = all.found.first().cloned() else { return all };
-    if let Some(class) = class_of(resolver, &holder).filter(|class| is_case_class(resolver, &class.value)) {
+    if let Some(class) = case_class(resolver, &holder) {
         return Meaning::sure(vec![class]);
     }
     if let Value::Object(..) = holder.value {

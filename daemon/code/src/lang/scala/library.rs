@@ -31,8 +31,9 @@ const KNOWN: &[Known] = &[
     Known::types(SCALA, NUMBERS, Shape::Marker),
     Known::types(SCALA, &["Any", "AnyRef", "Object"], Shape::Anything),
     Known::types(SCALA, &["AnyVal", "Product", "Serializable"], Shape::Marker),
-    Known::types(SCALA, &["Option", "Some", "List", "Seq", "IndexedSeq", "Vector", "Set", "SortedSet", "Array", "Iterable",
-        "Iterator", "LazyList", "Buffer", "ListBuffer", "ArrayBuffer", "Queue", "Future", "Try", "Success", "Right"],
+    Known::types(SCALA, &["Option", "Some", "List", "Seq", "IndexedSeq", "Vector", "Set", "SortedSet", "Array",
+        "Iterable", "Iterator", "LazyList", "Buffer", "ListBuffer", "ArrayBuffer", "Queue", "Future", "Try", "Success",
+        "Right"],
         Shape::List).called(InSame(&[Argument])),
     Known::types(SCALA, &["Either"], Shape::List),
     Known::types(SCALA, &["Map", "HashMap", "SortedMap", "TreeMap", "ListMap", "TrieMap"], Shape::Map),
@@ -61,10 +62,11 @@ const METHODS: &[(On, Words, Gives)] = &[
     (On::Known, &["zip"], In("List", &[Zipped])),
     (On::Known, &["zipWithIndex"], In("List", &[Tuple(&[Element, In("Int", &[])])])),
     (On::Known, &["partition", "span", "splitAt"], Tuple(&[Receiver, Receiver])),
-    (On::Known, &["filter", "filterNot", "withFilter", "take", "takeWhile", "takeRight", "drop", "dropWhile", "dropRight",
-        "tail", "init", "slice", "reverse", "distinct", "distinctBy", "sorted", "sortBy", "sortWith", "orElse", "updated",
-        "++", ":+", "+:", "::", ":::", "-", "--"], Receiver),
-    (On::Known, &["toList", "toSeq", "toVector", "toSet", "toArray", "iterator", "view", "asScala"], In("List", &[Element])),
+    (On::Known, &["filter", "filterNot", "withFilter", "take", "takeWhile", "takeRight", "drop", "dropWhile",
+        "dropRight", "tail", "init", "slice", "reverse", "distinct", "distinctBy", "sorted", "sortBy", "sortWith",
+        "orElse", "updated", "++", ":+", "+:", "::", ":::", "-", "--"], Receiver),
+    (On::Known, &["toList", "toSeq", "toVector", "toSet", "toArray", "iterator", "view", "asScala"], In("List",
+        &[Element])),
     (On::Known, &["headOption", "lastOption", "find", "toOption", "lift", "maxByOption", "minByOption"],
         In("Option", &[Element])),
     (On::Known, &["head", "last", "max", "min", "maxBy", "minBy", "next"], Element),
@@ -75,8 +77,8 @@ const METHODS: &[(On, Words, Gives)] = &[
 const CLOSURES: &[(On, Words, Option<usize>, &[Gives])] = &[
     (On::Known, &["map", "flatMap", "foreach", "filter", "filterNot", "withFilter", "find", "exists", "forall", "count",
         "collect", "collectFirst", "groupBy", "sortBy", "distinctBy", "maxBy", "minBy", "maxByOption", "minByOption",
-        "partition", "span", "takeWhile", "dropWhile", "indexWhere", "traverse", "traverse_", "evalMap", "flatTap", "use",
-        "fold()"], None, &[Element]),
+        "partition", "span", "takeWhile", "dropWhile", "indexWhere", "traverse", "traverse_", "evalMap", "flatTap",
+        "use", "fold()"], None, &[Element]),
     (On::Named(&["Either"]), &["fold"], Some(1), &[Element]),
     (On::Shape(Shape::Map), &["mapValues"], None, &[Item]),
     (On::Known, &["sortWith", "reduce", "reduceLeft"], None, &[Element, Element]),
@@ -86,6 +88,7 @@ const CLOSURES: &[(On, Words, Option<usize>, &[Gives])] = &[
 
 #[rustfmt::skip]
 const OTHER_METHODS: Words = &[
-    "+=", "++=", "-=", "*", "/", "==", "!=", "<", ">", "<=", ">=", "&&", "||", "&", "|", "->", "equals", "hashCode", "sum",
-    "toMap", "foldLeft", "foldRight", "recover", "update", "put", "remove", "clear", "split", "startsWith", "endsWith",
+    "+=", "++=", "-=", "*", "/", "==", "!=", "<", ">", "<=", ">=", "&&", "||", "&", "|", "->", "equals", "hashCode",
+    "sum", "toMap", "foldLeft", "foldRight", "recover", "update", "put", "remove", "clear", "split", "startsWith",
+    "endsWith",
 ];

@@ -7,7 +7,7 @@ use crate::lang::kotlin::typing;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, ScopeId, ScopeKind, Usage};
 use crate::model::{Name, SymbolKind};
 use crate::resolve::{
-    Lookup, MAX_NAMESAKES, Meaning, Resolver, ScopeRef, UnboundName, Unit, Value, Want, keep_fitting,
+    Lookup, MAX_NAMESAKES, Meaning, Referent, Resolver, ScopeRef, UnboundName, Unit, Value, Want, keep_fitting,
 };
 
 /// How many wildcard imports of one scope are searched, from the last one back.
@@ -283,6 +283,12 @@ fn on(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, site: Option<Si
     let own = member(resolver, lookup, &receiver);
     if own.is_found() {
         return own;
+    }
+    let holder = Referent { symbol: None, value: receiver.clone(), distance: 0 };
+    if name == "apply"
+        && let Some(class) = calls::case_class(resolver, &holder)
+    {
+        return Meaning::sure(vec![class]);
     }
     let added = site.map(|site| additions::find(resolver, lookup, &receiver, site)).unwrap_or_default();
     if added.is_found() {

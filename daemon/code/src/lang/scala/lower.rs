@@ -1,8 +1,8 @@
 //! Lowers Scala.
 //!
 //! A method without parameters is bound like a variable, and one with several lists of them returns a function for each
-//! further list. An extension has its receiver as a first list. An object is a variable, so it can share its name with a
-//! class.
+//! further list. An extension has its receiver as a first list. An object is a variable, so it can share its name with
+//! a class.
 
 mod definitions;
 mod expressions;
@@ -19,8 +19,8 @@ pub const SELF_TYPE: &str = "self type";
 pub const ENRICHED: &str = "enriched type";
 /// What the scope of an extension binds to its receiver.
 pub const EXTENDED: &str = "extended value";
-/// What a package binds if it has members that no symbol of the file stands for: as an import, so that the index lists the
-/// file, and as a type for each value whose members it has.
+/// What a package binds if it has members that no symbol of the file stands for: as an import, so that the index lists
+/// the file, and as a type for each value whose members it has.
 pub const PASSED_ON: &str = "passed on";
 /// The label of a last argument that stands for the `new` before a call.
 pub const NEW: &str = "new";

@@ -101,6 +101,7 @@ class Dock(crane: Crane, byName: Map[String, Winch]) {
     take().hoist(1) // <winch>
     own hoist 1 // <winch>
     Crane.nearest.hoist(1) // <crane>
+    Crane.apply("a").hoist(1) // <crane>
     Crane("a").copy(name = "b").spare.hoist(1) // <winch>
     new Box(crane).item.hoist(1) // <crane>
     same(1)(own).hoist(1) // <winch>
@@ -254,6 +255,7 @@ object Syntax:
   implicit class RichText(text: String) { def code: Int = 2 }
   extension (cart: Cart) def code: Int = 3
   class Wrapped(n: Int) { def twice = n }
+  extension (wrapped: Wrapped) def half = 1
   implicit def wrap(n: Int): Wrapped = new Wrapped(n)
 "#;
     let uses = r#"
@@ -265,9 +267,12 @@ def show(sku: Sku, cart: Cart) =
   "a".code // <text>
   cart.code // <cart>
   1.twice // <twice?>
+  1.half // <half?>
 "#;
     let fixture = Fixture::new(&[("Syntax.scala", syntax), ("Show.scala", uses)]);
-    for (symbol, tag) in [("Sku.code", "sku"), ("RichText.code", "text"), ("Syntax.code", "cart"), ("twice", "twice")] {
+    for (symbol, tag) in
+        [("Sku.code", "sku"), ("RichText.code", "text"), ("Syntax.code", "cart"), ("twice", "twice"), ("half", "half")]
+    {
         fixture.check(symbol, tag);
     }
 }

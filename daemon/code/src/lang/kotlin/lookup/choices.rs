@@ -50,12 +50,20 @@ pub(super) fn level(resolver: &mut Resolver, site: &Site, place: &Place) -> Leve
     let skips_variables = site.purpose == Purpose::Call && site.defines_namesake && !matches!(place, Place::Locals(_));
     let variables =
         if skips_variables || site.is_operator { Vec::new() } else { find(resolver, site.name, Want::Value) };
-    let is_hidden = |it: &Referent| it.symbol.is_some_and(|symbol| !resolver.symbol(symbol).is_public);
-    if site.purpose == Purpose::Read && matches!(place, Place::Members(..)) && variables.iter().all(is_hidden) {
+    // A field of Java that has a getter is hardly public, although it may be protected.
+    let is_hidden = |it: &Referent| {
+        it.symbol.is_some_and(|it| {
+            interop::is_java(&resolver.unit(it.0)) && (site.has_receiver || !resolver.symbol(it).is_public)
+        })
+    };
+    let may_be_accessor = site.purpose == Purpose::Read && !site.name.starts_with(char::is_uppercase);
+    if may_be_accessor && matches!(place, Place::Members(..)) && variables.iter().all(is_hidden) {
         for accessor in interop::accessors_of(site.name, site.is_assigned) {
             let mut methods = find(resolver, &accessor, Want::Method);
             methods.retain(|method| interop::is_accessor(resolver, method, site.is_assigned));
-            choices.extend(without_overridden(resolver, methods));
+            if methods.iter().all(|method| may_come_from_java(resolver, method)) {
+                choices.extend(without_overridden(resolver, methods));
+            }
         }
     }
     let nearest = variables
@@ -92,6 +100,13 @@ pub(super) fn level(resolver: &mut Resolver, site: &Site, place: &Place) -> Leve
     Level { choices, opaque, is_open: level.is_open }
 }
 
+/// Only such a method makes a property.
+fn may_come_from_java(resolver: &Resolver, method: &Referent) -> bool {
+    let Value::Function(function, _) = method.value else { return false };
+    let home = resolver.unit(function.unit);
+    interop::is_java(&home) || is_noted(&home, function.scope, "override")
+}
+
 /// Whether a constructor is private, and the use outside its class.
 fn is_out_of_reach(resolver: &Resolver, site: &Site, constructor: &Choice) -> bool {
     let Some((function, _)) = constructor.function() else { return false };
@@ -116,8 +131,10 @@ fn find(resolver: &mut Resolver, site: &Site, place: &Place, lookup: Lookup) -> 
         Place::Packages(paths) => resolver.in_paths(lookup, paths),
         Place::Globs => Meaning::sure(resolver.through_globs(lookup, unit.scope(FILE_SCOPE)).found),
     };
-    // Classes that several modules have, and of which none is nearest.
-    meaning.is_open |= !meaning.suspects.is_empty();
+    // Several variants of a build may have a class, and none be nearest. Each is then a choice.
+    for found in meaning.found.iter_mut().filter(|it| it.symbol.is_none() && matches!(it.value, Value::Type(_))) {
+        found.symbol = found.value.classes().next().and_then(|class| resolver.symbol_of(class));
+    }
     meaning.found.retain(|found| {
         let kind = found.symbol.map(|symbol| resolver.symbol(symbol).kind);
         let is_static = kind.is_none_or(|kind| kind == SymbolKind::Variant || kind.is_type())

@@ -48,6 +48,7 @@ fn base<'t>(w: &mut Walker, specifier: Node<'t>) -> Base<'t> {
 fn members(w: &mut Walker, node: Node, generics: &[ExprId], bases: &[Base]) {
     let (name, this) = (node.field("name").map_or("", Node::text), w.this());
     let body = || node.child("class_body").or(node.child("enum_class_body")).into_iter().flat_map(Node::children);
+    declarations::note_modifiers(w, node);
     label_this(w, node, if name.is_empty() { COMPANION } else { name }, this);
     let (mut initializers, mut declared) = (w.scope, Vec::new());
     let primary = w.function(|w, header| {

@@ -1,21 +1,22 @@
 //! Functions, properties and variables.
 
 use super::calls::{self, Destination};
-use super::{PROPERTY_THIS, THIS, after, label_this, supply, types};
+use super::{PROPERTY_THIS, THIS, after, label_this, modifier_mark, supply, types};
 use crate::lang::java::interop;
 use crate::model::uses::*;
 use crate::syntax::lower::{Header, Node, Walker};
 
-/// The modifiers that a function's scope binds as names, so that they can be asked about without its text.
-const NOTED_MODIFIERS: [&str; 3] = ["operator", "override", "private"];
+/// The modifiers that the scope of a function or a class binds as names, so that they can be asked about without its
+/// text.
+const NOTED_MODIFIERS: [&str; 5] = ["operator", "override", "private", "expect", "actual"];
 
 pub fn has_modifier(declaration: Node, word: &str) -> bool {
     declaration.child("modifiers").is_some_and(|modifiers| modifiers.children().any(|it| it.text() == word))
 }
 
-pub fn note_modifiers(w: &mut Walker, function: Node) {
-    for word in NOTED_MODIFIERS.into_iter().filter(|word| has_modifier(function, word)) {
-        supply(w, word, BindingKind::Type, UNKNOWN);
+pub fn note_modifiers(w: &mut Walker, declaration: Node) {
+    for word in NOTED_MODIFIERS.into_iter().filter(|word| has_modifier(declaration, word)) {
+        supply(w, &modifier_mark(word), BindingKind::Type, UNKNOWN);
     }
 }
 
