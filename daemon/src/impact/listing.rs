@@ -1,7 +1,7 @@
 //! Chooses the uses and tests that an answer lists, for a text of a given size.
 
 use super::runner::Runner;
-use super::{Impact, Reached, Subject, Subjects};
+use super::{Impact, Reached, Subject, Subjects, TestFile};
 use crate::memory::CodeName;
 use crate::model::clip;
 use crate::navigate::{QuotedLine, in_cell};
@@ -65,7 +65,7 @@ impl<'a> ImpactListing<'a> {
             entries,
             tests: listed.collect(),
             first_files,
-            first_commands: runner.commands(tests[..first_files].iter().map(|it| &it.file)).0,
+            first_commands: runner.commands(TestFile::runnable(&tests[..first_files])).0,
             code: subjects
                 .list
                 .iter()

@@ -21,10 +21,12 @@ impl<'a> Runner<'a> {
 
     /// Runs one test, or its file where the runner cannot be told more.
     pub fn command(&self, test: &Reached) -> Option<String> {
-        render(self.invocation(&test.file, case_around(self.snapshot, test).as_ref())).pop()
+        let case = case_around(self.snapshot, test);
+        let is_runnable = case.is_some() || holds_tests(self.snapshot, &test.file);
+        render(self.invocation(&test.file, case.as_ref()).filter(|_| is_runnable)).pop()
     }
 
-    /// The fewest commands that run all tests of these files, and the files that they do not run.
+    /// The fewest commands that run these files, each of which holds tests, and the files that they do not run.
     pub fn commands<'f>(&self, files: impl Iterator<Item = &'f File>) -> (Vec<String>, Vec<&'f File>) {
         let (mut invocations, mut others) = (Vec::new(), Vec::new());
         for file in files {
@@ -33,14 +35,12 @@ impl<'a> Runner<'a> {
                 None => others.push(file),
             }
         }
-        name_folders(self.snapshot, &mut invocations, |file| self.invocation(file, None));
+        let of_other = |file: &File| self.invocation(file, None).filter(|_| holds_tests(self.snapshot, file));
+        name_folders(self.snapshot, &mut invocations, of_other);
         (render(invocations.into_iter().map(|(_, invocation)| invocation)), others)
     }
 
     fn invocation(&self, file: &File, case: Option<&Definition>) -> Option<Invocation> {
-        if case.is_none() && !holds_tests(self.snapshot, file) {
-            return None;
-        }
         let (qualified_name, parent) = (case.map(Definition::qualified_name), case.and_then(Definition::parent));
         let parent = parent.as_ref().map(|parent| parent.symbol().name.as_str());
         let case = case.zip(qualified_name.as_deref()).map(|(it, qualified_name)| Case {

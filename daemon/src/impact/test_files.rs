@@ -25,6 +25,8 @@ pub struct TestFile {
     pub file: File,
     /// Never empty; tests before their helpers, and then the nearest first.
     pub tests: Vec<Reached>,
+    /// Else it has only helpers, and cannot be run.
+    pub holds_tests: bool,
 }
 
 /// The uses in tests from which a symbol is reached, each with its distance; the likeliest to fail first.
@@ -53,12 +55,12 @@ pub(super) fn rank(snapshot: &Snapshot, subjects: &[Subject], found: Vec<Reached
     let names: FxHashSet<Name> = subjects.iter().flat_map(Subject::names).map(terms::whole).collect();
     let modules: FxHashSet<Name> = subjects.iter().map(|subject| terms::whole(module_name(&subject.path))).collect();
 
-    let mut files: Vec<TestFile> = by_path.into_values().map(TestFile::new).collect();
-    files.sort_by_cached_key(|TestFile { file, tests }| {
+    let mut files: Vec<TestFile> = by_path.into_values().map(|tests| TestFile::new(snapshot, tests)).collect();
+    files.sort_by_cached_key(|TestFile { file, tests, holds_tests }| {
         let nearest = remoteness(&tests[0]);
         let words = path_words(&file.path);
         (
-            !runner::holds_tests(snapshot, file),
+            !*holds_tests,
             nearest,
             words.is_disjoint(&names),
             words.is_disjoint(&modules),
@@ -85,7 +87,7 @@ pub(super) fn with_selected(walked: Vec<TestFile>, selection: Selection) -> Vec<
                 Some(symbol) => Reached::at_definition(symbol, link, via),
                 None => Reached::in_file(file.clone(), link, via),
             };
-            Some(TestFile { file, tests: vec![Reached { evidence, distance, ..test }] })
+            Some(TestFile { file, tests: vec![Reached { evidence, distance, ..test }], holds_tests: true })
         })
     };
     let mut files = Vec::from_iter(selection.tests.into_iter().filter_map(file));
@@ -95,14 +97,19 @@ pub(super) fn with_selected(walked: Vec<TestFile>, selection: Selection) -> Vec<
 }
 
 impl TestFile {
-    fn new(mut tests: Vec<Reached>) -> TestFile {
+    fn new(snapshot: &Snapshot, mut tests: Vec<Reached>) -> TestFile {
         tests.sort_by_key(|test| (remoteness(test), test.certainty(), test.span));
         if tests.iter().any(|test| !test.is_import() && !test.evidence.is_lead()) {
             tests.retain(|test| !test.is_import());
         }
         let mut seen = FxHashSet::default();
         tests.retain(|test| seen.insert(test.from.as_ref().map(|from| from.index)));
-        TestFile { file: tests[0].file.clone(), tests }
+        let file = tests[0].file.clone();
+        TestFile { holds_tests: runner::holds_tests(snapshot, &file), file, tests }
+    }
+
+    pub(super) fn runnable(files: &[TestFile]) -> impl Iterator<Item = &File> {
+        files.iter().filter(|it| it.holds_tests).map(|it| &it.file)
     }
 }
 

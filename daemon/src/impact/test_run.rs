@@ -1,7 +1,7 @@
 //! The commands that run the tests of an impact, and a list of the affected tests that those commands may miss.
 
 use super::blind_spots::listed;
-use super::runner::{Runner, holds_tests};
+use super::runner::Runner;
 use super::selection::Selection;
 use super::subject::Subjects;
 use super::test_files::TestFile;
@@ -18,9 +18,9 @@ pub struct TestRun {
 impl TestRun {
     /// `not_found` says where tests may have been missed; see [`not_found`].
     pub(super) fn new(snapshot: &Snapshot, tests: &[TestFile], not_found: Vec<String>) -> TestRun {
-        let (commands, mut others) = Runner::new(snapshot).commands(tests.iter().map(|it| &it.file));
+        let (commands, mut others) = Runner::new(snapshot).commands(TestFile::runnable(tests));
         // With no command at all, nothing can pass for a whole run.
-        others.retain(|file| !commands.is_empty() && holds_tests(snapshot, file));
+        others.retain(|_| !commands.is_empty());
         let without_runner = listed("test files without a known runner", others.iter().map(|file| &file.path));
         TestRun { commands, left_out: without_runner.into_iter().chain(not_found).collect() }
     }

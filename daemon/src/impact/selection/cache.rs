@@ -53,10 +53,10 @@ impl SelectionCache {
         }
         let is_edit = |(a, b): &(File, File)| {
             (&a.path, a.role, a.language) == (&b.path, b.role, b.language)
-                && b.language.is_some_and(|it| it.holds_code())
+                && b.language.is_some_and(|it| it.holds_code() && !(it.running.is_configuration)(b.path.file_name()))
                 && !is_manifest(&b.path)
         };
-        // It still holds if code was only edited, and no summary has changed for it.
+        // It still holds if code was only edited, and no summary has changed for it. Settings may move imports.
         let mut kept = kept.filter(|(differing, ..)| differing.iter().all(is_edit)).map(|(.., graph)| graph);
         let (mut earlier, mut summarized) = (std::mem::take(&mut code.summaries), Vec::new());
         for file in snapshot.files() {
