@@ -14,6 +14,8 @@ mod rails;
 mod routes;
 mod variables;
 
+pub(super) use inflection::camel_case;
+
 use super::marks::{MODULE_FUNCTION, SELF};
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker};

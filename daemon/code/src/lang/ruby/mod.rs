@@ -15,6 +15,7 @@ mod runner;
 mod special;
 #[cfg(test)]
 mod tests;
+mod views;
 
 use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
 use crate::model::SymbolKind::{Class, Constant, Field, Module};

@@ -38,7 +38,7 @@ fn root_of(path: &str) -> &str {
 }
 
 /// The bindings of a method or an instance variable in the files that have a symbol for it.
-fn bindings(resolver: &mut Resolver, name: &str) -> Vec<Member> {
+pub(super) fn bindings(resolver: &mut Resolver, name: &str) -> Vec<Member> {
     let mut files = resolver.files_defining(SEMANTICS.family, name.trim_start_matches('@')).to_vec();
     if let Some(attribute) = name.strip_suffix('=') {
         files.extend(resolver.files_defining(SEMANTICS.family, attribute).iter().cloned());

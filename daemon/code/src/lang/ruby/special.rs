@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::classes::{self, Holder, Side};
 use super::marks::{INITIALIZE, SELF};
-use super::{ancestors, constants, factories, library, methods, namesakes};
+use super::{ancestors, constants, factories, library, methods, namesakes, views};
 use crate::model::uses::*;
 use crate::model::{FileFacts, Symbol, SymbolIndex, SymbolKind};
 use crate::resolve::search::leads::{Candidate, Form, Position};
@@ -24,6 +24,7 @@ impl SpecialRules for Rules {
             Expr::Name { name, scope, usage: Usage::Implied, .. } if uses.names.get(name) == SELF => {
                 Meaning::of(methods::own_object(resolver, unit, scope).0)
             }
+            Expr::Name { .. } if let Some(helper) = views::helper(resolver, unit, expr) => helper,
             Expr::Name { name, scope, .. } => methods::on_self(resolver, lookup(name), scope),
             Expr::Member { of, name, .. } if let Expr::Super(scope) = uses.expr(of) => {
                 methods::after(resolver, lookup(name), unit.scope(scope))
@@ -31,7 +32,8 @@ impl SpecialRules for Rules {
             Expr::Member { of, name, usage, .. } => {
                 let (receiver, spelled) = (resolver.value(unit, of), uses.names.get(name));
                 match spelled.strip_prefix('@').or((usage == Usage::Value).then_some(spelled)) {
-                    Some(variable) => methods::instance_variable(resolver, unit, variable, &receiver),
+                    Some(variable) => views::variable(resolver, unit, variable, &receiver)
+                        .unwrap_or_else(|| methods::instance_variable(resolver, unit, variable, &receiver)),
                     None => methods::on(resolver, lookup(name), &receiver),
                 }
             }

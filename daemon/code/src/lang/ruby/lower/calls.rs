@@ -81,6 +81,8 @@ pub(super) fn call(w: &mut Walker, node: Node) -> ExprId {
             let value = rest(w, node, callee, 0, None);
             let result = match factories::asked_by(node) {
                 Some(factory) => factories::made(w, callee, factory),
+                // An argument shows that the name is no variable of a template.
+                None if of.is_none() && first.is_some() => w.call_with(callee, &[UNKNOWN]),
                 None => w.call_with(callee, &[]),
             };
             match name {

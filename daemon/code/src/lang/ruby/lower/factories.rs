@@ -49,7 +49,7 @@ pub(super) fn asked_by(call: Node<'_>) -> Option<&str> {
     Some(spelled_name(call.inside("arguments").next()?)?.0)
 }
 
-/// The only call that is lowered with an argument, whose label names the factory.
+/// A call with one argument, whose label names the factory.
 pub(super) fn made(w: &mut Walker, maker: ExprId, factory: &str) -> ExprId {
     let argument = w.labelled(UNKNOWN, factory, Passing::Plain);
     w.call_with(maker, &[argument])

@@ -31,7 +31,7 @@ pub(super) fn plural(singular: &str) -> String {
 }
 
 /// `Admin::HatRequest` for `admin/hat_request`.
-pub(super) fn camel_case(name: &str) -> String {
+pub fn camel_case(name: &str) -> String {
     let capitalised =
         |word: &str| String::from_iter(word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)));
     Vec::from_iter(name.split('/').map(|part| String::from_iter(part.split('_').map(capitalised)))).join("::")

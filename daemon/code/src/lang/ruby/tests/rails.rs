@@ -153,3 +153,19 @@ fn what_rails_gives_is_known_in_controllers_and_tests() {
     fixture.check("lib/table.rb:2", "none");
     fixture.check("log_in", "in");
 }
+
+#[test]
+fn a_view_has_helpers_and_the_variables_of_its_controller() {
+    let controller = "class Mod::StoriesController\n def show\n  @story = Story.new\n end\nend";
+    let fixture = Fixture::new(&[
+        ("app/models/story.rb", "class Story\n def title; end\n def badge; end\nend"),
+        ("app/controllers/mod/stories_controller.rb", controller),
+        ("app/helpers/story_helper.rb", "module StoryHelper\n def badge(size = 1); end\nend"),
+        ("app/views/mod/stories/show.html.erb", "<%= badge %> <badge>\n<%= @story.title %> <title>"),
+        ("app/views/mod/stories/_row.html.erb", "<%= badge 2 %> <badge>\n<%= badge %> <badge?> <own?>"),
+        ("app/views/home/index.html.erb", "<%= @story.title %> <title?>"),
+    ]);
+    fixture.check("StoryHelper.badge", "badge");
+    fixture.check("Story.badge", "own");
+    fixture.check("Story.title", "title");
+}
