@@ -156,7 +156,7 @@ fn entries_of<'t>(script: &Script<'t>, mut pending: Vec<Node<'t>>) -> Vec<(Node<
 /// `key` is a name, a string or a regular expression, as it is written.
 fn add(aliases: &mut Aliases, key: &str, target: &str) {
     let (root, name) = (RelPath::root(), key.trim_matches(['"', '\'', '`']));
-    let name = if key.starts_with('/') { key[1..].strip_suffix('/').unwrap_or(key) } else { name };
+    let name = key.strip_prefix('/').map_or(name, |regex| regex.strip_suffix('/').unwrap_or(key));
     let pattern = name.trim_start_matches('^').replace("(.*)", "*").replace("(.+)", "*").replace('\\', "");
     let target = target.replace("$1", "*").replace("\\1", "*").replace("\\*", "*");
     match pattern.strip_suffix('$') {
