@@ -1,8 +1,11 @@
 //! Tables that are called or derived from, and the tables of libraries.
 
+use rustc_hash::FxHashMap;
+
 use super::{INITIALIZER, SEMANTICS};
-use crate::model::uses::{Expr, ExprId, Usage};
-use crate::resolve::{Lookup, Meaning, Operator, Resolver, SpecialRules, Unit, Value, Want};
+use crate::model::Name;
+use crate::model::uses::{BindingKind, Expr, ExprId, ScopeKind, UNKNOWN, Usage};
+use crate::resolve::{Lookup, Meaning, Operator, Resolver, SpecialRules, SymbolId, Unit, Value, Want};
 
 const CALL_METAMETHOD: &str = "__call";
 
@@ -25,6 +28,13 @@ impl SpecialRules for Rules {
         Some(Meaning::sure(if is_callable { initializers } else { Vec::new() }))
     }
 
+    /// A function that is put in a parameter may replace the one that a call was seen to mean.
+    fn choose_overload(&self, resolver: &mut Resolver, from: &Unit, name: ExprId, all: &Meaning) -> Option<Meaning> {
+        let Expr::Member { name, .. } = from.uses().expr(name) else { return None };
+        let suspects = patches(resolver, from.uses().names.get(name));
+        (all.symbols().next().is_some() && !suspects.is_empty()).then(|| Meaning { suspects, ..all.clone() })
+    }
+
     /// Libraries for classes give each one its base as `super`.
     fn missing_member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, _: &Value) -> Option<Meaning> {
         let class = of.classes().next().filter(|_| lookup.name == "super")?;
@@ -35,4 +45,33 @@ impl SpecialRules for Rules {
         let is_table = matches!(of, Value::Object(..) | Value::This(_));
         (operator == Operator::Call && is_table).then(|| resolver.call_member(from, of, CALL_METAMETHOD)).flatten()
     }
+}
+
+#[derive(Default)]
+struct Patches(FxHashMap<Name, Vec<SymbolId>>);
+
+/// The functions of a name that are put in a table which a parameter holds.
+fn patches(resolver: &mut Resolver, name: &str) -> Vec<SymbolId> {
+    if let Some(known) = resolver.table::<Patches>().0.get(name) {
+        return known.clone();
+    }
+    let mut all = resolver.all_named(SEMANTICS.family, name);
+    all.retain(|&(unit, index)| {
+        let unit = resolver.unit(unit);
+        let binding = unit.binding_of(index).filter(|it| it.kind == BindingKind::Function);
+        let Some(ScopeKind::Extension { target, .. }) = binding.map(|it| unit.uses().scope(it.scope).kind) else {
+            return false;
+        };
+        is_parameter(&unit, target)
+    });
+    resolver.table::<Patches>().0.insert(name.into(), all.clone());
+    all
+}
+
+/// `self` is one too, but has a value.
+fn is_parameter(unit: &Unit, table: ExprId) -> bool {
+    let uses = unit.uses();
+    let Expr::Name { name, scope, .. } = uses.expr(table) else { return false };
+    let nearest = uses.scopes_from(scope).find_map(|scope| uses.bindings_in(name, scope).first());
+    nearest.is_some_and(|it| it.value == UNKNOWN && matches!(uses.scope(it.scope).kind, ScopeKind::Function(_)))
 }

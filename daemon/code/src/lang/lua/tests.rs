@@ -193,3 +193,18 @@ menu.open() -- <menu>
     fixture.check("frontend/ui/menu.lua:open", "menu");
     fixture.check("frontend/logger.lua:open", "logger");
 }
+
+#[test]
+fn a_function_that_is_put_in_a_parameter_may_replace_a_method() {
+    let source = r#"
+local Network = {}
+function Network:connect() end
+local function adapt(network)
+  function network:connect() end
+end
+Network:connect() -- <own> <patch?>
+"#;
+    let fixture = Fixture::new(&[("net.lua", source)]);
+    fixture.check("net.lua:3", "own");
+    fixture.check("net.lua:5", "patch");
+}

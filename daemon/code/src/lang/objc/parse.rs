@@ -79,7 +79,7 @@ impl<'a> Hider<'a> {
         }
     }
 
-    /// If the word at `at` would mislead the grammar, hides it and gives its last token.
+    /// If the word at `at` would mislead the grammar, hides it and gives the last token that needs no further look.
     fn hide_macro(&mut self, at: usize, previous: &str, is_in_member: bool) -> Option<usize> {
         let word = self.text(at);
         if QUALIFIERS.contains(&word) && is_name(self.text(at + 1)) {
@@ -111,7 +111,7 @@ impl<'a> Hider<'a> {
         if word.ends_with("EXPORT_METHOD") && next == "{" && end > at {
             self.hide(at, at + 1, "-(void)");
             self.hide(end, end, "");
-            return Some(end);
+            return Some(at + 1);
         }
         let follows_name = is_name(previous) && !matches!(previous, "return" | "case" | "else" | "in" | "property");
         let is_of_apple = word.starts_with("NS_") || word.starts_with("CF_");

@@ -61,7 +61,7 @@ static int twice(int n) { return 2 * n; }
     @weakify(self)
     int local = 0;
 }
-RCT_EXPORT_METHOD(pay:(int)sum with:(id)card)
+RCT_EXPORT_METHOD(pay:(int)sum id:(nonnull id)card)
 {
 }
 @end
@@ -69,7 +69,7 @@ RCT_EXPORT_METHOD(pay:(int)sum with:(id)card)
     #[rustfmt::skip]
     check_symbols("Cart.m", body, &[
         "1-16 class Cart", "2-2 variable Cart.made", "3-3 function Cart.twice", "5-12 method Cart.didMove",
-        "13-15 method Cart.pay:with:",
+        "13-15 method Cart.pay:id:",
     ]);
 }
 
