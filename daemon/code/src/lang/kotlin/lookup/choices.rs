@@ -213,7 +213,7 @@ fn invocations(
             }
             // It may derive from a function's type, or have `invoke` from a library or from an extension.
             let may_have_more = resolver.ancestors(*class).iter().any(|base| base.classes().next().is_none());
-            let has_extension = site.unit.uses().bindings_named("invoke", FILE_SCOPE).first().is_some();
+            let has_extension = !site.unit.uses().bindings_named("invoke", FILE_SCOPE).is_empty();
             opaque.extend((may_have_more || has_extension).then(|| held(Value::Unknown)));
         }
         _ => opaque.push(held(Value::Unknown)),
