@@ -42,9 +42,11 @@ pub(super) struct Class {
 #[derive(Default)]
 struct Classes(FxHashMap<Name, Rc<Class>>);
 
-/// For each file, the bindings that belong to each of its classes.
+/// The bindings that belong to each class of a file.
+type Layout = FxHashMap<ScopeId, Vec<(Side, Binding)>>;
+
 #[derive(Default)]
-struct Layouts(FxHashMap<UnitId, Rc<FxHashMap<ScopeId, Vec<(Side, Binding)>>>>);
+struct Layouts(FxHashMap<UnitId, Rc<Layout>>);
 
 impl Holder {
     pub fn new(path: &str, side: Side) -> Holder {
@@ -139,7 +141,7 @@ pub(super) fn class(resolver: &mut Resolver, path: &str) -> Rc<Class> {
     resolver.table::<Classes>().0.entry(path.into()).or_insert(class.into()).clone()
 }
 
-fn layout(resolver: &mut Resolver, unit: &Unit) -> Rc<FxHashMap<ScopeId, Vec<(Side, Binding)>>> {
+fn layout(resolver: &mut Resolver, unit: &Unit) -> Rc<Layout> {
     let gather = || {
         let (uses, mut all) = (unit.uses(), FxHashMap::<ScopeId, Vec<_>>::default());
         for binding in &uses.bindings {
