@@ -9,7 +9,6 @@ use crate::graph::{
     imports_to, is_test, resolve_at, used_by, used_by_file, uses_of,
 };
 use crate::impact::tests_reaching;
-use crate::lang::module_name;
 use crate::model::{EdgeKind, Evidence, Span};
 use crate::navigate::{EdgeEnd, endpoint_named};
 use crate::servers::Servers;
@@ -230,7 +229,7 @@ fn unseen_users(snapshot: &Snapshot, subject: &EdgeEnd, links: &[RelationEdge]) 
         EdgeEnd::Symbol(definition) => {
             (Sought::of_symbol(definition), uses_of(snapshot, &group_of(snapshot, definition)))
         }
-        EdgeEnd::File(file) => (vec![Sought::new(module_name(&file.path), file.language)], Vec::new()),
+        EdgeEnd::File(file) => (vec![Sought::of_file(&file.path, file.language)], Vec::new()),
     };
     let inquiry =
         Inquiry::new(sought).resolving(resolve_at).besides(links.iter().map(|link| (&link.file, link.span.start)));

@@ -124,3 +124,30 @@ fn running_a_notebook_again_changes_no_code() {
     project.write("sales.ipynb", notebook("two"));
     assert_contains(&project.ctx(&["impact"]), "No code has changed");
 }
+
+#[test]
+fn a_component_is_known_by_the_name_that_its_path_gives() {
+    let field = ("components/form/Field.vue", "<script setup>const { label, size = 1 } = defineProps()</script>\n");
+    let page = ("pages/index.vue", "<template><FormField/></template>\n");
+    let project = Project::start().with_files(&[("nuxt.config.ts", ""), field, page]);
+    assert_contains(&project.ctx(&["def", "FormField"]), "components/form/Field.vue:1");
+    assert_contains(&project.ctx(&["def", "size"]), "const { size }");
+    assert_eq!(project.complete(&["graph", "callers", "FormField"]).column("edges", "evidence"), ["scoped"]);
+    project.commit("Start");
+    project.remove(field.0);
+    assert_contains(&project.ctx(&["impact"]), "pages/index.vue:1");
+}
+
+#[test]
+fn the_code_that_renders_a_template_is_named() {
+    for (template, code, text) in [
+        ("views/carts/show.blade.php", "Carts.php", "<?php\nview('carts.show');\n"),
+        ("app/views/carts/_row.html.erb", "carts.rb", "x = 1\nrender partial: 'carts/row'\n"),
+        ("templates/carts/show.jinja", "views.py", "show = 1\nrender('carts/show.jinja')\n"),
+    ] {
+        let project = Project::start().with_files(&[(template, "<p>\n"), (code, text)]);
+        for command in [&["graph", "importers", template][..], &["impact", template]] {
+            assert_contains(&project.ctx(command), &format!("{code}:2 (string)"));
+        }
+    }
+}

@@ -181,11 +181,11 @@ impl Subject {
             }
             (Some(definition), _) => Sought::of_symbol(definition),
             (None, Some(file)) if self.change == ChangeKind::Planned => {
-                vec![Sought::new(module_name(&file.path), file.language)]
+                vec![Sought::of_file(&file.path, file.language)]
             }
             (None, _) => Vec::new(),
         };
-        now.into_iter().chain(self.former.iter().map(|it| Sought::new(it.name(), Some(it.language)))).collect()
+        now.into_iter().chain(self.former.iter().flat_map(FormerSubject::sought)).collect()
     }
 
     pub(super) fn is_test(&self) -> bool {
@@ -210,6 +210,18 @@ impl FormerSubject {
             FormerKind::Symbol(index) => &self.facts.symbol(index).name,
             FormerKind::Alias(binding) => self.facts.uses.names.get(binding.name),
         }
+    }
+
+    fn sought(&self) -> Vec<Sought> {
+        let language = Some(self.language);
+        let (own, others) = match self.gone {
+            FormerKind::File => (Sought::of_file(&self.path, language), Vec::new()),
+            FormerKind::Symbol(index) => {
+                (Sought::new(self.name(), language), Sought::of_other_names(&self.facts, index, language))
+            }
+            FormerKind::Alias(_) => (Sought::new(self.name(), language), Vec::new()),
+        };
+        std::iter::once(own).chain(others).collect()
     }
 
     /// None for a file.

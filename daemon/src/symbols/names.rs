@@ -47,9 +47,14 @@ pub fn is_qualified_by<Q>(definition: &Definition, qualifiers: &[Q], fits: impl 
         && in_path.iter().all(|qualifier| modules.any(|module| fits(qualifier, &module.replace('-', "_"))))
 }
 
-/// The definitions in one file that have exactly this bare name.
+/// The definitions in one file that have exactly this bare name, as their own or as another.
 pub fn definitions_named(snapshot: &Snapshot, file: &File, name: &str) -> Vec<Definition> {
-    definitions_where(snapshot, file, |other| other == name)
+    let mut named = definitions_where(snapshot, file, |other| other == name);
+    if let Ok(facts) = snapshot.facts(file) {
+        let also = facts.uses.symbols_also_named(name);
+        named.extend(also.map(|index| Definition { file: file.clone(), facts: facts.clone(), index }));
+    }
+    named
 }
 
 pub fn definitions_where(snapshot: &Snapshot, file: &File, is_wanted: impl Fn(&str) -> bool) -> Vec<Definition> {

@@ -16,8 +16,8 @@ use self::candidates::Allowance;
 pub use self::cause::{Cause, unparsed_languages};
 use self::leftovers::Sieve;
 use self::spellings::Spellings;
-use crate::lang::Language;
-use crate::model::{Evidence, Name, Parse, RelPath, Role, SymbolKind, Text, some_of};
+use crate::lang::{Language, module_name};
+use crate::model::{Evidence, FileFacts, Name, Parse, RelPath, Role, SymbolIndex, SymbolKind, Text, some_of};
 use crate::resolve::{Family, Semantics};
 use crate::search::{Filter, clip_around, is_named_like_code, not_searched};
 use crate::source::{self, ReadFailure, SkipReason};
@@ -53,6 +53,18 @@ impl Sought {
         Sought { family, is_shared: language.is_some_and(Language::shares_names_with_others), ..Sought::anywhere(name) }
     }
 
+    /// What the users of a file write: its name as a module, or what a template is rendered by.
+    pub fn of_file(path: &RelPath, language: Option<&'static Language>) -> Sought {
+        let called = language.and_then(|language| language.syntax.container()?.called).map(|called| called(path));
+        Sought::new(called.as_deref().unwrap_or(module_name(path)), language)
+    }
+
+    /// The names that a symbol has besides its own.
+    pub fn of_other_names(facts: &FileFacts, symbol: SymbolIndex, language: Option<&'static Language>) -> Vec<Sought> {
+        let own = facts.uses.other_names.iter().filter(|&&(_, named)| named == symbol);
+        own.map(|&(name, _)| Sought { is_free: true, ..Sought::new(facts.uses.names.get(name), language) }).collect()
+    }
+
     /// A name of which no language is known.
     pub fn anywhere(name: &str) -> Sought {
         Sought {
@@ -78,8 +90,9 @@ impl Sought {
             Sought { is_free, is_member_in_test, ..Sought::new(&it.symbol().name, it.file.language) }
         };
         let named = (kind != SymbolKind::Heading).then_some(definition).into_iter().chain(&class);
+        let others = Sought::of_other_names(&definition.facts, definition.index, definition.file.language);
         let own = named.flat_map(|it| [Some(sought(it)), aliases::as_default_export(it)]).flatten();
-        own.chain(aliases::in_other_languages(definition)).collect()
+        own.chain(aliases::in_other_languages(definition)).chain(others).collect()
     }
 }
 

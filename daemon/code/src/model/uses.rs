@@ -50,6 +50,8 @@ pub struct Uses {
     pub bindings: Vec<Binding>,
     /// Sorted by scope.
     pub globs: Vec<Glob>,
+    /// Names that symbols have besides their own without the text spelling them, as a component has one from its path.
+    pub other_names: Vec<(NameId, SymbolIndex)>,
     #[serde(skip)]
     pub(crate) references_by_place: Derived<ByPlace>,
     #[serde(skip)]
@@ -519,12 +521,18 @@ impl Uses {
         Span { start: reference.at, end: reference.at + length }
     }
 
+    /// The symbols that have this among their [other names](Uses::other_names).
+    pub fn symbols_also_named(&self, name: &str) -> impl Iterator<Item = SymbolIndex> {
+        self.other_names.iter().filter(move |&&(other, _)| self.names.get(other) == name).map(|&(_, symbol)| symbol)
+    }
+
     /// The names under which the index lists this file as a definer, besides those of its symbols.
     pub fn defined_keys(&self) -> impl Iterator<Item = &str> {
-        self.bindings.iter().filter(|it| it.symbol.is_some()).filter_map(|it| {
+        let keys = self.bindings.iter().filter(|it| it.symbol.is_some()).filter_map(|it| {
             let name = self.names.get(it.name);
             self.names.other_key(it.name).or(Some(first_keyword(name)).filter(|first| first.len() < name.len()))
-        })
+        });
+        keys.chain(self.other_names.iter().map(|&(name, _)| self.names.get(name)))
     }
 
     /// The names under which the index lists this file as a user of something.

@@ -187,7 +187,11 @@ impl Resolver<'_> {
         let mut meaning = Meaning::default();
         for binding in bindings {
             if binding.kind == BindingKind::Alias {
-                meaning.add(self.meaning(unit, binding.value, want).unwrap_or_default());
+                let named = self.meaning(unit, binding.value, want).unwrap_or_default();
+                // A variable that is taken out of an object may be a symbol of its own too, as a prop is.
+                let own = |index| Referent { symbol: Some((unit.id, index)), value: named.value(), distance: 0 };
+                meaning.found.extend(binding.symbol.map(own));
+                meaning.add(named);
             } else {
                 let symbol = binding.symbol.map(|index| (unit.id, index));
                 meaning.found.push(Referent { symbol, value: self.value(unit, binding.value), distance: 0 });

@@ -4,18 +4,15 @@ use std::ops::Range;
 
 use super::brackets::{after_blanks, find, literal_end};
 use super::component::{Component, TYPESCRIPT};
+use super::files;
 use super::markup::{Braces, Markup, Token};
-use super::{files, imported};
 use crate::lang::Language;
+use crate::model::uses::{BindingKind, Expr, Uses};
 use crate::model::{FileFacts, RelPath, Text};
 use crate::syntax::regions::Container;
 
-pub(super) const ASTRO: Language = imported(
-    "astro",
-    files(&["astro"], |_| "astro"),
-    &Container { read, reads_path: true, may_hide_scripts: false },
-    TYPESCRIPT,
-);
+pub(super) const ASTRO: Language =
+    super::component("astro", files(&["astro"], |_| "astro"), &Container { reads_path: true, ..Container::new(read) });
 
 const FENCE: &str = "---";
 /// How often expressions and markup may hold each other.
@@ -30,7 +27,21 @@ fn read(text: &Text, path: &RelPath) -> FileFacts {
         at = end;
     }
     elements(&mut component, at..source.len(), 0);
-    component.facts(text, path, None)
+    let mut facts = component.facts(text, path, None);
+    read_props(&mut facts.uses);
+    facts
+}
+
+/// `Astro.props` has the type that the component calls `Props`.
+fn read_props(uses: &mut Uses) {
+    let Some(&declared) = uses.bindings_of("Props").iter().find(|it| it.kind == BindingKind::Type) else { return };
+    for expr in 0..uses.exprs.len() {
+        if let Expr::Member { of, name, .. } = uses.exprs[expr]
+            && (uses.last_name(of), uses.names.get(name)) == (Some("Astro"), "props")
+        {
+            uses.exprs[expr] = Expr::Instance(declared.value);
+        }
+    }
 }
 
 /// Translates all the markup in a range or, inside an expression, the elements that it starts with. Gives their end.

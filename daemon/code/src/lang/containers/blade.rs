@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use super::brackets::{closing, find, first_string, outermost, run_end, word_at};
+use super::views::{import_views, view_at};
 use super::{files, host, rendered};
 use crate::lang::{FileKinds, Language, php};
-use crate::model::uses::{Expr, Usage};
-use crate::model::{FileFacts, Parse, RelPath, SymbolKind, Text, Words};
-use crate::resolve::layout::files_named;
-use crate::resolve::paths::{last_part, shared_folders};
+use crate::model::{FileFacts, RelPath, SymbolKind, Text, Words};
 use crate::resolve::{Files, Module, Modules, Semantics, SourceFile};
-use crate::syntax::regions::{Container, MarkupSymbol, Program, add_names};
+use crate::syntax::regions::{Container, MarkupSymbol, Program};
 use crate::syntax::signature::is_word;
 
 const PHP: &Language = host(php::LANGUAGES, "php");
@@ -29,7 +27,7 @@ pub(super) const BLADE: Language = Language {
             can_be_minified: false,
             ..files(&[], |_| "blade")
         },
-        &Container { read, reads_path: false, may_hide_scripts: true },
+        &Container { may_hide_scripts: true, called: Some(called), ..Container::new(read) },
         PHP,
     )
 };
@@ -56,17 +54,7 @@ fn read(text: &Text, _: &RelPath) -> FileFacts {
     }
     let Translator { mut program, open_loops, views, .. } = translator;
     program.glue(&"}\n".repeat(open_loops));
-    let mut facts = program.facts(&PHP.syntax, text);
-    if facts.parse != Parse::GaveUp {
-        add_names(&mut facts.uses, views.iter().map(|view| &source[view.clone()]));
-        let import = |view: Range<usize>| {
-            let (at, specifier) = (view.start as u32, facts.uses.names.find(&source[view])?);
-            Some(Expr::Module { specifier, at, usage: Usage::Import })
-        };
-        let imports = Vec::from_iter(views.into_iter().filter_map(import));
-        facts.uses.exprs.extend(imports);
-    }
-    facts
+    import_views(program.facts(&PHP.syntax, text), source, &views)
 }
 
 impl Translator<'_> {
@@ -193,11 +181,14 @@ impl Translator<'_> {
 
 /// Finds `views/books/show.blade.php` for `books.show`.
 fn locate(files: &dyn Files, importer: &SourceFile, specifier: &str, at: u32) -> Module {
-    let ending = format!("/views/{}{ENDING}", specifier.replace('.', "/"));
-    let views = files_named(files, last_part(&ending)).into_iter();
-    let views = views.filter(|view| format!("/{}", view.path).ends_with(&ending));
-    match views.max_by_key(|view| shared_folders(&view.path, &importer.path)) {
+    match view_at(files, importer, &(specifier.replace('.', "/") + ENDING)) {
         Some(view) => Module::File(view),
         None => (PHP.semantics.modules.locate)(files, importer, specifier, at),
     }
+}
+
+/// The other way round.
+fn called(path: &RelPath) -> String {
+    let inner = path.as_str().rsplit_once("views/").map_or(path.file_name(), |(_, inner)| inner);
+    inner.trim_end_matches(ENDING).replace('/', ".")
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::brackets::{outermost, trimmed};
 use super::host;
 use super::markup::Tag;
 use crate::lang::{Language, javascript};
-use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, FILE_SCOPE, UNKNOWN};
+use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, Expr, FILE_SCOPE, UNKNOWN, Usage, Uses};
 use crate::model::{FileFacts, Parse, RelPath, SymbolKind, Text};
 use crate::resolve::paths::last_part;
 use crate::syntax::regions::{MarkupSymbol, Program, add_names};
@@ -166,6 +166,7 @@ impl<'a> Component<'a> {
         if facts.parse == Parse::GaveUp {
             return facts;
         }
+        bind_destructured(&mut facts);
         let (uses, names) = (&mut facts.uses, Vec::from_iter(other_name.into_iter().chain([DEFAULT_EXPORT])));
         add_names(uses, names.iter().copied());
         for name in names.iter().filter_map(|name| uses.names.find(name)) {
@@ -174,8 +175,29 @@ impl<'a> Component<'a> {
             uses.bindings.push(Binding { name, scope: FILE_SCOPE, at: 0, kind, value, from: 0, symbol: Some(0) });
         }
         uses.bindings.sort_by_key(|binding| (binding.name, binding.scope, binding.at));
+        let other_name = other_name.filter(|&other| other != facts.symbols[0].name);
+        uses.other_names.extend(other_name.and_then(|name| Some((uses.names.find(name)?, 0))));
         facts
     }
+}
+
+/// Makes a use of `total` after `const { total } = props` one of that variable, besides one of the member.
+fn bind_destructured(facts: &mut FileFacts) {
+    let variables = (0..).zip(&facts.symbols).filter(|(_, it)| it.parent == Some(0) && it.kind.is_value());
+    let variables = FxHashMap::from_iter(variables.map(|(index, it)| (it.name_span.start, index)));
+    let Uses { bindings, exprs, .. } = &mut facts.uses;
+    for alias in bindings.iter_mut().filter(|binding| binding.kind == BindingKind::Alias) {
+        if let Expr::Member { usage: Usage::Value, .. } = exprs[alias.value as usize] {
+            alias.symbol = variables.get(&alias.at).copied();
+        }
+    }
+}
+
+/// `const { total }` of `const { total, title = "" }`.
+pub(super) fn own_header(header: &str, name: &str) -> Option<String> {
+    let (keyword, pattern) =
+        header.split_once(' ').filter(|(keyword, _)| matches!(*keyword, "const" | "let" | "var"))?;
+    (pattern.starts_with('{') && pattern.contains(',')).then(|| format!("{keyword} {{ {name} }}"))
 }
 
 fn is_identifier(name: &str) -> bool {

@@ -10,12 +10,7 @@ use crate::syntax::regions::Container;
 pub(super) const EXTENSIONS: &[&str] = &["html", "htm", "xhtml"];
 const LINK_TO_CODE: &str = "javascript:";
 
-pub(super) const HTML: Language = loaded(
-    "html",
-    files(EXTENSIONS, |_| "html"),
-    &Container { read, reads_path: false, may_hide_scripts: false },
-    JAVASCRIPT,
-);
+pub(super) const HTML: Language = loaded("html", files(EXTENSIONS, |_| "html"), &Container::new(read), JAVASCRIPT);
 
 fn read(text: &Text, _: &RelPath) -> FileFacts {
     let source = text.as_str();

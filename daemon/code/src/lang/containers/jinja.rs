@@ -30,19 +30,14 @@ pub(super) const JINJA: Language = Language {
             claims: Some(claim),
             ..files(&["jinja", "jinja2", "j2", "djhtml"], |_| "jinja")
         },
-        &Container { read: |text, _| read(text, Dialect::Jinja), reads_path: false, may_hide_scripts: true },
+        &container(|text, _| read(text, Dialect::Jinja)),
         PYTHON,
     )
 };
 
 pub(super) const TWIG: Language = Language {
     semantics: &names::semantics(PHP, &names::Rules(Dialect::Twig)),
-    ..rendered(
-        "twig",
-        files(&["twig"], |_| "twig"),
-        &Container { read: |text, _| read(text, Dialect::Twig), reads_path: false, may_hide_scripts: true },
-        PHP,
-    )
+    ..rendered("twig", files(&["twig"], |_| "twig"), &container(|text, _| read(text, Dialect::Twig)), PHP)
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +52,16 @@ enum Code<'a> {
     Expression(Range<usize>),
     /// `{% .. %}`, cut after its first word.
     Statement { keyword: &'a str, at: usize, rest: Range<usize> },
+}
+
+const fn container(read: fn(&Text, &RelPath) -> FileFacts) -> Container {
+    Container { may_hide_scripts: true, called: Some(called), ..Container::new(read) }
+}
+
+/// Its path below the folder of templates.
+fn called(path: &RelPath) -> String {
+    let inner = ["templates/", "views/"].iter().find_map(|root| Some(path.as_str().rsplit_once(root)?.1));
+    inner.unwrap_or(path.file_name()).to_owned()
 }
 
 /// Takes a page that has tags. Other engines have `{{ .. }}` too, so that alone counts only in a folder of templates.

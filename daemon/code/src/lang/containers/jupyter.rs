@@ -15,7 +15,7 @@ pub(super) const JUPYTER: Language = loaded(
     "jupyter",
     // Plots are huge lines, and the cells between them are what people wrote.
     FileKinds { aliases: &["ipynb", "notebook"], can_be_minified: false, ..files(&["ipynb"], |_| "jupyter") },
-    &Container { read, reads_path: false, may_hide_scripts: false },
+    &Container::new(read),
     PYTHON,
 );
 

@@ -16,12 +16,16 @@ mod razor;
 mod svelte;
 #[cfg(test)]
 mod tests;
+mod values;
+mod views;
 mod vue;
+
+pub(super) use razor::usings as razor_usings;
 
 use super::{Cases, FileKinds, Language, Running, Testing};
 use crate::model::Words;
 use crate::syntax::regions::Container;
-use crate::syntax::{Reader, Syntax};
+use crate::syntax::{Quirks, Reader, Syntax};
 
 pub const LANGUAGES: &[Language] = &[
     vue::VUE,
@@ -68,6 +72,13 @@ const fn imported(name: &'static str, files: FileKinds, container: &'static Cont
         testing: Testing { files: &[], cases: Cases::Functions(|_, _| false), runner: None, ..host.testing },
         ..*host
     }
+}
+
+/// The row of a component, which may take a dozen props out of one object.
+const fn component(name: &'static str, files: FileKinds, container: &'static Container) -> Language {
+    let row = imported(name, files, container, component::TYPESCRIPT);
+    let quirks = Quirks { own_header: component::own_header, ..row.syntax.quirks };
+    Language { syntax: Syntax { quirks, ..row.syntax }, ..row }
 }
 
 /// The row of a container that a framework or a tool finds by its path. Which tests come to run it cannot be seen, so

@@ -3,6 +3,7 @@
 mod names;
 mod translate;
 
+pub(in crate::lang) use self::names::usings;
 use self::translate::{Parts, Translator};
 use super::{files, host, rendered};
 use crate::lang::{Language, csharp};
@@ -17,7 +18,7 @@ pub(super) const RAZOR: Language = Language {
     ..rendered(
         "razor",
         files(&["cshtml", "razor"], |_| "razor"),
-        &Container { read, reads_path: true, may_hide_scripts: true },
+        &Container { read, reads_path: true, may_hide_scripts: true, called: None },
         CSHARP,
     )
 };

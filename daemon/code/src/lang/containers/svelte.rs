@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use super::brackets::{after_blanks, keywords, outermost, trimmed, word_at};
-use super::component::{Component, JAVASCRIPT, TYPESCRIPT};
+use super::component::{Component, JAVASCRIPT};
+use super::files;
 use super::markup::{Attribute, Braces, Markup, Tag, Token};
-use super::{files, imported};
+use super::values::LibraryCall;
 use crate::lang::Language;
 use crate::model::uses::{Expr, Usage, Uses};
 use crate::model::{FileFacts, RelPath, Text};
 use crate::syntax::regions::Container;
 
-pub(super) const SVELTE: Language = imported(
+pub(super) const SVELTE: Language = super::component(
     "svelte",
     files(&["svelte"], |_| "svelte"),
-    &Container { read, reads_path: true, may_hide_scripts: false },
-    TYPESCRIPT,
+    &Container { reads_path: true, ..Container::new(read) },
 );
 
 fn read(text: &Text, path: &RelPath) -> FileFacts {
@@ -36,6 +36,9 @@ fn read(text: &Text, path: &RelPath) -> FileFacts {
     }
     markup.unclosed.inspect(|&at| component.template.mark_error(at));
     let mut facts = component.facts(text, path, None);
+    for rune in LibraryCall::all(&facts.uses, &["$state", "$derived"]) {
+        facts.uses.exprs[rune.expr as usize] = rune.held(&mut facts.uses);
+    }
     read_subscriptions(&mut facts.uses);
     facts
 }

@@ -1,13 +1,15 @@
 //! Vue's single-file components.
 
+mod instance;
 mod names;
+mod registry;
 
 use std::ops::Range;
 
 use super::brackets::{keywords, trimmed};
 use super::component::{Component, JAVASCRIPT, TYPESCRIPT, camel_case, pascal_case};
+use super::files;
 use super::markup::{Attribute, Braces, Markup, Tag, Token};
-use super::{files, imported};
 use crate::lang::Language;
 use crate::model::{FileFacts, RelPath, Text};
 use crate::resolve::Semantics;
@@ -15,12 +17,7 @@ use crate::syntax::regions::Container;
 
 pub(super) const VUE: Language = Language {
     semantics: &Semantics { unbound: names::unbound, ..*TYPESCRIPT.semantics },
-    ..imported(
-        "vue",
-        files(&["vue"], |_| "vue"),
-        &Container { read, reads_path: true, may_hide_scripts: false },
-        TYPESCRIPT,
-    )
+    ..super::component("vue", files(&["vue"], |_| "vue"), &Container { reads_path: true, ..Container::new(read) })
 };
 
 /// Tags in lower case and without a hyphen that mean no component, whatever the script imports.
@@ -36,10 +33,13 @@ const ELEMENTS: &str = "a abbr address animate area article aside audio b base b
 fn read(text: &Text, path: &RelPath) -> FileFacts {
     let source = text.as_str();
     let (mut component, mut template) = (Component::new(source, JAVASCRIPT), Vec::new());
-    let mut markup = Markup::new(source, 0, Braces::Double);
+    let (mut markup, mut has_setup) = (Markup::new(source, 0, Braces::Double), false);
     while let Some(token) = markup.next() {
         match token {
-            Token::Open(tag) if tag.is("script", source) => component.add_script(&tag, markup.raw_text(&tag)),
+            Token::Open(tag) if tag.is("script", source) => {
+                has_setup |= tag.value_of("setup", source).is_some();
+                component.add_script(&tag, markup.raw_text(&tag));
+            }
             Token::Open(tag) if is_html_template(&tag, source) => read_template(&mut markup, source, &mut template),
             Token::Open(tag) => _ = markup.raw_text(&tag),
             Token::Comment(comment) => component.template.mark_comment(comment),
@@ -56,8 +56,8 @@ fn read(text: &Text, path: &RelPath) -> FileFacts {
             Token::Expression(code) => component.add_expression(code),
         }
     }
-    let mut facts = component.facts(text, path, names::registered_name(path).as_deref());
-    names::note_props(&mut facts.uses);
+    let mut facts = component.facts(text, path, registry::name_by_path(path).as_deref());
+    instance::complete(&mut facts.uses, source, has_setup);
     facts
 }
 

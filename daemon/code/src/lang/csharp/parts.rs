@@ -5,9 +5,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::projects::projects;
-use crate::model::Name;
 use crate::model::uses::{BindingKind, Expr, ScopeKind};
-use crate::resolve::{Candidates, Meaning, Resolver, ScopeRef, Unit};
+use crate::model::{Name, RelPath};
+use crate::resolve::{Candidates, Meaning, Resolver, ScopeRef, SymbolId, Unit};
 
 #[derive(Default)]
 struct PartsByScope(FxHashMap<ScopeRef, Rc<[ScopeRef]>>);
@@ -30,7 +30,8 @@ pub fn of(resolver: &mut Resolver, class: ScopeRef) -> Option<Rc<[ScopeRef]>> {
                 Expr::Scope(scope) => Some(unit.scope(scope)),
                 _ => None,
             });
-            parts.extend(scopes.filter(|&part| is_partial(resolver, part) && qualified_name(&unit, part) == own));
+            let is_same = |part| qualified_name(&unit, part) == own || are_markup_and_code(&file.path, &home.file.path);
+            parts.extend(scopes.filter(|&part| is_partial(resolver, part) && is_same(part)));
         }
     }
     if !parts.contains(&class) {
@@ -41,6 +42,23 @@ pub fn of(resolver: &mut Resolver, class: ScopeRef) -> Option<Rc<[ScopeRef]>> {
         resolver.table::<PartsByScope>().0.entry(part).or_insert_with(|| parts.clone());
     }
     Some(parts)
+}
+
+/// The parts in `Cart.razor` and `Cart.razor.cs` are one type, although the first does not say its namespace.
+fn are_markup_and_code(one: &RelPath, other: &RelPath) -> bool {
+    let is_behind = |code: &RelPath, markup: &RelPath| code.as_str().strip_suffix(".cs") == Some(markup.as_str());
+    is_behind(one, other) || is_behind(other, one)
+}
+
+/// The other parts of a type that has one in markup.
+pub fn behind_or_before(resolver: &mut Resolver, (unit, index): SymbolId) -> Vec<SymbolId> {
+    let home = resolver.unit(unit);
+    let Some(Expr::Scope(scope)) = home.binding_of(index).map(|it| home.uses().expr(it.value)) else {
+        return Vec::new();
+    };
+    let parts = of(resolver, home.scope(scope)).unwrap_or_default();
+    let others = parts.iter().filter(|part| are_markup_and_code(&resolver.unit(part.unit).file.path, &home.file.path));
+    others.filter_map(|&part| resolver.symbol_of(part)).collect()
 }
 
 pub fn is_partial(resolver: &Resolver, class: ScopeRef) -> bool {

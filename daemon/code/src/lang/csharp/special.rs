@@ -7,8 +7,8 @@ use crate::model::uses::{Binding, Expr, ExprId, List, Usage};
 use crate::resolve::search::Import;
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
-    Candidates, Conformance, Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, Substitution, Unit, Value,
-    Want,
+    Candidates, Conformance, Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, Substitution, SymbolId, Unit,
+    Value, Want,
 };
 
 pub struct Rules;
@@ -37,6 +37,10 @@ impl SpecialRules for Rules {
 
     fn implied_imports(&self, resolver: &mut Resolver, unit: &Unit) -> Vec<Import> {
         imports::implied(resolver, unit)
+    }
+
+    fn prototypes_of(&self, resolver: &mut Resolver, class: SymbolId) -> Vec<SymbolId> {
+        parts::behind_or_before(resolver, class)
     }
 
     fn choose_body(&self, resolver: &mut Resolver, from: &Unit, candidates: &mut Candidates) -> Option<Meaning> {

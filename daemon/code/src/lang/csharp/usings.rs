@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::lower::GLOBAL_USINGS;
 use super::projects::{ProjectId, projects};
+use crate::lang::containers::razor_usings;
 use crate::model::uses::{ScopeId, ScopeKind};
 use crate::model::{Name, Role};
 use crate::resolve::{Lookup, Meaning, Resolver, ScopeRef, Unit, Value, Want, outwards};
@@ -113,6 +114,7 @@ pub(super) fn imported(resolver: &mut Resolver, unit: &Unit, scope: ScopeId) -> 
         let mut targets = Vec::new();
         if path.is_empty() {
             places.extend(&global.scopes);
+            targets.extend(razor_usings(resolver, unit));
             targets.extend(global.declared.iter().filter(|it| it.0.is_none()).map(|it| it.1.value()));
         }
         for place in places {

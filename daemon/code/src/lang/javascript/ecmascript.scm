@@ -52,6 +52,7 @@
 (variable_declarator
   name: [
     (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
+    (object_pattern (object_assignment_pattern left: (shorthand_property_identifier_pattern) @name))
     (array_pattern (identifier) @name)
   ]) @variable
 

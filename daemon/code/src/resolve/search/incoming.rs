@@ -183,7 +183,9 @@ impl Search<'_, '_> {
         let spelling = unit.uses().names.get(reference.name);
         let is_respelled = !matches!(unit.uses().expr(reference.expr), Expr::Text { .. })
             && self.respelled.contains(&(spelling.into(), unit.file.path.clone()));
-        if is_respelled || !self.resolver.also_named(unit, spelling).is_disjoint(&self.targets) {
+        let is_also_named =
+            self.resolver.unit(self.primary.0).uses().symbols_also_named(spelling).any(|it| it == self.primary.1);
+        if is_respelled || is_also_named || !self.resolver.also_named(unit, spelling).is_disjoint(&self.targets) {
             return self.resolver.is_possible(unit, Form::of(unit, reference), self.primary);
         }
         let (symbol, name) = (self.resolver.symbol(self.primary), unit.uses().names.get(reference.name));

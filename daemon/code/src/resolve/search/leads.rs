@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::uses::{Expr, NOTHING, Reference, Usage};
+use crate::model::uses::{BindingKind, Expr, NOTHING, Reference, ScopeKind, Usage};
 use crate::model::{EdgeKind, Name, Symbol, SymbolKind};
 use crate::resolve::{Family, Packages, Resolver, SymbolId, Unit, UnitId};
 
@@ -129,6 +129,12 @@ impl Resolver<'_> {
                 Position::Bare(_) if parent == Some(SymbolKind::Component) && !symbol.is_public => {
                     is_here && !is_member
                 }
+                // Only by way of an object that the component hands out.
+                Position::Member { .. } if parent == Some(SymbolKind::Component) && !symbol.is_public && !is_member => {
+                    let (uses, is_key) = (unit.uses(), |kind| matches!(kind, ScopeKind::Type { .. }));
+                    let mut namesakes = uses.bindings_of(&symbol.name).iter();
+                    namesakes.any(|it| it.kind == BindingKind::Alias && is_key(uses.scope(it.scope).kind))
+                }
                 _ if let Some(special) = from.rules.special.may_mean(form, &candidate) => special,
                 Position::Bare(_) => !is_member || from.rules.implicit_receiver || symbol.kind == SymbolKind::Variant,
                 Position::Member { .. } => is_member || !is_local,
@@ -146,6 +152,7 @@ impl Resolver<'_> {
                 names.spellings_of(name).iter().map(|&it| names.get(it)).filter(|it| !names.are_same(it, name));
             let named = std::iter::once(name).chain(others).flat_map(|spelling| unit.symbols_named(spelling));
             all.extend(named.filter(|&&it| names.can_name(unit.facts.symbol(it), name)).map(|&it| (unit.id, it)));
+            all.extend(unit.uses().symbols_also_named(name).map(|it| (unit.id, it)));
         }
         all.retain(|&symbol| !matches!(self.symbol(symbol).kind, SymbolKind::Impl | SymbolKind::Block));
         all

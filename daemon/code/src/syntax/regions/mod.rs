@@ -25,4 +25,13 @@ pub struct Container {
     pub reads_path: bool,
     /// Its markup may have scripts in a further language, which are not read.
     pub may_hide_scripts: bool,
+    /// What code writes in a string to have the file at a path rendered.
+    pub called: Option<fn(&RelPath) -> String>,
+}
+
+impl Container {
+    /// One that has none of the other traits.
+    pub const fn new(read: fn(&Text, &RelPath) -> FileFacts) -> Container {
+        Container { read, reads_path: false, may_hide_scripts: false, called: None }
+    }
 }

@@ -122,7 +122,7 @@ impl<'a> Program<'a> {
     /// The facts of the file, whose text is `text`, if the program is in the language of `host`.
     pub fn facts(mut self, host: &Syntax, text: &Text) -> FileFacts {
         let program = Text::new(std::mem::take(&mut self.code));
-        let mut facts = if self.map.0.is_empty() {
+        let mut facts = if self.map.0.is_empty() && self.declared.iter().all(|it| it.stand_in.is_none()) {
             let uses = Walker::new(|_, _| UNKNOWN, &[]).finish();
             FileFacts { uses, parse: Parse::Complete, ..FileFacts::default() }
         } else {

@@ -1,19 +1,21 @@
-//! The names that a Razor file has from other files: its code-behind, the imports of its folders, and its project.
+//! The names that a Razor file has from other files: the imports of its folders, and its project.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::CSHARP;
-use crate::model::RelPath;
-use crate::model::uses::{BindingKind, ScopeKind};
+use crate::model::uses::{BindingKind, FILE_SCOPE, ScopeKind};
+use crate::model::{Name, RelPath};
 use crate::resolve::paths::{below, folders_around, last_part};
-use crate::resolve::{Files, Lookup, Meaning, Resolver, SourceFile, UnboundName, Unit, UnitId, Value};
+use crate::resolve::{Files, Lookup, Meaning, Resolver, SourceFile, UnboundName, Unit, UnitId, Value, outwards};
 use crate::syntax::signature::is_word;
+
+/// What a view inherits that may hold any object.
+const UNTYPED: &[&str] = &["Model", "ViewBag", "ViewData", "TempData"];
 
 /// What the files around one Razor file give it.
 struct Context {
-    code_behind: Option<Rc<Unit>>,
     /// Nearest first.
     imports: Vec<Rc<Unit>>,
     namespace: Option<String>,
@@ -35,33 +37,20 @@ pub(super) fn identifier(name: &str) -> String {
 }
 
 pub(super) fn unbound(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName) -> Meaning {
+    // What a using names does not depend on other usings.
+    if unit.uses().scopes_from(unbound.scope).last() != Some(FILE_SCOPE) {
+        return (CSHARP.semantics.unbound)(resolver, unit, unbound);
+    }
     let (lookup, context) = (Lookup { from: unit, name: unbound.name, want: unbound.want }, context_of(resolver, unit));
-    let found = from_context(resolver, lookup, &context);
+    let found =
+        from_context(resolver, lookup, &context).or_else(|| UNTYPED.contains(&lookup.name).then(Meaning::unknown));
     found.unwrap_or_else(|| (CSHARP.semantics.unbound)(resolver, unit, unbound))
 }
 
 fn from_context(resolver: &mut Resolver, lookup: Lookup, context: &Context) -> Option<Meaning> {
-    if let Some(behind) = &context.code_behind {
-        let classes = behind.uses().bindings_of(lookup.from.file.path.stem());
-        for class in classes.iter().filter(|binding| binding.kind == BindingKind::Class) {
-            let object = resolver.instance(behind, class.value);
-            let member = resolver.find_member(lookup, &object);
-            if member.symbols().next().is_some() {
-                return Some(member);
-            }
-        }
-    }
     let own = context.namespace.as_ref().map(|path| resolver.in_own_namespace(lookup, Meaning::default(), path));
     if let Some(own) = own.filter(Meaning::is_found) {
         return Some(own);
-    }
-    let mut namespaces = Vec::from_iter(context.namespace.clone());
-    for unit in std::iter::once(lookup.from).chain(context.imports.iter().map(|it| &**it)) {
-        for glob in &unit.uses().globs {
-            let (start, uses) = (unit.uses().receivers(glob.module), unit.uses());
-            let parts: Vec<&str> = start.filter_map(|link| uses.last_name(link)).collect();
-            namespaces.push(Vec::from_iter(parts.into_iter().rev()).join("."));
-        }
     }
     for imports in &context.imports {
         for (scope, kind) in (0..).zip(imports.uses().scopes.iter().map(|scope| scope.kind)) {
@@ -75,19 +64,34 @@ fn from_context(resolver: &mut Resolver, lookup: Lookup, context: &Context) -> O
             }
         }
     }
-    component_in(resolver, lookup, &namespaces)
+    let mut usings = self::usings(resolver, lookup.from);
+    usings.extend(lookup.from.uses().globs.iter().map(|glob| resolver.value(lookup.from, glob.module)));
+    let paths = usings.iter().flat_map(|it| if let Value::Namespace(paths) = it { &paths[..] } else { &[] });
+    component_in(resolver, lookup, &Vec::from_iter(paths.cloned()))
+}
+
+/// The namespaces and static classes that a Razor file uses without saying so. None for a file of C#.
+pub(in crate::lang) fn usings(resolver: &mut Resolver, unit: &Unit) -> Vec<Value> {
+    if !unit.file.path.extension().is_some_and(|own| super::RAZOR.files.extensions.contains(&own)) {
+        return Vec::new();
+    }
+    let context = context_of(resolver, unit);
+    let mut all =
+        Vec::from_iter(context.namespace.iter().map(|own| Value::Namespace(outwards(own).map(Name::from).collect())));
+    for imports in &context.imports {
+        all.extend(imports.uses().globs.iter().map(|glob| resolver.value(imports, glob.module)));
+    }
+    all
 }
 
 /// The one component of this name that is in any of the namespaces, which its own file could only guess.
-fn component_in(resolver: &mut Resolver, lookup: Lookup, namespaces: &[String]) -> Option<Meaning> {
+fn component_in(resolver: &mut Resolver, lookup: Lookup, namespaces: &[Name]) -> Option<Meaning> {
     let mut found = Vec::new();
     for file in resolver.files_defining(lookup.from.rules.family, lookup.name).iter() {
         if file.path.extension() == Some("razor") && file.path.stem() == lookup.name {
             let unit = resolver.load(file);
-            let is_seen = context_of(resolver, &unit).namespace.as_ref().is_some_and(|own| {
-                namespaces.contains(own)
-                    || namespaces.first().is_some_and(|inner| inner.starts_with(&format!("{own}.")))
-            });
+            let context = context_of(resolver, &unit);
+            let is_seen = context.namespace.as_ref().is_some_and(|own| namespaces.iter().any(|it| it == own));
             found.extend(is_seen.then_some(unit));
         }
     }
@@ -114,10 +118,8 @@ fn context_of(resolver: &mut Resolver, unit: &Unit) -> Rc<Context> {
         let inner = file.path.folder()[folder.len()..].split('/').filter(|it| !it.is_empty()).map(identifier);
         Vec::from_iter(std::iter::once(root).chain(inner)).join(".")
     });
-    let code_behind = files.file(&format!("{}.cs", file.path)).filter(|_| file.path.extension() == Some("razor"));
-    let code_behind = code_behind.map(|file| resolver.load(&file));
     let imports = imports.iter().map(|file| resolver.load(file)).collect();
-    let context = Rc::new(Context { code_behind, imports, namespace });
+    let context = Rc::new(Context { imports, namespace });
     resolver.table::<Contexts>().0.entry(unit.id).or_insert(context).clone()
 }
 

@@ -94,7 +94,84 @@ fn the_options_of_a_component_give_its_template_methods() {
 }
 
 #[test]
-fn what_nuxt_imports_by_itself_is_a_lead() {
+fn a_template_without_setup_sees_only_the_options() {
+    let cart = r#"<template><my-row @click="price(1)"/> <!-- <own> <row> -->
+        <line-item/> {{ item.weigh() }} {{ foreign() }}</template> <!-- <row> <weigh> -->
+        <script>
+        import { price, Item } from './prices'
+        import Row from './Row.vue'
+        export default defineComponent({
+          components: { 'my-row': Row, lineItem: Row }, // <row>
+          data() { return { item: new Item() } },
+          methods: { price(n) { return price(n) } }, // <price>
+          watch: { item() { this.price(2) } }, // <own>
+          mounted() { this.item.weigh() }, // <weigh>
+        })
+        </script>"#;
+    let row = "<template/><script>export default { methods: { foreign() {} } }</script>";
+    let fixture = Fixture::new(&[PRICES, ("Cart.vue", cart), ("Row.vue", row)]);
+    for (symbol, tag) in [
+        ("Cart.vue:price", "own"),
+        ("prices.ts:price", "price"),
+        ("Row", "row"),
+        ("Item.weigh", "weigh"),
+        ("foreign", "no"),
+    ] {
+        fixture.check(symbol, tag);
+    }
+}
+
+#[test]
+fn refs_props_and_runes_have_the_types_of_what_they_hold() {
+    let vue = r#"<script setup lang="ts">
+        import { Item } from './prices'
+        const { first, size = 1 } = withDefaults(defineProps<{ first: Item, size: number }>(), {})
+        const items = ref<Item[]>([])
+        const last = computed(() => items.value[0]) // <items>
+        last.value.weigh() // <weigh>
+        </script><template>
+        <b v-for="it in items">{{ it.weigh() }}</b> <!-- <weigh> <items> -->
+        {{ first.weigh() }} <!-- <weigh> <first> -->
+        {{ last.weigh() + size }} {{ unknown.items }} <!-- <weigh> <size> -->
+        </template>"#;
+    let svelte = "<script lang=\"ts\">import { Item } from './prices'; let item = $state<Item>()</script>
+        {item.weigh()} <!-- <weigh> -->";
+    let astro =
+        "---\nimport { Item } from './prices'\ninterface Props { item: Item }\nconst { item } = Astro.props\n---
+        {item.weigh()} <!-- <weigh> -->";
+    let fixture = Fixture::new(&[PRICES, ("A.vue", vue), ("B.svelte", svelte), ("C.astro", astro)]);
+    for (symbol, tag) in
+        [("Item.weigh", "weigh"), ("Box.weigh", "no"), ("items", "items"), ("first", "first"), ("size", "size")]
+    {
+        fixture.check(symbol, tag);
+    }
+}
+
+#[test]
+fn what_an_application_registers_needs_no_import() {
+    let page = "<template>
+        <FormField/> <!-- <field> -->
+        <Field/> <!-- <field?> -->
+        <lazy-form-label/> <!-- <label> -->
+        </template>";
+    let menu = "import { FormField } from '#components'\nshow(FormField) // <field?>";
+    let fixture = Fixture::new(&[
+        ("shop/nuxt.config.ts", "export default defineNuxtConfig({})"),
+        ("shop/app/pages/index.vue", page),
+        ("shop/app/menu.ts", menu),
+        ("shop/app/components/form/Field.vue", "<template/>"),
+        ("shop/app/components/form/FormLabel.vue", "<template/>"),
+        ("docs/vite.config.ts", "import Components from 'unplugin-vue-components/vite'"),
+        ("docs/src/App.vue", "<template><FormLabel/></template> <!-- <other> -->"),
+        ("docs/src/components/parts/FormLabel.vue", "<template/>"),
+    ]);
+    fixture.check("Field", "field");
+    fixture.check("shop/app/components/form/FormLabel.vue:FormLabel", "label");
+    fixture.check("docs/src/components/parts/FormLabel.vue:FormLabel", "other");
+}
+
+#[test]
+fn what_a_bundler_may_import_by_itself_is_a_lead() {
     let page = "<template>
         <FormField/> <!-- <field?> -->
         <lazy-form-field/> <!-- <field?> -->

@@ -31,6 +31,28 @@ fn erb_is_ruby() {
     check_surroundings("a.erb", "here <%= here 'here' %><%# here %> here", "Markup Code String Comment Markup");
 }
 
+#[test]
+fn a_view_of_rails_has_its_helpers_its_controller_and_its_partials() {
+    let controller = "class CartsController\n  def show\n    @cart = Cart.new\n  end
+          def secret; end\nend\n";
+    let show = "<%= badge(1) %> <badge>\n<%= @cart.total %> <total>\n<%= secret %> <secret?>
+        <%= render 'row', size: 1 %><%= render partial: \"shared/foot\" %><%= render 'shared/' + part %> <row\">";
+    let fixture = Fixture::new(&[
+        ("app/models/cart.rb", "class Cart\n  def total; end\n  def badge; end\nend\n"),
+        ("app/helpers/carts_helper.rb", "module CartsHelper\n  def badge(it); end\n  def row; end\nend\n"),
+        ("app/controllers/carts_controller.rb", controller),
+        ("app/views/carts/show.html.erb", show),
+        ("app/views/carts/_row.html.erb", "<%= @cart.total %> <total?>\n<%= row %> <row?>"),
+        ("app/views/shared/_foot.html.erb", ""),
+    ]);
+    for (symbol, tag) in [("CartsHelper.badge", "badge"), ("Cart.badge", "none")] {
+        fixture.check(symbol, tag);
+    }
+    ["total", "secret", "row"].iter().for_each(|name| fixture.check(name, name));
+    let partials = ["app/views/carts/_row.html.erb", "app/views/shared/_foot.html.erb"];
+    check_imports(&fixture, "app/views/carts/show.html.erb", &partials);
+}
+
 pub const BLADE: &str = r#"@extends('layouts.page')
 @use('Shop\Cart')
 @section('title', 'Cart')
@@ -41,7 +63,7 @@ pub const BLADE: &str = r#"@extends('layouts.page')
   @empty
     <b :class="total(1)">a@total(2)</b> @{{ $cart->total() }}
   @endforelse
-  @if (Cart::open(')')) @endif {{-- <open> --}}
+  @if (\Shop\Cart::open(')')) @endif {{-- <open> --}}
   @php $own = new Cart(); @endphp
   {!! $own->total() !!} {{-- <total> --}}
   {{-- {{ Cart::open() }} --}} @verbatim {{ Cart::open() }} @endverbatim
@@ -97,6 +119,8 @@ fn a_razor_component_is_a_class() {
     fixture.check("Cart.Total", "total");
     fixture.check("Clear", "clear");
     fixture.check("Behind", "behind");
+    fixture.check("Shop/Parts/Row.razor:Row", "row");
+    fixture.check("Shop/Other/Row.razor:Row", "none");
     let expected = [
         "module Shop 1-14",
         "class Shop.Basket 1-14",
@@ -105,6 +129,26 @@ fn a_razor_component_is_a_class() {
         "field Shop.Basket.Sum 13-13",
     ];
     check_outline("src/Shop/Basket.razor", RAZOR, &expected);
+}
+
+#[test]
+fn a_component_and_its_code_are_one_class_with_the_usings_of_their_folder() {
+    let code = "namespace Acme.Web;\npartial class Basket {\nvoid F() { Clear(); } // <clear>\n}";
+    let fixture = Fixture::new(&[
+        CARTS,
+        ("Core/Texts.cs", "namespace Core;\nstatic class Texts { public static string Label(this Cart it) => \"\"; }"),
+        ("Shop/Shop.csproj", "<RootNamespace>Acme.Web</RootNamespace>"),
+        ("Shop/_Imports.razor", "@using Core\n"),
+        ("Shop/Basket.razor", "@inject Cart Current\n@Current.Label() @* <label> *@\n@code { void Clear() {} }"),
+        ("Shop/Basket.razor.cs", code),
+        ("Shop/Page.razor", "<Basket/> @* <basket> *@"),
+        ("Shop/Loose.cshtml", "@Model.Total() @* <total?> *@\n@ViewBag.Cart.Total() @* <total?> *@"),
+    ]);
+    fixture.check("Label", "label");
+    fixture.check("Clear", "clear");
+    fixture.check("Shop/Basket.razor:Basket", "basket");
+    fixture.check("Shop/Basket.razor.cs:Basket", "basket");
+    fixture.check("Cart.Total", "total");
 }
 
 #[test]
