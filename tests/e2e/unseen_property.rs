@@ -95,7 +95,7 @@ const UNPARSED: &[(&str, &str)] = &[
     ("blade.php", "@if(NAME($page))"),
     ("vue", "<b :a=\"NAME(1)\"/>"),
     ("cshtml", "@Model.NAME"),
-    ("ex", "Shop.NAME(cart)"),
+    ("hs", "Shop.NAME(cart)"),
     ("xml", "<select id=\"NAME\"/>"),
     ("ipynb", "\"NAME(rows)\\n\","),
     ("md", "# NAME"),
