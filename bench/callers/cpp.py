@@ -70,8 +70,8 @@ class Recording:
                     unknown = [call["name"]]
                 elif found.keys() & ours:
                     # An annotation such as `REQUIRES(mutex)` is answered with the function that it stands on.
-                    is_call = call["bracket"] == "(" and call["name"] in found.values()
-                    self.key.add_call(file, line, found if is_call else [])
+                    called = [usr for usr, word in found.items() if word == call["name"] and call["bracket"] == "("]
+                    self.key.add_call(file, line, called)
                 else:
                     at_bracket = symbols_at(self.server, document, line, bracket)
                     made = [usr for usr, word in at_bracket.items() if usr in ours and word in words]
