@@ -116,12 +116,12 @@ fn repository(resolver: &mut Resolver, unit: &Unit, class: ExprId) -> Option<Val
 fn service(resolver: &mut Resolver, unit: &Unit, callee: ExprId, class: ExprId) -> Option<Value> {
     let uses = unit.uses();
     let holder = uses.receivers(callee).skip(1).find_map(|link| uses.last_name(link));
-    let asks = match (uses.expr(callee), uses.last_name(callee)?, holder.map(|it| it.trim_start_matches('$'))) {
-        (Expr::Name { .. }, "app" | "resolve", _) => true,
-        (_, "make" | "makeWith", Some("app" | "App" | "container")) => true,
-        (_, "get", Some("container" | "getContainer")) => true,
-        _ => false,
-    };
+    let asks = matches!(
+        (uses.expr(callee), uses.last_name(callee)?, holder.map(|it| it.trim_start_matches('$'))),
+        (Expr::Name { .. }, "app" | "resolve", _)
+            | (_, "make" | "makeWith", Some("app" | "App" | "container"))
+            | (_, "get", Some("container" | "getContainer"))
+    );
     let Value::Type(object) = asks.then(|| resolver.value(unit, class))? else { return None };
     Some(Value::clone(&object))
 }
