@@ -5,12 +5,13 @@ use rustc_hash::FxHashSet;
 
 use super::group::group_of;
 use crate::model::{Role, SymbolKind};
+use crate::syntax::signature::is_word;
 use crate::workspace::{Definition, File, Snapshot};
 
 /// Once there is enough to show, no more than this many files are read to count and rank the rest.
 const MAX_FILES_COUNTED: usize = 200;
 
-/// The parts of `Cart.total`, `Cart::total`, `Cart#total`, `Shop\Cart::total()`, `Cart.add:count:` or `-[Cart total]`.
+/// The parts of `Cart.total`, `Cart::total`, `Cart#total`, `Cart->total`, `Shop\Cart::total()`, `Cart.add:count:` or `-[Cart total]`.
 pub fn segments(name: &str) -> Vec<&str> {
     let message = name.trim_start_matches(['-', '+']).strip_prefix('[').and_then(|it| it.strip_suffix(']'));
     if let Some((class, selector)) = message.and_then(|it| it.split_once(' ')) {
@@ -25,7 +26,8 @@ pub fn segments(name: &str) -> Vec<&str> {
         segments.push(&rest[..at]);
         rest = &rest[at + 1..];
     }
-    segments.push(rest);
+    let member = rest.split_once("->").filter(|(class, _)| class.chars().all(is_word) && *class != "operator");
+    segments.extend(member.map_or(vec![rest], |(class, member)| vec![class, member]));
     segments.retain(|segment| !segment.is_empty());
     if segments.len() > 1 && segments[0] == "crate" {
         segments.remove(0);

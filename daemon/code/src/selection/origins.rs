@@ -40,7 +40,8 @@ impl TestGraph {
         while let Some(node) = ends.pop() {
             for edge in self.incoming.of(node) {
                 let is_own_file = || self.part(edge.from).is_some_and(|(file, _)| self.tops[file] == node);
-                if !is_before[edge.from as usize] && !(edge.link == Link::Load && is_own_file()) && is_open(edge.from) {
+                let is_passed_over = is_before[edge.from as usize] || edge.link == Link::Load && is_own_file();
+                if !is_passed_over && is_open(edge.from) {
                     is_before[edge.from as usize] = true;
                     ends.push(edge.from);
                 }

@@ -37,7 +37,7 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
     }
     not_code.retain(|path| may_be_read(snapshot, path));
     let lists = [
-        (not_code, "a manifest, setting or data file can affect any test"),
+        (not_code, "a manifest, setting, template or data file can affect any test"),
         (unparsed, "code that could not be parsed can affect any test"),
         (unfollowed, "not all uses of code in this language are followed, so any test may run it"),
         (foreign, "no test is in the language of this code, so any may start or load it"),

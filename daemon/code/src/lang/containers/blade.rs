@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::brackets::{closing, find, first_string, outermost, run_end, word_at};
 use super::views::{import_views, view_at};
-use super::{files, host, rendered};
+use super::{files, host, loaded};
 use crate::lang::{FileKinds, Language, php};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text, Words};
 use crate::resolve::{Files, Module, Modules, Semantics, SourceFile};
@@ -19,7 +19,7 @@ const INCLUDES: Words = &["extends", "include", "includeIf", "component", "each"
 
 pub(super) const BLADE: Language = Language {
     semantics: &Semantics { modules: Modules { locate, ..PHP.semantics.modules }, ..*PHP.semantics },
-    ..rendered(
+    ..loaded(
         "blade",
         FileKinds {
             aliases: &["php"],

@@ -88,7 +88,7 @@ const fn loaded(name: &'static str, files: FileKinds, container: &'static Contai
     Language { running, ..imported(name, files, container, host) }
 }
 
-/// The row of a template that code on a server renders.
+/// The row of a template that plain code may render, with no application around it.
 const fn rendered(name: &'static str, files: FileKinds, container: &'static Container, host: &Language) -> Language {
     let row = loaded(name, files, container, host);
     Language { running: Running { is_rendered: true, ..row.running }, ..row }

@@ -5,7 +5,7 @@ mod translate;
 
 pub(in crate::lang) use self::names::usings;
 use self::translate::{Parts, Translator};
-use super::{files, host, rendered};
+use super::{files, host, loaded};
 use crate::lang::{Language, csharp};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
 use crate::resolve::Semantics;
@@ -15,7 +15,7 @@ const CSHARP: &Language = host(csharp::LANGUAGES, "csharp");
 
 pub(super) const RAZOR: Language = Language {
     semantics: &Semantics { unbound: names::unbound, ..*CSHARP.semantics },
-    ..rendered(
+    ..loaded(
         "razor",
         files(&["cshtml", "razor"], |_| "razor"),
         &Container { read, reads_path: true, may_hide_scripts: true, called: None },

@@ -8,13 +8,13 @@ const COMPONENTS: Words = &["FC", "FunctionComponent", "ComponentType", "Compone
 
 /// A field of a component, by the place of its type among the type arguments.
 #[derive(Clone, Copy)]
-pub enum Field {
+pub enum ComponentField {
     Properties,
     State,
 }
 
 /// What a component, or its class, declares for a field.
-pub fn declared(resolver: &mut Resolver, component: &Value, field: Field) -> Option<Value> {
+pub fn declared(resolver: &mut Resolver, component: &Value, field: ComponentField) -> Option<Value> {
     let ancestors = component.classes().next().map(|class| resolver.ancestors(class));
     let mut types = ancestors.iter().flat_map(|all| all.iter()).chain([component]);
     let base = types.find(|it| it.library_name().is_some_and(|name| COMPONENTS.contains(&name)))?;
@@ -24,8 +24,8 @@ pub fn declared(resolver: &mut Resolver, component: &Value, field: Field) -> Opt
 /// `this.props` and `this.state` have their declared types, whatever the class assigns to them.
 pub fn member(resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
     let field = match lookup.name {
-        "props" => Field::Properties,
-        "state" => Field::State,
+        "props" => ComponentField::Properties,
+        "state" => ComponentField::State,
         _ => return None,
     };
     let value = declared(resolver, of, field).filter(|it| it.classes().next().is_some())?;

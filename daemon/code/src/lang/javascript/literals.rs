@@ -1,6 +1,6 @@
 //! What an object literal is expected to be, and which members of that its keys supply.
 
-use super::components::{self, Field};
+use super::components::{self, ComponentField};
 use crate::model::uses::{Expr, ExprId};
 use crate::model::{Symbol, SymbolKind};
 use crate::resolve::library::{self, Shape};
@@ -11,7 +11,7 @@ pub fn expected(resolver: &mut Resolver, unit: &Unit, callee: ExprId, argument: 
     if let Expr::Member { of, name, .. } = unit.uses().expr(callee)
         && (unit.uses().names.get(name), argument) == ("setState", 0)
         && let component = resolver.value(unit, of)
-        && let Some(state) = components::declared(resolver, &component, Field::State)
+        && let Some(state) = components::declared(resolver, &component, ComponentField::State)
     {
         return state;
     }
@@ -22,7 +22,7 @@ pub fn expected(resolver: &mut Resolver, unit: &Unit, callee: ExprId, argument: 
             _ => Value::Unknown,
         },
         _ if argument == 0
-            && let Some(properties) = components::declared(resolver, callee, Field::Properties) =>
+            && let Some(properties) = components::declared(resolver, callee, ComponentField::Properties) =>
         {
             properties
         }

@@ -64,7 +64,7 @@ pub struct Slot {
     pub value: ExprId,
 }
 
-pub enum Misfit {
+pub enum Mismatch {
     Receiver,
     Arguments,
 }
@@ -157,13 +157,13 @@ pub fn fit(
     choice: &Choice,
     receiver: Option<&Value>,
     arguments: Option<&[Slot]>,
-) -> Result<Fit, Misfit> {
+) -> Result<Fit, Mismatch> {
     let mut fit = Fit::unchecked(choice.clone());
     let Some((function, context)) = choice.function() else { return Ok(fit) };
     if let Some(given) = receiver {
         let declared = resolver.parameter(function, context, 0);
         fit.receiver =
-            Some(compare(resolver, from, declared, given.clone(), &mut fit.learned).ok_or(Misfit::Receiver)?);
+            Some(compare(resolver, from, declared, given.clone(), &mut fit.learned).ok_or(Mismatch::Receiver)?);
     }
     let Some(arguments) = arguments else { return Ok(fit) };
     let (home, mut parameters) = (resolver.unit(function.unit), parameters(resolver, function));
@@ -176,7 +176,7 @@ pub fn fit(
     let has_unlisted = resolver.signature(function).is_variadic && parameters.iter().all(|it| it.label.is_empty());
     let is_lenient = prelude::is_prelude(&home) && arguments.iter().any(|it| !it.label.is_empty());
     let Some((places, slack)) = pair_up(&parameters, arguments, has_unlisted || is_lenient) else {
-        return if choice.is_variable { Ok(fit) } else { Err(Misfit::Arguments) };
+        return if choice.is_variable { Ok(fit) } else { Err(Mismatch::Arguments) };
     };
     fit.slack = slack;
     for (argument, place) in arguments.iter().zip(places) {
@@ -194,7 +194,7 @@ pub fn fit(
             None if choice.is_variable => {
                 fit.arguments.push(Match { declared, given, conformance: Conformance::Possible })
             }
-            None => return Err(Misfit::Arguments),
+            None => return Err(Mismatch::Arguments),
         }
     }
     Ok(fit)

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::library::LIBRARY;
-use super::lookup::{self, Site};
+use super::lookup::{self, NameSite};
 use super::lower::{ENRICHED, conversion_mark};
 use crate::lang::kotlin::overloads::receiver_label;
 use crate::model::Name;
@@ -81,7 +81,7 @@ pub fn is_extension(resolver: &Resolver, value: &Value) -> bool {
 }
 
 /// The additions that a receiver is sure to have, or else those that it may have as suspects.
-pub fn find(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, site: Site) -> Meaning {
+pub fn find(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, site: NameSite) -> Meaning {
     let all = named(resolver, lookup.from.rules.family, lookup.name);
     if all.len() > MAX_COMPARED {
         return Meaning::missing();
@@ -114,7 +114,7 @@ pub fn find(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, site: Sit
 }
 
 /// It is if its name can be used there, or if a companion of the receiver's type has it.
-fn is_in_scope(resolver: &mut Resolver, lookup: Lookup, carrier: SymbolId, receiver: &Value, site: Site) -> bool {
+fn is_in_scope(resolver: &mut Resolver, lookup: Lookup, carrier: SymbolId, receiver: &Value, site: NameSite) -> bool {
     let (home, symbol) = (resolver.unit(carrier.0), resolver.symbol(carrier).clone());
     let owner = symbol.parent.map(|parent| &home.facts.symbol(parent).name);
     let mut classes = resolver.ancestors_of(receiver).into_iter().filter_map(|base| base.classes().next());

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::additions;
 use super::library::CURRIED;
-use super::lookup::{self, Site};
+use super::lookup::{self, NameSite};
 use super::lower::{EXTENDED, NEW};
 use crate::lang::kotlin::overloads::{self, Choice, Fit, Fits, Slot};
 use crate::lang::kotlin::{THIS, typing};
@@ -29,7 +29,7 @@ pub fn extension(unit: &Unit, function: ExprId) -> Option<ScopeRef> {
 }
 
 /// Within an extension, the bare name of a method beside it has the receiver already.
-pub fn within_extension(resolver: &mut Resolver, unit: &Unit, site: Option<Site>, mut all: Meaning) -> Meaning {
+pub fn within_extension(resolver: &mut Resolver, unit: &Unit, site: Option<NameSite>, mut all: Meaning) -> Meaning {
     let mut around = site.into_iter().flat_map(|site| unit.uses().scopes_from(site.scope));
     let Some(block) = around.find(|&scope| !unit.uses().bindings_named(EXTENDED, scope).is_empty()) else { return all };
     for found in &mut all.found {

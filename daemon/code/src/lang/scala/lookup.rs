@@ -15,7 +15,7 @@ const MAX_WILDCARDS: usize = 2 * MAX_NAMESAKES;
 
 /// Where a name stands.
 #[derive(Clone, Copy)]
-pub struct Site {
+pub struct NameSite {
     pub scope: ScopeId,
     pub at: u32,
 }
@@ -36,10 +36,12 @@ pub fn look_up(resolver: &mut Resolver, unit: &Unit, expr: ExprId, want: Want) -
         (Expr::Member { of, usage: Usage::Keyword, .. }, _) => {
             return Some(calls::named_argument(resolver, lookup, of));
         }
-        (Expr::Name { scope, at, .. }, _) => (bare(resolver, lookup, Site { scope, at }), Some(Site { scope, at })),
+        (Expr::Name { scope, at, .. }, _) => {
+            (bare(resolver, lookup, NameSite { scope, at }), Some(NameSite { scope, at }))
+        }
         (Expr::Member { of, at: own, .. }, before) => {
             let site = match before {
-                Expr::Name { scope, at, usage: Usage::Implied, .. } if at == own => Some(Site { scope, at }),
+                Expr::Name { scope, at, usage: Usage::Implied, .. } if at == own => Some(NameSite { scope, at }),
                 _ => None,
             };
             let receiver = qualifier(resolver, unit, of);
@@ -95,7 +97,7 @@ fn bound(resolver: &mut Resolver, lookup: Lookup, scope: ScopeId, at: u32, is_im
 }
 
 /// In each scope, definitions come before imports, and those before wildcards and what other files add to a package.
-pub fn bare(resolver: &mut Resolver, lookup: Lookup, Site { scope, at }: Site) -> Meaning {
+pub fn bare(resolver: &mut Resolver, lookup: Lookup, NameSite { scope, at }: NameSite) -> Meaning {
     let (unit, uses, mut packages) = (lookup.from, lookup.from.uses(), Vec::new());
     let mut is_open = false;
     for scope in uses.scopes_from(scope) {
@@ -253,7 +255,7 @@ fn member(resolver: &mut Resolver, lookup: Lookup, of: &Value) -> Meaning {
 }
 
 /// A member of any sort, or what stands in for it.
-fn on(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, site: Option<Site>) -> Meaning {
+fn on(resolver: &mut Resolver, lookup: Lookup, receiver: &Value, site: Option<NameSite>) -> Meaning {
     let Lookup { name, .. } = lookup;
     let receiver = match receiver {
         Value::Union(parts) => match typing::settled(resolver, receiver) {

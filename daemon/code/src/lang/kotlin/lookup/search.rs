@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::choices::{self, Level, Place};
 use super::{Purpose, Site};
 use crate::lang::kotlin::library::{LIBRARY, lineage, name_of};
-use crate::lang::kotlin::overloads::{Choice, Fit, Misfit};
+use crate::lang::kotlin::overloads::{Choice, Fit, Mismatch};
 use crate::lang::kotlin::{overloads, typing};
 use crate::model::uses::{ExprId, ScopeKind};
 use crate::resolve::{Meaning, Resolver, SymbolId, Value};
@@ -137,7 +137,7 @@ impl<'a, 's> Search<'a, 's> {
                 // Of an unknown receiver, the prelude shows nothing.
                 Ok(fit) if choice.symbols.is_empty() && !choice.is_variable && !fit.is_sure() => {}
                 Ok(fit) => fits.push(fit),
-                Err(Misfit::Arguments) if !choice.symbols.is_empty() => unfit.push(choice.clone()),
+                Err(Mismatch::Arguments) if !choice.symbols.is_empty() => unfit.push(choice.clone()),
                 Err(_) => self.misplaced.extend(&choice.symbols),
             }
         }

@@ -9,7 +9,7 @@ use crate::syntax::lower::{Node, Walker};
 const TYPED_BY_ARGUMENT: Words = &["asInstanceOf", "implicitly", "summon", "mock", "wire", "instanceOf"];
 
 /// What an expression is given to: a callee and the place among its arguments, or a declared value and [`DECLARED`].
-pub type Destination = (ExprId, u16);
+pub type ArgumentPlace = (ExprId, u16);
 
 /// A member may be an extension, which counts only where it is in scope. So the expression before each member is its
 /// bare name, which makes no edge and tells the scope.
@@ -126,7 +126,7 @@ fn placeholders<'t>(node: Node<'t>, found: &mut Vec<Node<'t>>) {
 }
 
 /// Visits an expression that may be a closure, which learns its parameters from where it goes.
-pub fn argument(w: &mut Walker, node: Node, (callee, place): Destination) -> ExprId {
+pub fn argument(w: &mut Walker, node: Node, (callee, place): ArgumentPlace) -> ExprId {
     let passed = |w: &mut Walker, parameter: usize| {
         w.wrap(|callee| Expr::Passed { callee, argument: place, parameter: parameter as u16 }, callee)
     };
