@@ -85,11 +85,11 @@ pub fn other_spellings(resolver: &mut Resolver, symbol: SymbolId) -> Vec<(Name, 
     let java_names =
         Vec::from_iter(home.uses().bindings.iter().filter(|it| it.symbol == Some(symbol.1)).filter_map(java_name));
     let (names, is_for_java) = match own.kind {
+        kind if kind.is_value() && !is_java(&home) => {
+            ([java_names, accessors_of(&own.name, false), accessors_of(&own.name, true)].concat(), true)
+        }
         _ if !java_names.is_empty() => (java_names, true),
         SymbolKind::Method => (properties_of(&own.name).collect(), false),
-        kind if kind.is_value() && !is_java(&home) => {
-            ([false, true].map(|it| accessors_of(&own.name, it)).concat(), true)
-        }
         _ => return Vec::new(),
     };
     let mut spellings = Vec::new();
@@ -155,7 +155,11 @@ pub(super) fn in_file_class(resolver: &mut Resolver, lookup: Lookup, paths: &[Na
             let unit = resolver.load(file);
             let is_named = class.strip_suffix("Kt").is_some_and(|stem| stem.eq_ignore_ascii_case(file.path.stem()))
                 || !unit.uses().bindings_named(&renamed(class), FILE_SCOPE).is_empty();
-            if is_named && package_of(&unit) == package.or(package_of(lookup.from)) {
+            let is_in_reach = |resolver: &mut Resolver| {
+                package_of(&unit) == package.or(package_of(lookup.from))
+                    || package.is_none() && package_of(&unit).is_some_and(|it| imports_all(resolver, lookup.from, it))
+            };
+            if is_named && is_in_reach(resolver) {
                 let is_wanted = |kind| match kind {
                     BindingKind::Function => lookup.want != Want::Value,
                     _ => kind == BindingKind::Variable && lookup.want != Want::Method,
@@ -168,6 +172,13 @@ pub(super) fn in_file_class(resolver: &mut Resolver, lookup: Lookup, paths: &[Na
         meaning
     };
     class.starts_with(char::is_uppercase).then(|| or_property(resolver, lookup, find)).filter(Meaning::is_found)
+}
+
+/// Whether a file imports everything of a package.
+fn imports_all(resolver: &mut Resolver, unit: &Unit, package: &str) -> bool {
+    unit.uses().globs_in(FILE_SCOPE).iter().any(|glob| {
+        matches!(resolver.value(unit, glob.module), Value::Namespace(paths) if paths.iter().any(|it| it == package))
+    })
 }
 
 fn package_of(unit: &Unit) -> Option<&str> {

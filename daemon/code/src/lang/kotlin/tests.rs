@@ -576,3 +576,72 @@ fn cost_grows_with_the_number_of_calls() {
         vec![("Cart.kt".into(), format!("class Cart {{ fun total() = 0 }}\n{others}")), ("Pay.kt".into(), calls)]
     });
 }
+
+#[test]
+fn java_finds_the_class_of_a_file_through_an_import_of_its_package() {
+    let java = r#"
+package app;
+import shop.*;
+class Till {
+    void ring() {
+        CartKt.empty(); // <empty>
+        CartKt.clear(null); // <clear>
+    }
+}
+"#;
+    let fixture = Fixture::new(&[
+        ("app/Till.java", java),
+        ("shop/Cart.kt", "package shop\nfun empty() {}\nfun String.clear() {}\n"),
+        ("other/Cart.kt", "package other\nfun empty() {}\n"),
+    ]);
+    fixture.check("shop/Cart.kt:empty", "empty");
+    fixture.check("clear", "clear");
+    fixture.check("other/Cart.kt:empty", "none");
+}
+
+#[test]
+fn java_calls_an_accessor_by_the_name_that_it_is_given() {
+    let java = r#"
+class Till {
+    void ring(Cart cart) {
+        cart.size(); // <size>
+        cart.setSize(1); // <size>
+        cart.hasItems(); // <filled>
+        cart.fetchId(); // <id>
+    }
+}
+"#;
+    let kotlin = r#"
+class Cart(@get:JvmName("fetchId") val id: Int) {
+    @get:JvmName("size") // <size">
+    var size = 0
+    val filled: Boolean
+        @JvmName("hasItems") get() = size > 0 // <size>
+}
+"#;
+    let fixture = Fixture::new(&[("Till.java", java), ("Cart.kt", kotlin)]);
+    fixture.check("Cart.size", "size");
+    fixture.check("Cart.filled", "filled");
+    fixture.check("Cart.id", "id");
+}
+
+#[test]
+fn an_object_of_a_library_may_hide_a_method_with_a_usual_name() {
+    let source = r#"
+import android.app.Dialog
+class Screen {
+    fun show() {}
+    fun checkOut() {}
+    fun ask(dialog: Dialog) {
+        show() // <show>
+        dialog.apply { show() } // <show?>
+        with(dialog) { show() } // <show?>
+        dialog.let { show() } // <show>
+        dialog.apply { checkOut() } // <out>
+    }
+}
+"#;
+    let fixture = Fixture::new(&[("Screen.kt", source)]);
+    fixture.check("show", "show");
+    fixture.check("checkOut", "out");
+}

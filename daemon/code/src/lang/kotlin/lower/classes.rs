@@ -90,7 +90,10 @@ fn primary_constructor(w: &mut Walker, header: &mut Header, class: Node) {
         let value =
             declarations::parameter(w, header, parameter, after(parameter, "="), has_modifier(parameter, "vararg"));
         let home = w.owner.filter(|_| parameter.has("val") || parameter.has("var")).unwrap_or(w.scope);
-        w.enter(home, |w| w.declare(parameter.child("identifier"), value, 0));
+        w.enter(home, |w| {
+            w.declare(parameter.child("identifier"), value, 0);
+            declarations::bind_java_names(w, parameter, parameter.child("identifier"), value);
+        });
     }
 }
 

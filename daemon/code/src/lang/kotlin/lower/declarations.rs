@@ -143,11 +143,18 @@ pub fn function(w: &mut Walker, node: Node) -> ExprId {
         });
         header.returns = Some(returns.map_or(UNKNOWN, |returns| exposed(w, node, returns, is_local)));
     });
-    if let Some((name, java_name)) = name.zip(node.child("modifiers").and_then(|it| it.children().find_map(java_name)))
-    {
-        w.bind_at(w.scope, (&interop::renamed(java_name), name.start()), BindingKind::Function, function, 0);
-    }
+    bind_java_names(w, node, name, function);
     w.define(name, BindingKind::Function, function)
+}
+
+/// Binds what `@JvmName` calls a function, or the accessors of a property.
+pub fn bind_java_names(w: &mut Walker, declaration: Node, name: Option<Node>, value: ExprId) {
+    let Some(name) = name else { return };
+    let accessors = declaration.children().filter(|child| matches!(child.kind(), "getter" | "setter"));
+    let modifiers = accessors.chain([declaration]).filter_map(|it| it.child("modifiers"));
+    for java_name in modifiers.flat_map(Node::children).filter_map(java_name) {
+        w.bind_at(w.scope, (&interop::renamed(java_name), name.start()), BindingKind::Function, value, 0);
+    }
 }
 
 /// The name that an annotation gives, if it is a `JvmName`.
@@ -194,6 +201,7 @@ pub fn property(w: &mut Walker, node: Node, constructor: Option<ScopeId>) -> Exp
         exposed(w, node, value, is_local)
     };
     w.declare(name, value, from);
+    bind_java_names(w, node, name, value);
     UNKNOWN
 }
 

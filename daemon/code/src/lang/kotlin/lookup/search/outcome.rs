@@ -10,8 +10,8 @@ use crate::lang::kotlin::library::{LIBRARY, PROPERTY, lineage};
 use crate::lang::kotlin::lookup::{Purpose, Site, choices};
 use crate::lang::kotlin::overloads::{Fit, meaning_of};
 use crate::lang::kotlin::{inference, overloads, prelude, special, typing};
-use crate::model::Name;
 use crate::model::uses::Passing;
+use crate::model::{Name, SymbolKind};
 use crate::resolve::library::Shape;
 use crate::resolve::{Lookup, MAX_NAMESAKES, Meaning, SymbolId, Value, Want};
 
@@ -61,6 +61,17 @@ impl Search<'_, '_> {
         all.len() > MAX_NAMESAKES || all.iter().any(is_rival)
     }
 
+    /// Inside `dialog.apply { }`, `show()` may well be the dialog's, although the class around it has one too.
+    fn may_be_hidden_by_library(&mut self, found: &[Fit]) -> bool {
+        self.is_in_library_object
+            && self.site.purpose == Purpose::Call
+            && LIBRARY.is_usual_method(self.site.name)
+            && found.iter().all(|fit| {
+                fit.choice.symbols.iter().any(|&it| self.resolver.symbol(it).kind == SymbolKind::Method)
+                    && !fit.choice.is_extension(self.resolver)
+            })
+    }
+
     fn value_of(&mut self, fits: &[Fit]) -> Value {
         let each = fits.iter().map(|fit| match self.site.purpose {
             Purpose::Read if self.site.is_assigned && !fit.choice.is_variable => Value::Unknown,
@@ -80,7 +91,9 @@ impl Search<'_, '_> {
         let (fits, is_doubtful) = match found {
             // Inside `TextView().apply { }`, `text = ..` most likely sets a property of that.
             Some(fits) => {
-                (fits, site.is_assigned && receiver.is_none() && (self.passed_unknown || self.is_in_library_object))
+                let may_set = site.is_assigned && (self.passed_unknown || self.is_in_library_object);
+                let is_doubtful = receiver.is_none() && (may_set || self.may_be_hidden_by_library(&fits));
+                (fits, is_doubtful)
             }
             None if !self.unsure.is_empty() => {
                 (std::mem::take(&mut self.unsure), imported.is_some() || site.is_operator || is_usual())
