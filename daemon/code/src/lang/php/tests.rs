@@ -631,3 +631,26 @@ fn new_is_a_method_like_any_other() {
     let source = "<?php\nclass Carts { static function new() {} }\nCarts::new(); // <new>\n";
     Fixture::new(&[("carts.php", source)]).check("Carts.new", "new");
 }
+
+#[test]
+fn a_call_of_an_object_and_a_route_to_its_class_run_invoke() {
+    let source = r#"<?php
+class Pay { public function __invoke() {} }
+class Ship { public function __invoke() {} }
+class Till {
+    public function __construct(private Pay $pay) {}
+    public function ring(Ship $ship, callable $done) {
+        ($this->pay)(); // <pay>
+        $ship(); // <ship>
+        (new Ship())(); // <ship>
+        $done();
+    }
+}
+Route::post('/pay', Pay::class)->name('pay'); // <pay>
+Route::middleware('auth')->get('/ship', Ship::class); // <ship>
+Route::resource('/pay', Pay::class);
+"#;
+    let fixture = Fixture::new(&[("a.php", source)]);
+    fixture.check("Pay.__invoke", "pay");
+    fixture.check("Ship.__invoke", "ship");
+}
