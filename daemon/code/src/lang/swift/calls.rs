@@ -9,17 +9,20 @@ use crate::model::uses::{Expr, ExprId, List};
 use crate::resolve::library::{self, Shape};
 use crate::resolve::{Lookup, Meaning, Resolver, Substitution, Unit, Value, Want};
 
+/// Where the compiler writes the initialiser, `.init(..)` means no symbol, and is as good as a call of the type.
+fn called(resolver: &mut Resolver, unit: &Unit, callee: ExprId) -> Value {
+    match resolver.value(unit, callee) {
+        Value::Foreign(name, class) if name == "init" && class.classes().next().is_some() => {
+            Value::Type(class.plain().clone().into())
+        }
+        other => other,
+    }
+}
+
 pub fn expected(resolver: &mut Resolver, unit: &Unit, callee: ExprId, at: usize) -> Value {
     let arguments = unit.arguments_of(unit.uses().head(callee)).unwrap_or_default();
     let Some(&argument) = arguments.get(at) else { return Value::Unknown };
-    let mut target = resolver.value(unit, callee);
-    // Where the compiler writes the initialiser, `.init(..)` means no symbol.
-    if let Value::Foreign(name, class) = &target
-        && name == "init"
-        && class.classes().next().is_some()
-    {
-        target = Value::Type(class.plain().clone().into());
-    }
+    let mut target = called(resolver, unit, callee);
     if let Value::Type(object) = &target {
         let constructors = resolver.constructors(unit, unit.uses().head(callee), &Meaning::of(target.clone()));
         if !matches!(constructors.value().parts(), [Value::Function(..), ..]) {
@@ -43,7 +46,7 @@ pub fn expected(resolver: &mut Resolver, unit: &Unit, callee: ExprId, at: usize)
 
 /// The property that a label sets, if `callee` is a struct and the call means the initialiser that the compiler writes.
 pub fn memberwise_field(resolver: &mut Resolver, lookup: Lookup, callee: ExprId) -> Meaning {
-    let (unit, class) = (lookup.from, resolver.value(lookup.from, callee));
+    let (unit, class) = (lookup.from, called(resolver, lookup.from, callee));
     let Value::Type(object) = &class else {
         return if class == Value::Unknown { Meaning::missing() } else { Meaning::default() };
     };

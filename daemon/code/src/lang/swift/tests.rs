@@ -374,3 +374,19 @@ fn many_types_with_one_member_cost_no_more_each() {
         vec![("a.swift".into(), types), ("b.swift".into(), calls)]
     });
 }
+
+#[test]
+fn a_label_sets_a_property_however_the_initialiser_is_spelled() {
+    let fixture = one(r#"
+struct Row { var title: String }
+struct Page { var title: String }
+func fill(rows: inout [Row]) -> Page {
+    let first: Row = .init(title: "") // <row>
+    let second = Row.init(title: "") // <row>
+    rows.append(.init(title: "")) // <row>
+    return .init(title: "") // <page>
+}
+"#);
+    fixture.check("Row.title", "row");
+    fixture.check("Page.title", "page");
+}

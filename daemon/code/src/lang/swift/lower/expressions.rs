@@ -265,6 +265,7 @@ fn call<'t>(w: &mut Walker, callee: ExprId, parts: impl Iterator<Item = Node<'t>
     }
     w.mark(callee, Usage::Call);
     let may_be_memberwise = match w.expr(callee) {
+        Expr::Member { of, name, .. } if w.spelling(name) == "init" => !matches!(w.expr(of), Expr::Super(_)),
         Expr::Name { name, .. } | Expr::Member { name, .. } => w.spelling(name).starts_with(char::is_uppercase),
         other => matches!(other, Expr::Apply { .. }),
     };
