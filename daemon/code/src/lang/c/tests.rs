@@ -476,3 +476,23 @@ fn a_macro_without_a_semicolon_costs_no_branch_its_definition() {
     let calls = Fixture::new(&[("run.c", source)]).kinds("run.c:1:go");
     assert_eq!(calls.iter().filter(|&&kind| kind == EdgeKind::Call).count(), 2);
 }
+
+#[test]
+fn the_macros_of_qt_declare_nothing_and_hide_no_call() {
+    let source = r#"class Cart : public QObject {
+    Q_OBJECT
+    Q_PROPERTY(int size READ size NOTIFY changed)
+    Q_ENUM(Kind)
+public:
+    void add(Cart *other) {
+        emit changed(); // <changed>
+        Q_EMIT changed(); // <changed>
+        emit other->changed(); // <changed>
+    }
+signals:
+    void changed();
+};
+"#;
+    Fixture::new(&[("cart.cpp", source)]).check("Cart.changed", "changed");
+    check_symbols("cart.cpp", source, &["1-13 class Cart", "6-10 method Cart.add", "12-12 method Cart.changed"]);
+}

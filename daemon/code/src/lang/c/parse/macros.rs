@@ -10,7 +10,12 @@ use rustc_hash::FxHashSet;
 
 use super::tokens::Tokens;
 use crate::lang::c::definers::Definer;
+use crate::model::Words;
 use crate::syntax::parse::mask;
+
+/// What a class tells Qt's code generator. They follow each other without semicolons.
+const QT_NOTES: Words =
+    &["Q_OBJECT", "Q_GADGET", "Q_PROPERTY", "Q_ENUM", "Q_FLAG", "Q_INTERFACES", "Q_CLASSINFO", "QML_ELEMENT"];
 
 /// The tokens of one part of a file, and the file's text with what has been hidden so far.
 struct Hider<'a, 'b> {
@@ -88,8 +93,10 @@ impl<'a> Hider<'a, '_> {
         let word = self.text(at);
         let has_constant = || self.text(at + 2).starts_with(|first: char| first == '(' || first.is_ascii_digit());
         let names_lock = ["GUARDED_BY", "ACQUIRED_AFTER", "ACQUIRED_BEFORE"].iter().any(|it| word.ends_with(it));
-        let is_attribute =
-            is_annotation(word) || names_lock || self.text(at + 1) == "(" && has_constant() && word.contains("attr");
+        let is_attribute = is_annotation(word)
+            || QT_NOTES.contains(&word)
+            || names_lock
+            || self.text(at + 1) == "(" && has_constant() && word.contains("attr");
         is_attribute.then(|| self.end_of_call(at)).flatten()
     }
 
@@ -241,6 +248,12 @@ impl<'a> Hider<'a, '_> {
             let word = self.text(at);
             if at > 0 && self.text(at - 1) == "if" && is_macro_like(word) && self.text(at + 1) == "(" {
                 // `if LIB_CONSTEXPR (a)`
+                self.hide(at, at);
+            } else if matches!(word, "emit" | "Q_EMIT")
+                && is_name(self.text(at + 1))
+                && matches!(self.text(at + 2), "(" | "-" | "." | "::")
+            {
+                // Qt's `emit changed();` would declare a function.
                 self.hide(at, at);
             } else if is_annotation(word) {
                 if let Some(end) = self.end_of_call(at) {
