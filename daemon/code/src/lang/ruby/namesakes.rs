@@ -9,7 +9,9 @@ use super::marks::{INCLUDE, MARK, METHOD_MISSING, MODULE_FUNCTION, PREPEND, star
 use super::{SEMANTICS, ancestors, library, methods, nearest};
 use crate::model::uses::*;
 use crate::model::{Name, RelPath};
-use crate::resolve::{Lookup, Meaning, Module, Resolver, Substitution, SymbolId, Unit, UnitId, Value, Want};
+use crate::resolve::{
+    Lookup, Meaning, Module, Resolver, SourceFile, Substitution, SymbolId, Unit, UnitId, Value, Want,
+};
 
 /// With more, a name is left open.
 const MAX_SUSPECTS: usize = 64;
@@ -252,4 +254,27 @@ pub(super) fn also_named(resolver: &mut Resolver, name: &str) -> Vec<SymbolId> {
     }
     all.retain(|&symbol| resolver.symbol(symbol).name != name);
     all
+}
+
+/// The other names under which calls may be delegated to a method, as `owner_email` for `email`.
+pub(super) fn delegated_as(resolver: &mut Resolver, method: SymbolId) -> Vec<(Name, SourceFile)> {
+    let (own, mut spellings) = (resolver.symbol(method).name.clone(), Vec::new());
+    for file in resolver.files_mentioning(SEMANTICS.family, &own).iter() {
+        let unit = resolver.load(file);
+        let uses = unit.uses();
+        for alias in uses.bindings.iter().filter(|it| it.kind == BindingKind::Alias) {
+            let name = uses.names.get(alias.name);
+            if own == name || uses.last_name(alias.value) != Some(own.as_str()) || methods::is_second_name(uses, alias)
+            {
+                continue;
+            }
+            let may_mean =
+                |it: Meaning| it.is_open || it.suspects.contains(&method) || it.symbols().any(|it| it == method);
+            if resolver.meaning(&unit, alias.value, Want::Callable).is_some_and(may_mean) {
+                let files = resolver.files_mentioning(SEMANTICS.family, name);
+                spellings.extend(files.iter().map(|file| (Name::from(name), file.clone())));
+            }
+        }
+    }
+    spellings
 }

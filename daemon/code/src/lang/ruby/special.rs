@@ -6,9 +6,11 @@ use super::classes::{self, Holder, Side};
 use super::marks::{INITIALIZE, SELF};
 use super::{ancestors, constants, factories, library, methods, namesakes, views};
 use crate::model::uses::*;
-use crate::model::{FileFacts, Symbol, SymbolIndex, SymbolKind};
+use crate::model::{FileFacts, Name, Symbol, SymbolIndex, SymbolKind};
 use crate::resolve::search::leads::{Candidate, Form, Position};
-use crate::resolve::{Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, SymbolId, Unit, Value, Want};
+use crate::resolve::{
+    Lookup, Meaning, Operator, Resolver, ScopeRef, SourceFile, SpecialRules, SymbolId, Unit, Value, Want,
+};
 
 pub(super) struct Rules;
 
@@ -82,6 +84,10 @@ impl SpecialRules for Rules {
         let binding = facts.uses.binding_at(facts.symbol(member).name_span.start)?;
         let (_, side) = classes::home_of(&facts.uses, binding).filter(|_| binding.symbol == Some(member))?;
         (side == Side::Class).then_some(1)
+    }
+
+    fn other_spellings(&self, resolver: &mut Resolver, method: SymbolId) -> Vec<(Name, SourceFile)> {
+        namesakes::delegated_as(resolver, method)
     }
 
     fn also_named(&self, resolver: &mut Resolver, name: &str) -> Vec<SymbolId> {

@@ -351,3 +351,24 @@ fn an_accessor_of_the_class_is_no_part_of_a_method_of_objects() {
     let sides = [1, 2, 3].map(|member| super::SEMANTICS.special.arity(&facts, member));
     assert_eq!(sides, [Some(1), None, None]);
 }
+
+#[test]
+fn a_call_that_is_delegated_under_another_name_is_a_lead() {
+    let source = r#"
+class User
+  def email; end
+end
+class Robot
+  def email; end
+end
+class Cart
+  delegate :email, to: :owner, prefix: true # <email>
+  def_delegator :owner, :email, :address # <email>
+  def owner = User.new
+end
+"#;
+    let uses = "Cart.new.owner_email # <email?>\nCart.new.address # <email?>\nfind.owner_email # <email?>\n";
+    let fixture = Fixture::new(&[("a.rb", source), ("b.rb", uses)]);
+    fixture.check("User.email", "email");
+    fixture.check("Robot.email", "none");
+}
