@@ -36,8 +36,12 @@ fn what_is_still_broken_comes_first_and_goes_once_it_is_mended() {
         rest = rest.split_once(part).unwrap_or_else(|| panic!("{part:?} is missing or out of order in:\n{text}")).1;
     }
 
-    replace(&project, "shop/cart.py", "add_up([1])", "add_up([1], rate=2)");
+    replace(&project, "shop/price.py", "def total(items, rate)", "def total(items, rate, fee)");
     replace(&project, "tests/test_price.py", "total([1])", "total([1], 2)");
+    assert_eq!(rows(&project.complete(&["impact"])["review"], "broken"), broken, "half mended");
+    replace(&project, "shop/price.py", "rate, fee)", "rate)");
+
+    replace(&project, "shop/cart.py", "add_up([1])", "add_up([1], rate=2)");
     assert!(project.complete(&["impact"])["review"].list("broken").is_empty());
 }
 

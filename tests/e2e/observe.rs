@@ -107,6 +107,42 @@ fn a_test_that_did_not_run_is_not_ruled_out() {
 }
 
 #[test]
+fn neither_is_one_that_was_skipped_in_part_or_beside_a_namesake() {
+    let project = shop();
+    let (head, call) = ("import pytest\nfrom price import total\nfrom base import Base\n", "total(5, True)");
+    let skipped = "@pytest.mark.skip\nclass TestB";
+    project.write("tests/base.py", format!("from price import total\nclass Base:\n def test_a(self):\n  {call}\n"));
+    let files = [
+        ("tests/test_body.py", format!("def test_a():\n pytest.skip()\n {call}\n")),
+        ("tests/test_twin.py", format!("class TestA:\n def test_a(self):\n  pass\n{skipped}:\n def test_a(self):\n  {call}\n")),
+        ("tests/test_heir.py", format!("def test_b():\n pass\n{skipped}(Base):\n pass\n")),
+        (
+            "tests/test_marks.py",
+            "@pytest.mark.parametrize('it', [0, pytest.param(1, marks=pytest.mark.skip)])\ndef test_a(it):\n total(5, it)\n".into(),
+        ),
+    ];
+    files.iter().for_each(|(path, text)| project.write(path, format!("{head}{text}")));
+    pytest(&project, &["--cov-context=test"]);
+    project.ctx(&["observe", ".coverage"]);
+    let rows = selected(&project, "rebate").join("\n");
+    files.iter().for_each(|(path, _)| assert_contains(&rows, path));
+    assert!(!selects_guest(&project));
+}
+
+#[test]
+fn a_change_to_anything_that_a_test_ran_brings_it_back() {
+    let project = shop();
+    let guards = "def level():\n    return 0\n\n\ndef is_on():\n    return level() > 0\n";
+    let price = format!("{}\n\n{guards}", PRICE.replace("if is_member:", "if is_member or is_on():"));
+    project.write("price.py", &price);
+    pytest(&project, &["--cov-context=test"]);
+    project.ctx(&["observe", ".coverage"]);
+    assert!(!selects_guest(&project));
+    project.write("price.py", price.replace("return 0", "return 1"));
+    assert!(selects_guest(&project));
+}
+
+#[test]
 fn lcov_names_tests_and_may_come_from_another_machine() {
     let project = shop();
     let section =

@@ -144,3 +144,26 @@ fn a_test_that_loads_unparsed_code_is_selected_but_not_shown_as_a_user() {
     assert!(!impact.contains("editor.test.js"), "{impact}");
     assert_contains(&impact, "tests that load code which could not be parsed");
 }
+
+#[test]
+fn a_change_to_how_a_file_loads_selects_the_tests_that_load_it() {
+    let project = shop();
+    let walk = std::fs::read_to_string(project.path("walk.py")).unwrap();
+    for addition in ["from price import missing\n", "def new(size=UNDEFINED):\n    pass\n", "def broken(:\n"] {
+        project.write("walk.py", format!("{walk}\n{addition}"));
+        assert_eq!(paths(&project, &[]), ["tests/test_walk.py"], "{addition}");
+    }
+    assert_contains(&project.ctx(&["impact"]), "now has what seems a syntax error: walk.py:");
+    project.write("walk.py", format!("{walk}\ndef new(size=1):\n    pass\n"));
+    assert_eq!(project.run(&["tests", "--paths"]).stdout, "");
+}
+
+#[test]
+fn prose_that_code_reads_is_data() {
+    let project = shop();
+    project.write("prompt.py", "def load():\n    return open('prompt.md').read()\n");
+    project.write("prompt.md", "Be brief.\n");
+    let project = committed(project);
+    project.write("prompt.md", "Be long.\n");
+    assert_eq!(paths(&project, &[]).len(), ALL.len());
+}

@@ -39,6 +39,8 @@ struct Unseen {
     /// Whether one of `not_code` is a template, or other code that no parser reads.
     has_unparsed_code: bool,
     not_comparable: Vec<RelPath>,
+    /// The places of new syntax errors.
+    errors: Vec<String>,
     past_limit: Vec<RelPath>,
 }
 
@@ -49,6 +51,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
     let (mut comparison, mut unseen, mut compared) = (Comparison::default(), Unseen::default(), 0);
     // Their comments and blanks can matter too, as a migration's `-- down` and the tab before a recipe do.
     let mut settings = Vec::new();
+    let mut loaded_otherwise = Vec::new();
     for (_, base) in &bases.each {
         let revision =
             Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
@@ -69,6 +72,10 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
                     Ok((before, now)) => {
                         let is_setting = |it: &FileVersion| (it.language.running.is_configuration)(path.file_name());
                         settings.extend(before.iter().chain(&now).any(is_setting).then(|| path.clone()));
+                        if let Some((before, now)) = before.as_ref().zip(now.as_ref()) {
+                            loaded_otherwise.extend(now.may_load_otherwise(before).then(|| path.clone()));
+                            unseen.errors.extend(now.new_error_line(before).map(|line| format!("{path}:{line}")));
+                        }
                         comparison.add(before, now);
                         compared += 1;
                     }
@@ -90,6 +97,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
     let mut subjects =
         Subjects::new(comparison.into_subjects(snapshot), [bases.unseen.clone(), unseen.into_sentences()].concat());
     subjects.not_code = not_code;
+    subjects.loaded_otherwise = loaded_otherwise;
     subjects.is_cut = is_cut || subjects.list.len() > MAX_SUBJECTS;
     subjects.list.sort_by_key(|subject| {
         let symbol =
@@ -190,6 +198,11 @@ impl Unseen {
             (format!("changed, but past the limit of {MAX_CHANGED_FILES} files"), self.past_limit),
         ];
         let outside = (self.outside > 0).then(|| format!("changed files outside the root: {}", self.outside));
-        lists.into_iter().filter_map(|(what, paths)| listed(&what, paths)).chain(outside).collect()
+        let errors = listed("changed, and now has what seems a syntax error", self.errors);
+        errors
+            .into_iter()
+            .chain(lists.into_iter().filter_map(|(what, paths)| listed(&what, paths)))
+            .chain(outside)
+            .collect()
     }
 }

@@ -87,6 +87,8 @@ pub struct Subjects {
     pub is_cut: bool,
     /// The changed files that are no code, or none that is parsed.
     pub not_code: Vec<RelPath>,
+    /// The files whose loading may go otherwise, as after an added import or a syntax error.
+    pub loaded_otherwise: Vec<RelPath>,
 }
 
 impl Subject {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use super::subject::{FormerKind, FormerSubject, stands_alone};
 use crate::index::terms::words;
 use crate::lang::Language;
-use crate::model::{FileFacts, RelPath, Role, Span, Symbol, SymbolIndex, SymbolKind, Text};
+use crate::model::{EdgeKind, FileFacts, Parse, RelPath, Role, Span, Symbol, SymbolIndex, SymbolKind, Text};
 use crate::workspace::{Definition, File};
 
 #[derive(Clone)]
@@ -77,6 +77,13 @@ impl FileVersion {
             VersionedSymbol { version: self.clone(), index, title, own_text }
         };
         let mut parts: Vec<VersionedSymbol> = self.symbols().map(part).collect();
+        // A constant that is only a name counts on from the one before it.
+        for at in 1..parts.len() {
+            let symbol = parts[at].symbol();
+            if symbol.kind == SymbolKind::Constant && self.text.slice(symbol.span) == symbol.name {
+                parts[at].own_text ^= parts[at - 1].own_text.rotate_left(7);
+            }
+        }
         // An `impl` block that comes or goes with its members is no change beyond theirs.
         parts.retain(|part| part.symbol().kind != SymbolKind::Impl || !part.symbol().is_part);
         parts
@@ -105,6 +112,34 @@ impl FileVersion {
 
     pub fn imports(&self) -> FxHashSet<&str> {
         self.facts.import_spans.iter().flat_map(|span| words(self.text.slice(*span))).collect()
+    }
+
+    /// Whether loading this may fail or do more than loading an earlier version did, though no symbol need say so.
+    pub fn may_load_otherwise(&self, before: &FileVersion) -> bool {
+        self.new_error_line(before).is_some()
+            || !self.imports().is_subset(&before.imports())
+            || !self.evaluated_in_headers().is_subset(&before.evaluated_in_headers())
+    }
+
+    pub fn new_error_line(&self, before: &FileVersion) -> Option<u32> {
+        match (before.facts.parse, self.facts.parse) {
+            (Parse::Complete, Parse::Partial { first_error_line }) => Some(first_error_line),
+            _ => None,
+        }
+    }
+
+    /// The names that the decorators and defaults of functions use, where those run with the definition.
+    fn evaluated_in_headers(&self) -> FxHashSet<&str> {
+        let (facts, has_decorators) = (&self.facts, self.language.running.has_decorators);
+        let is_in_header = |at| {
+            facts
+                .symbol_at(at)
+                .map(|it| facts.symbol(it))
+                .is_some_and(|it| it.kind.is_callable() && it.signature.contains(at))
+        };
+        let used =
+            facts.uses.references().filter(|it| has_decorators && it.kind != EdgeKind::Type && is_in_header(it.at));
+        used.map(|it| facts.uses.names.get(it.name)).collect()
     }
 
     fn text_without(&self, whole: Span, mut holes: Vec<Span>) -> String {

@@ -239,11 +239,14 @@ impl<'s> Importer<'s> {
             test.reports.insert(report);
             test.is_one_of_several |= label.files.len() > 1;
             test.is_presumed |= is_presumed;
-            let case = if let Part::Case(name) = &label.part { Some(name.clone()) } else { None };
+            let case = if let Part::Case(name, _) = &label.part { Some(name.clone()) } else { None };
             if label.part == Part::Whole {
                 test.cases = None;
             } else if let Some(cases) = &mut test.cases {
                 cases.extend(case.clone());
+                if let Part::Case(name, Some(class)) = &label.part {
+                    cases.insert(format!("{class}.{name}").into());
+                }
             }
             added.push((index, case));
         }

@@ -20,7 +20,8 @@ pub struct Label {
 #[derive(Clone, PartialEq)]
 pub enum Part {
     Whole,
-    Case(Name),
+    /// With the word before its name in the label, which is its class if it has one.
+    Case(Name, Option<Name>),
     /// What comes before or after a test, which may itself have been skipped.
     Fixture,
 }
@@ -66,12 +67,12 @@ impl<'s> Labels<'s> {
                     _ => return None,
                 },
             };
-            Some((file.clone(), last_word(rest).map_or(Part::Whole, |case| Part::Case(case.into()))))
+            Some((file.clone(), case_in(rest).unwrap_or(Part::Whole)))
         })
     }
 
     fn by_function(&self, name: &str) -> Option<(File, Part)> {
-        let case = last_word(name)?;
+        let case = last_words(name).next()?;
         let mut files = self.snapshot.files_defining(case);
         files.retain(|file| {
             let Ok(facts) = self.snapshot.facts(file) else { return false };
@@ -79,7 +80,7 @@ impl<'s> Labels<'s> {
             functions.any(|function| function.is_test || file.role == Role::Test)
         });
         let [only] = <[File; 1]>::try_from(files).ok()?;
-        Some((only, Part::Case(case.into())))
+        Some((only, case_in(name)?))
     }
 }
 
@@ -92,6 +93,11 @@ fn as_word(text: &str) -> String {
     text.replace(|character| !is_word(character), "_")
 }
 
-fn last_word(text: &str) -> Option<&str> {
-    text.rsplit(|character| !is_word(character)).find(|word| !word.is_empty())
+fn case_in(text: &str) -> Option<Part> {
+    let mut words = last_words(text).map(Name::from);
+    Some(Part::Case(words.next()?, words.next()))
+}
+
+fn last_words(text: &str) -> impl Iterator<Item = &str> {
+    text.rsplit(|character| !is_word(character)).filter(|word| !word.is_empty())
 }

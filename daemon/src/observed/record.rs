@@ -38,7 +38,7 @@ pub struct Run {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Test {
     pub path: RelPath,
-    /// The tests in it that are known to have run. None means all.
+    /// The tests in it that are known to have run, each also as `Class.name` if its label says so. None means all.
     pub cases: Option<BTreeSet<Name>>,
     /// The numbers of the reports that speak of it.
     pub reports: BTreeSet<u32>,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ctxd_code::selection::{Change, TestGraph};
 use rustc_hash::FxHashMap;
 
+use super::cases;
 use super::functions::{Cut, functions};
 use super::record::{self, Code, Function, LabelId, Run, Test, TestIndex};
 use crate::model::{Name, Parse, RelPath, Role, SymbolIndex};
@@ -153,12 +154,9 @@ impl Review<'_> {
 
     /// Whether a test on the way was skipped, or left out of the run.
     fn has_unseen_case(&self, test: &Test, file: &File) -> bool {
-        let (Some(seen), Ok(facts)) = (&test.cases, self.snapshot.facts(file)) else { return test.cases.is_some() };
-        let mut cases = functions(&facts).filter(|(_, it)| {
-            let is_nested = it.parent.is_some_and(|parent| facts.symbol(parent).kind.is_callable());
-            !is_nested && (it.is_test || it.name.to_ascii_lowercase().starts_with("test"))
-        });
-        cases.any(|(index, case)| !seen.contains(&case.name) && (self.way)(&at(file, Some(index))))
+        let Some(seen) = &test.cases else { return false };
+        let is_on_way = |case: &Definition| (self.way)(&at(&case.file, Some(case.index)));
+        cases::unseen(self.snapshot, file, seen).map_or(true, |cases| cases.iter().any(is_on_way))
     }
 
     fn compare(&mut self, file: &File, code: &Code) -> Result<(), Changed> {
@@ -176,12 +174,14 @@ impl Review<'_> {
             let before = gone.remove(&symbol.identity);
             let has_same_header = before.is_some_and(|it| it.fingerprint.header == cut.fingerprint(index).header);
             let is_alike = |it: &Function| !cut.may_act_otherwise(snapshot, Some(index), &it.fingerprint.body);
-            if has_same_header && before.is_some_and(is_alike) || !self.bears_on_way(&now)? {
+            if has_same_header && before.is_some_and(is_alike) {
                 continue;
             }
+            // Its result may send a test onto the way, through however many callers.
             before.iter().flat_map(|it| it.ran_by.keys()).for_each(|test| _ = self.cleared.remove(test));
             // With another decorator or signature, other tests may call it.
-            if !has_same_header || !is_measured || before.is_some_and(|it| it.ran_outside_tests) {
+            let may_have_others = !has_same_header || !is_measured || before.is_some_and(|it| it.ran_outside_tests);
+            if may_have_others && self.bears_on_way(&now)? {
                 self.verdict.doubtful.push(at(file, Some(index)));
             }
         }

@@ -57,7 +57,8 @@ pub(super) fn render(view: &mut View, response: &pb::ImpactResponse, review: &pb
 
     broken.render(view, "Still broken", for_broken);
     if broken.total == 0 {
-        view.gap().line("No known use has a name that is gone or the wrong arguments. Types are not checked.");
+        view.gap().push("No known use has a name that is gone or the wrong arguments. ");
+        view.line("Types and generated constructors are not checked.");
     }
     maybe_broken.render(view, "Perhaps broken, by spelling alone", for_maybe);
     if let Some(spelled) = spelled {

@@ -35,6 +35,8 @@ pub struct Running {
     pub program_only: fn(&str) -> Vec<Range<usize>>,
     /// A library renders the file, which it finds by a path that may be computed. So any test in its language may.
     pub is_rendered: bool,
+    /// A manifest or a command line may make any function of a module the start of a program.
+    pub starts_at_any_function: bool,
     /// Loading a module first loads the files that stand for the folders above it.
     pub loads_parents: bool,
     /// Whether a function of this name runs once its file is loaded.
@@ -81,6 +83,7 @@ impl Running {
         module_fallback: None,
         program_only: |_| Vec::new(),
         is_rendered: false,
+        starts_at_any_function: false,
         loads_parents: false,
         runs_on_load: |_| false,
         subclass_finders: &[],

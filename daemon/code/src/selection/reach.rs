@@ -25,21 +25,22 @@ impl Reach {
             has_news[root as usize] = true;
         }
         let (order, bits) = (callers_first(outgoing, roots), &mut reach.bits[..]);
+        let mut passing = vec![0; width];
         while has_news.contains(&true) {
             for &node in &order {
                 if !std::mem::take(&mut has_news[node as usize]) {
                     continue;
                 }
                 for edge in outgoing.of(node) {
-                    let [from, condition, to] =
-                        [node as usize * width, edge.condition as usize * width, edge.to as usize * width];
-                    for at in 0..width {
-                        let new = bits[from + at] & bits[condition + at] & !bits[to + at];
-                        if new != 0 {
-                            bits[to + at] |= new;
-                            has_news[edge.to as usize] = true;
-                        }
+                    let of = |node: Node| node as usize * width..(node as usize + 1) * width;
+                    let sources = bits[of(node)].iter().zip(&bits[of(edge.condition)]);
+                    passing.iter_mut().zip(sources).for_each(|(both, (from, condition))| *both = from & condition);
+                    let mut new = 0;
+                    for (to, &both) in bits[of(edge.to)].iter_mut().zip(&passing) {
+                        new |= both & !*to;
+                        *to |= both;
                     }
+                    has_news[edge.to as usize] |= new != 0;
                 }
             }
         }

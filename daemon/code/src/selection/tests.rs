@@ -223,6 +223,48 @@ fn only_the_tests_that_start_an_application_run_what_its_framework_finds() {
 }
 
 #[test]
+fn helpers_of_decorators_computed_members_formats_and_scripts_are_followed() {
+    Project::new(&[
+        (
+            "kinds.py",
+            "ALL = {}\ndef add(f): ALL[f.__name__] = f\ndef register(f): add(f)\n@register\ndef csv(): pass\n\
+             def run(name): ALL[name]()\ndef cli(): shout()\ndef shout(): pass\n",
+        ),
+        (
+            "users.py",
+            "class User:\n def start(self): pass\nclass Guest:\n @property\n def full(self): pass\n\
+             def act(name):\n user = User()\n getattr(user, name.lower())()\n\
+             def greet(): return '{it.full}'.format(it=Guest())\nclass Other:\n def use(self, it): it.start(it.full)\n",
+        ),
+        ("test_run.py", "from kinds import run\ndef test_a(): run(1) # <csv>"),
+        ("test_csv.py", "from kinds import csv\ndef test_a(): csv() # <csv>"),
+        ("test_act.py", "from users import act\ndef test_a(): act(1) # <User.start>"),
+        ("test_greet.py", "from users import greet\ndef test_a(): greet() # <Guest.full>"),
+        (
+            "test_script.py",
+            "import subprocess\ndef test_a(): subprocess.run(['shop']) # <shout> <csv> <User.start> <Guest.full>",
+        ),
+    ])
+    .check(&["csv", "User.start", "Guest.full", "shout"]);
+}
+
+#[test]
+fn a_constant_has_the_type_that_it_repeats_and_an_attribute_may_name_a_function() {
+    Project::new(&[
+        ("go.mod", "module example.com/shop\n"),
+        ("kind/kind.go", "package kind\ntype Kind int\nconst (\n A Kind = iota\n B\n)\nfunc (Kind) Name() {}\n"),
+        (
+            "pay/pay_test.go",
+            "package pay\nimport \"example.com/shop/kind\"\nfunc TestB(t *T) { kind.B.Name() } // <Kind.Name>",
+        ),
+        ("Cargo.toml", "[package]\nname = \"shop\"\n"),
+        ("src/lib.rs", "pub struct Cart {\n #[serde(default = \"none\")]\n size: u8,\n}\nfn none() {}\n"),
+        ("tests/cart.rs", "#[test]\nfn a() { read::<shop::Cart>(); } // <none>"),
+    ])
+    .check(&["Kind.Name", "none"]);
+}
+
+#[test]
 fn go_follows_packages_interfaces_and_init() {
     Project::new(&[
         ("go.mod", "module example.com/shop\n"),

@@ -7,7 +7,7 @@ use crate::impact::subject::{FormerKind, Subjects};
 use crate::lang::Language;
 use crate::model::{Parse, RelPath, Role, Text, some_of};
 use crate::role::role_of;
-use crate::workspace::Snapshot;
+use crate::workspace::{File, Snapshot};
 
 /// Each cause in a phrase.
 pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects) -> Vec<String> {
@@ -64,7 +64,7 @@ fn is_case(path: &RelPath, language: &'static Language) -> bool {
     role_of(&name, Some(language), &Text::new("")) == Role::Test && !language.running.sets_up(path)
 }
 
-/// Documentation is read only by a test that spells its file's name, or if it lies among the tests.
+/// Documentation is read only if it lies among the tests, a test spells its file's name, or other code quotes that.
 fn may_be_read(snapshot: &Snapshot, path: &RelPath) -> bool {
     let empty = Text::new("");
     if role_of(path, Language::detect(path, &empty), &empty) != Role::Docs {
@@ -72,6 +72,15 @@ fn may_be_read(snapshot: &Snapshot, path: &RelPath) -> bool {
     }
     let is_among_tests =
         path.parent().unwrap_or_default().join("a").is_ok_and(|beside| role_of(&beside, None, &empty) == Role::Test);
-    let mut readers = snapshot.files_with_words([path.stem()]).into_iter().filter(|file| file.role == Role::Test);
-    is_among_tests || readers.any(|file| snapshot.text(file).is_ok_and(|text| text.as_str().contains(path.file_name())))
+    let spells = |file: &File, end: &str| {
+        snapshot.text(file).is_ok_and(|text| text.as_str().contains(&format!("{}{end}", path.file_name())))
+    };
+    let is_reader = |file: &File| match file.language {
+        _ if file.role == Role::Test => spells(file, ""),
+        Some(it) if it.holds_code() && !(it.running.is_configuration)(file.path.file_name()) => {
+            spells(file, "\"") || spells(file, "'")
+        }
+        _ => false,
+    };
+    is_among_tests || snapshot.files_with_words([path.stem()]).into_iter().any(is_reader)
 }

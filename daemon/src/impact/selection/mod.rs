@@ -53,7 +53,8 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
     let graph = cache.graph(snapshot);
     let changes = Vec::from_iter(subjects.list.iter().map(|subject| changes_of(snapshot, subject)));
     let may_run = changes.iter().map(|all| all.iter().any(|change| graph.is_reached(change))).collect();
-    let changes = Vec::from_iter(changes.into_iter().flatten());
+    let loaded = subjects.loaded_otherwise.iter().map(|path| Change { path: path.clone(), symbol: None });
+    let changes = Vec::from_iter(changes.into_iter().flatten().chain(loaded));
     let changed: BTreeSet<&RelPath> = subjects.list.iter().map(|subject| &subject.path).collect();
     let history = cache.history(snapshot);
     let shared = Vec::from_iter(history.iter().filter(|commit| commit.iter().any(|path| changed.contains(path))));

@@ -74,8 +74,19 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             variables(w, node.inside("left").collect(), node.field("right"), None, node.end())
         }
         "var_spec" | "const_spec" => {
-            let from = if w.scope == FILE_SCOPE { 0 } else { node.end() };
-            variables(w, node.fields("name").collect(), node.field("value"), node.field("type"), from)
+            let declared = node.field("type").map(|it| w.typed(it));
+            spec(w, node, declared)
+        }
+        "const_declaration" => {
+            let mut declared = None;
+            for constant in node.children().filter(|child| child.kind() == "const_spec") {
+                // One without a value repeats the one before it.
+                if constant.field("value").is_some() {
+                    declared = constant.field("type").map(|it| w.typed(it));
+                }
+                spec(w, constant, declared);
+            }
+            UNKNOWN
         }
         "range_clause" if node.has(":=") => {
             let sequence = w.visit(node.field("right"));
@@ -159,13 +170,17 @@ fn literal(w: &mut Walker, body: Option<Node>, whole: ExprId) {
     }
 }
 
-fn variables(w: &mut Walker, names: Vec<Node>, right: Option<Node>, declared: Option<Node>, from: u32) -> ExprId {
+fn spec(w: &mut Walker, node: Node, declared: Option<ExprId>) -> ExprId {
+    let from = if w.scope == FILE_SCOPE { 0 } else { node.end() };
+    variables(w, node.fields("name").collect(), node.field("value"), declared, from)
+}
+
+fn variables(w: &mut Walker, names: Vec<Node>, right: Option<Node>, declared: Option<ExprId>, from: u32) -> ExprId {
     let sources: Vec<_> = match right {
         Some(list) if list.kind() == "expression_list" => list.children().collect(),
         single => single.into_iter().collect(),
     };
     let values = w.visit_all(sources.iter().copied());
-    let declared = declared.map(|declared| w.typed(declared));
     let is_spread = names.len() > 1 && matches!(sources[..], [call] if call.kind() == "call_expression");
     for (index, name) in names.into_iter().enumerate() {
         let value = match declared {
@@ -274,7 +289,8 @@ fn class(w: &mut Walker, name: Option<Node>, generics: &[ExprId], structure: Opt
             if is_interface {
                 w.visit(member);
             } else {
-                variables(w, member.fields("name").collect(), None, member.field("type"), 0);
+                let declared = member.field("type").map(|it| w.typed(it));
+                variables(w, member.fields("name").collect(), None, declared, 0);
             }
         }
     })

@@ -30,6 +30,7 @@ pub const RUNNING: Running = Running {
     loads_by_place: false,
     module_fallback: Some("__getattr__"),
     program_only: main_blocks,
+    starts_at_any_function: true,
     runs_on_load: |name| name.starts_with("pytest_") || matches!(name, "setUpModule" | "tearDownModule"),
     subclass_finders: &["__subclasses__", "__init_subclass__"],
     has_decorators: true,

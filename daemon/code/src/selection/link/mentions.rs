@@ -1,6 +1,6 @@
 //! The edges from each part to what it mentions.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paths::Target;
 use super::{Hub, Linker};
@@ -8,10 +8,14 @@ use crate::model::Role;
 use crate::selection::graph::{Link, Node};
 use crate::selection::summary::{Key, Mention, Owner, Part, PartKind, Path, Root, key};
 
+/// A decorator may leave the storing to a function that is this many calls away.
+const MAX_STORE_STEPS: usize = 2;
+
 impl Linker<'_> {
     /// A decorated symbol may run for whoever uses the object of its decorator, as the `app` of `@app.route`, or reads
     /// a collection that the decorator stores in.
     pub(super) fn link_decorators(&mut self) {
+        let mut stores = FxHashMap::default();
         for (file, node, part) in self.parts().filter(|(_, _, part)| !part.is_case) {
             let top = self.tops[file];
             for mention in &part.mentions {
@@ -23,15 +27,37 @@ impl Linker<'_> {
                     if found.kind == PartKind::Variable || is_object {
                         self.edge_if(decorator, node, top, Link::Implicit);
                     }
-                    for mention in &found.mentions {
-                        if let Mention::Store(name) = mention {
-                            let stored = self.hub(Hub::Stored(*name));
-                            self.edge_if(stored, node, top, Link::Implicit);
-                        }
+                    for &name in stores.entry(decorator).or_insert_with(|| self.stores_of(decorator)).iter() {
+                        let stored = self.hub(Hub::Stored(name));
+                        self.edge_if(stored, node, top, Link::Implicit);
                     }
                 }
             }
         }
+    }
+
+    /// The collections that a function stores in, itself or through the functions of its file.
+    fn stores_of(&self, function: Node) -> Vec<Key> {
+        let (file, _) = self.part(function);
+        let (mut stores, mut seen, mut waiting) = (Vec::new(), FxHashSet::from_iter([function]), vec![function]);
+        for _ in 0..=MAX_STORE_STEPS {
+            for mention in std::mem::take(&mut waiting).into_iter().flat_map(|node| &self.part(node).1.mentions) {
+                match mention {
+                    Mention::Store(name) => stores.push(*name),
+                    Mention::Use(path) if matches!(path.root, Root::Part(_) | Root::Own(_)) => {
+                        let is_helper = |&node: &Node| {
+                            let (home, part) = self.part(node);
+                            home == file && part.kind == PartKind::Function && seen.insert(node)
+                        };
+                        waiting.extend(self.definitions(&self.targets(file, path)).into_iter().filter(is_helper));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        stores.sort_unstable();
+        stores.dedup();
+        stores
     }
 
     pub(super) fn link_mentions(&mut self) {

@@ -4,6 +4,7 @@
 mod classes;
 mod globs;
 mod loading;
+mod lookup;
 mod mentions;
 mod paths;
 
@@ -12,6 +13,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::globs::Globs;
+use self::lookup::HashedFiles;
 use super::graph::{Edge, Link, Node, SummarizedFile};
 use super::summary::{Key, Owner, Part, PartKind, key};
 use crate::lang::Language;
@@ -82,6 +84,8 @@ struct Linker<'a> {
     tops: Vec<Node>,
     /// For each file, what each of its imports leads to.
     modules: Vec<Vec<Module>>,
+    /// For each file, its folder if it stands for that.
+    own_folders: Vec<Option<&'a str>>,
     /// The files that stand in a folder under a name, by [`in_folder`].
     children: FxHashMap<Key, usize>,
     globs: Globs,
@@ -106,18 +110,22 @@ fn in_folder(folder: &str, name: Key) -> Key {
     FxBuildHasher.hash_one((folder, name))
 }
 
-pub(super) fn link(workspace: &dyn Files, files: &[SummarizedFile]) -> Linked {
+pub(super) fn link<'a>(workspace: &dyn Files, files: &'a [SummarizedFile]) -> Linked {
     let mut tops = vec![0];
     files.iter().for_each(|it| tops.push(tops[tops.len() - 1] + it.summary.parts.len() as Node));
+    let workspace = HashedFiles::new(workspace);
+    let own_folder =
+        |it: &'a SummarizedFile| it.file.rules.goes_by_folder(&it.file.path).then(|| it.file.path.folder());
     let locate = |SummarizedFile { file, summary, .. }: &SummarizedFile| {
         let locate = file.rules.modules.locate;
-        summary.modules.iter().map(|(specifier, at)| locate(workspace, file, specifier, *at)).collect()
+        summary.modules.iter().map(|(specifier, at)| locate(&workspace, file, specifier, *at)).collect()
     };
     let mut linker = Linker {
         files,
         by_path: files.iter().map(|it| it.file.path.as_str()).zip(0..).collect(),
         tops,
         modules: files.iter().map(locate).collect(),
+        own_folders: files.iter().map(own_folder).collect(),
         children: paths::children(files),
         globs: Globs::default(),
         hubs: FxHashMap::default(),
@@ -277,10 +285,12 @@ impl<'a> Linker<'a> {
     /// The edges from names to their definitions, and to what runs unnamed.
     fn link_definitions(&mut self) {
         let opened = self.opened_classes();
+        let has_local_fixtures = |it: &SummarizedFile| {
+            it.summary.holds_tests || it.language.running.folder_setup.contains(&it.file.path.stem())
+        };
         for (file, node, part) in self.parts().filter(|(_, _, part)| part.kind != PartKind::Top) {
             let (top, class) = (self.tops[file], self.class_of(file, part));
-            let SummarizedFile { file: source, language, summary } = &self.files[file];
-            let is_local_fixture = summary.holds_tests || language.running.folder_setup.contains(&source.path.stem());
+            let summarized @ SummarizedFile { file: source, language, .. } = &self.files[file];
             self.edge(node, top, Link::Load);
             let needs_class = part.extension_names.is_empty() && class.is_none_or(|class| !opened.contains(&class));
             for name in self.names_of(file, part) {
@@ -288,7 +298,7 @@ impl<'a> Linker<'a> {
                 let link = Link::Candidate(self.named[&name].len().try_into().unwrap_or(u16::MAX));
                 match (name, class.filter(|_| needs_class)) {
                     (Hub::Member(_) | Hub::KinMember(..), Some(class)) => self.edge_if(from, node, class, link),
-                    (Hub::Fixture(_), _) if is_local_fixture => self.edge_if(from, node, top, Link::Same),
+                    (Hub::Fixture(_), _) if has_local_fixtures(summarized) => self.edge_if(from, node, top, Link::Same),
                     _ => self.edge(from, node, link),
                 }
             }
@@ -307,7 +317,9 @@ impl<'a> Linker<'a> {
                 self.edge_from(Hub::Unimported(language.family()), node, Link::Possible);
             }
             let may_start = class.is_none() || source.rules.implicit_receiver;
-            if part.kind == PartKind::Program || may_start && part.name.eq_ignore_ascii_case("main") && !part.is_test {
+            let is_entry = may_start && part.name.eq_ignore_ascii_case("main")
+                || language.running.starts_at_any_function && part.kind == PartKind::Function && class.is_none();
+            if part.kind == PartKind::Program || is_entry && !part.is_test {
                 self.edge_from(Hub::Programs, node, Link::Possible);
             }
             if !part.is_test {

@@ -29,7 +29,6 @@ pub(super) enum Target {
 }
 
 /// The targets of one dotted name.
-#[derive(Default)]
 struct Trace {
     targets: Vec<Target>,
     steps: u32,
@@ -48,7 +47,7 @@ pub(super) fn children(files: &[SummarizedFile]) -> FxHashMap<Key, usize> {
 
 impl Linker<'_> {
     pub(super) fn targets(&self, file: usize, path: &Path) -> Vec<Target> {
-        let mut trace = Trace::default();
+        let mut trace = Trace { targets: Vec::with_capacity(8), steps: 0 };
         self.trace(file, path.root, &path.names, &mut trace);
         trace.targets
     }
@@ -153,14 +152,16 @@ impl Linker<'_> {
         if trace.steps > MAX_STEPS {
             return self.by_spelling(file, names, trace);
         }
-        let mut is_found =
-            source.rules.goes_by_folder(&source.path) && self.in_child(source.path.folder(), names, trace);
+        let mut is_found = self.own_folders[file].is_some_and(|folder| self.in_child(folder, names, trace));
         for path in summary.exported(first) {
             // `from . import cart` in a package's own file leads back here.
             let is_circle = matches!(path.root, Root::Module(module) if *path.names == [first]
                 && matches!(&self.modules[file][module as usize], Module::File(it) if it == source));
             if !is_circle {
-                self.trace(file, path.root, &[&path.names, rest].concat(), trace);
+                match (&*path.names, rest) {
+                    (names, []) | ([], names) => self.trace(file, path.root, names, trace),
+                    (names, _) => self.trace(file, path.root, &[names, rest].concat(), trace),
+                }
                 is_found = true;
             }
         }

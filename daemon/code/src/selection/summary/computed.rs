@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Key, Mention, key};
+use crate::lang::Language;
 use crate::resolve::Family;
 
 /// A string's start, before something is added or filled in: `"visit_" +`, `f"visit_{`, `"plugins.%s"`.
@@ -13,6 +14,13 @@ static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SUFFIX: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:\+ *["']|\}|%s)([A-Z_][A-Za-z0-9_]{2,})["'`]"#).expect("it is valid"));
+/// The members in a field of a format: `"{user.name}"`.
+static FIELD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\{[A-Za-z0-9_]*\.([A-Za-z0-9_.]+)[\[}!:]").expect("it is valid"));
+static ATTRIBUTE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^[ \t]*(?:#?\[|@)[A-Za-z].*").expect("it is valid"));
+static QUOTED_PATH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"["']([A-Za-z_][A-Za-z0-9_:.#]*)["']"#).expect("it is valid"));
 const STORING_METHODS: &[&str] = &[".append(", ".add(", ".push(", ".set(", ".setdefault(", ".update(", ".insert("];
 
 /// The pieces of built names, each with its offset. Those of members count only where `gets_members`.
@@ -29,6 +37,26 @@ pub(super) fn pieces(family: Family, text: &str, gets_members: bool) -> Vec<(u32
     let suffixes = SUFFIX.captures_iter(if gets_members { text } else { "" }).filter_map(|found| found.get(1));
     pieces.extend(suffixes.map(|piece| (piece.start() as u32, Mention::Suffix(piece.as_str().into()))));
     pieces
+}
+
+/// The names in strings that a library looks up: the fields of a format, and the functions that an attribute names, as
+/// `#[serde(default = "none")]` does.
+pub(super) fn quoted_names(language: &Language, text: &str) -> Vec<(u32, Mention)> {
+    let (family, mut names) = (language.family(), Vec::new());
+    let fields = FIELD.captures_iter(if text.contains("format") { text } else { "" });
+    for field in fields.filter_map(|found| found.get(1)) {
+        names.extend(field.as_str().split('.').map(|name| (field.start() as u32, Mention::Text(key(family, name)))));
+    }
+    // A decorator is code, whose strings are read as any others are.
+    for line in ATTRIBUTE.find_iter(if language.running.has_decorators { "" } else { text }) {
+        for path in QUOTED_PATH.captures_iter(line.as_str()).filter_map(|found| found.get(1)) {
+            let at = (line.start() + path.start()) as u32;
+            for name in path.as_str().split([':', '.', '#']).filter(|name| !name.is_empty()) {
+                names.extend([Mention::Text, Mention::GlobalText].map(|mention| (at, mention(key(family, name)))));
+            }
+        }
+    }
+    names
 }
 
 /// By the last two parts of a path, whether dots or slashes part them.

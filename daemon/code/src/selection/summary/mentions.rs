@@ -11,7 +11,7 @@ use crate::lang::Language;
 use crate::model::uses::{
     Binding, BindingKind, Expr, ExprId, FILE_SCOPE, NameId, ScopeId, ScopeKind, UNKNOWN, Usage, Uses,
 };
-use crate::model::{FileFacts, Role, Text};
+use crate::model::{FileFacts, Role, SymbolKind, Text};
 use crate::resolve::{Exports, Extensions, Locals};
 
 /// Aliases of aliases are followed this far, which also ends a cycle of them.
@@ -86,7 +86,8 @@ pub(super) fn read(summary: &mut UseSummary, role: Role, language: &Language, fa
         reader.summary.globs.extend(paths);
     }
     (0..).zip(is_skipped).filter(|(_, is_skipped)| !is_skipped).for_each(|(expr, _)| reader.expr(expr));
-    for (at, piece) in computed::pieces(language.family(), text, gets_members) {
+    let pieces = computed::pieces(language.family(), text, gets_members).into_iter();
+    for (at, piece) in pieces.chain(computed::quoted_names(language, text)) {
         reader.add(reader.part_at(at), piece);
     }
     reader.indexed_selves();
@@ -164,6 +165,12 @@ impl<'a> Reader<'a> {
             && let ScopeKind::Extension { implements: UNKNOWN, .. } = self.uses.scope(binding.scope).kind
         {
             self.summary.parts[part as usize].extension_names.push(name);
+        }
+        // A constant may have its type from one before it, without a word of its own.
+        if let Expr::Instance(class) = self.uses.expr(binding.value)
+            && binding.symbol.is_some_and(|it| self.facts.symbol(it).kind == SymbolKind::Constant)
+        {
+            self.add_paths(part, class, Mention::Use);
         }
         if binding.kind == BindingKind::Alias {
             // An object that holds a function may be handed to anyone.
@@ -313,7 +320,10 @@ impl<'a> Reader<'a> {
             // A name with a literal piece is followed by that piece.
             if !member.is_some_and(|member| member.split([',', ')']).next().unwrap_or(member).contains(['"', '\''])) {
                 match object.filter(|&object| !self.is_self(object)) {
-                    Some(object) => self.add_paths(part, object, Mention::AnyMember),
+                    Some(object) => {
+                        let owners = [object].into_iter().chain(self.class_made(object));
+                        owners.for_each(|owner| self.add_paths(part, owner, Mention::AnyMember));
+                    }
                     None => self.any_own_member(part),
                 }
             }
