@@ -2,6 +2,7 @@
 
 mod declarations;
 mod expressions;
+mod operators;
 mod types;
 
 use std::ops::Range;

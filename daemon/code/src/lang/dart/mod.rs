@@ -70,6 +70,8 @@ static GRAMMAR: Grammar =
 
 /// What a constructor without a name is called, as in `Cart.new`.
 const UNNAMED_CONSTRUCTOR: &str = "new";
+/// The method that runs when an object is called like a function.
+const CALL_METHOD: &str = "call";
 
 static SEMANTICS: Semantics = Semantics {
     family: Family::new("dart"),

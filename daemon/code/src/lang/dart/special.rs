@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::library::{CLOSURE, DISTINCT, ITERABLES, LIBRARY, PROVIDERS, STATE_PROVIDERS};
-use super::{UNNAMED_CONSTRUCTOR, libraries};
+use super::{CALL_METHOD, UNNAMED_CONSTRUCTOR, libraries};
 use crate::model::SymbolKind;
-use crate::model::uses::{Expr, ExprId, FILE_SCOPE, List, ScopeKind, Uses};
+use crate::model::uses::{Expr, ExprId, FILE_SCOPE, List, ScopeKind, Usage, Uses};
 use crate::resolve::search::leads::{Candidate, Form, Position};
 use crate::resolve::{
     Conformance, Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, Substitution, SymbolId, UnboundName,
@@ -15,6 +15,27 @@ use crate::resolve::{
 pub struct Rules;
 
 impl SpecialRules for Rules {
+    /// `pay()` runs `call` only if `pay` is known to be an object. Otherwise every call would be a lead.
+    /// `-a` and `a - b` run two methods of one name.
+    fn look_up(&self, resolver: &mut Resolver, from: &Unit, expr: ExprId, want: Want) -> Option<Meaning> {
+        let Expr::Member { of, name, usage: Usage::Unspelled, .. } = from.uses().expr(expr) else { return None };
+        let name = Some(from.uses().names.get(name)).filter(|&name| matches!(name, CALL_METHOD | "-"))?;
+        let object = resolver.value(from, of);
+        if !matches!(object, Value::Object(..) | Value::This(_)) {
+            return (name == CALL_METHOD).then(Meaning::default);
+        }
+        let mut meaning = resolver.find_member(Lookup { from, name, want }, &object);
+        if name == CALL_METHOD {
+            return Some(Meaning::sure(meaning.found));
+        }
+        let count = from.arguments_of(expr).unwrap_or_default().len();
+        meaning.found.retain(|found| match found.value {
+            Value::Function(function, _) => usize::from(resolver.signature(function).parameters.len) == count,
+            _ => true,
+        });
+        Some(meaning)
+    }
+
     fn member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
         match (of, receiver) {
             (Value::Module(place), _) if place.scope == FILE_SCOPE => {
@@ -34,7 +55,7 @@ impl SpecialRules for Rules {
             (Value::Foreign(name, _), _) if !name.contains(':') && !name.starts_with(char::is_uppercase) => {
                 Some(Meaning::missing())
             }
-            (Value::Function(..), _) if lookup.name == "call" => Some(Meaning::of(of.clone())),
+            (Value::Function(..), _) if lookup.name == CALL_METHOD => Some(Meaning::of(of.clone())),
             (Value::Tuple(parts), _) => {
                 let index =
                     lookup.name.strip_prefix('$').and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
@@ -80,7 +101,7 @@ impl SpecialRules for Rules {
 
     fn operate(&self, resolver: &mut Resolver, from: &Unit, operator: Operator, of: &Value) -> Option<Value> {
         match (operator, of) {
-            (Operator::Call, Value::Object(..) | Value::This(_)) => resolver.call_member(from, of, "call"),
+            (Operator::Call, Value::Object(..) | Value::This(_)) => resolver.call_member(from, of, CALL_METHOD),
             (Operator::Index, Value::Object(..) | Value::This(_)) => resolver.call_member(from, of, "[]"),
             _ => None,
         }

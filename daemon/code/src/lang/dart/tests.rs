@@ -247,3 +247,69 @@ void build(WidgetRef ref) {
     fixture.check("Cart.pay", "cart");
     fixture.check("Till.pay", "till");
 }
+
+#[test]
+fn a_sign_calls_its_operator() {
+    let fixture = one(r#"class Sum {
+  Sum operator +(Sum other) => this;
+  Sum operator -(Sum other) => this;
+  Sum operator -() => this;
+  int operator [](int at) => 0;
+  void operator []=(int at, int value) {}
+  bool operator ==(Object other) => true;
+  bool operator <(Sum other) => true;
+  Sum operator |(Sum other) => this;
+  void pay() {}
+}
+class Till { void pay() {} }
+void run(Sum a, Sum b, int n, List<int> all, dynamic any) {
+  (a + b).pay(); // <plus> <pay>
+  a += b; // <plus>
+  a - b; // <minus>
+  b = -a; // <negate>
+  n = a[0]; // <get>
+  a[0] = 1; // <set>
+  a[0]++; // <get> <set>
+  a..[0] = 1; // <set>
+  if (a != b) {} // <same>
+  if (a == null) {}
+  if (a < b) {} // <less>
+  a | b; // <or>
+  all[0] = all[1] + n;
+  any + 1; // <plus?>
+}
+"#);
+    for (tag, line) in ["plus", "minus", "negate", "get", "set", "same", "less", "or", "pay"].into_iter().zip(2..) {
+        fixture.check(&format!("a.dart:{line}"), tag);
+    }
+}
+
+#[test]
+fn an_object_that_is_called_runs_its_call_method() {
+    let fixture = one(r#"class Pay { void call(int cents) {} }
+class Till {
+  final Pay pay;
+  void close(Till other, void Function() done, dynamic any) {
+    pay(1); // <call>
+    other.pay(1); // <call>
+    Pay();
+    done();
+    any.open();
+    close(other, done, any);
+  }
+}
+"#);
+    fixture.check("Pay.call", "call");
+}
+
+#[test]
+fn arithmetic_of_a_library_may_have_an_extension() {
+    let fixture = one(r#"extension on Object { int get cents => 0; }
+void run(int n, Duration wait, List<int> all) {
+  (n + 1).cents; // <cents?>
+  (wait * 2).cents; // <cents?>
+  (all + all).cents; // <cents?>
+}
+"#);
+    fixture.check("cents", "cents");
+}

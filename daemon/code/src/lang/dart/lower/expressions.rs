@@ -1,6 +1,6 @@
 //! Expressions.
 
-use super::{assume, declarations, expecting, types};
+use super::{assume, declarations, expecting, operators, types};
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker, narrowing};
 
@@ -35,7 +35,10 @@ pub(super) fn lower(w: &mut Walker, node: Node, cascaded: ExprId) -> ExprId {
         }
         "method_invocation" => {
             let callee = start(w, node.field("function"));
-            node.fields("arguments").fold(callee, |callee, arguments| call(w, callee, arguments))
+            node.fields("arguments").fold(callee, |callee, arguments| {
+                operators::call(w, callee, arguments);
+                call(w, callee, arguments)
+            })
         }
         "new_expression" | "const_object_expression" | "constructor_invocation" => construct(w, node, expected),
         "cascade_expression" => {
@@ -48,11 +51,24 @@ pub(super) fn lower(w: &mut Walker, node: Node, cascaded: ExprId) -> ExprId {
         "assignment_expression" | "assignment_expression_without_cascade" => {
             let target = start(w, node.field("left"));
             let value = expecting(w, node.field("right"), target);
+            operators::assignment(w, node, target, value);
             node.field("left").inspect(|&left| narrowing::forget(w, left));
             value
         }
-        "assignable_expression" | "postfix_expression" | "parenthesized_expression" => start(w, node.first()),
-        "unary_expression" => expecting(w, node.last(), expected),
+        "assignable_expression" | "parenthesized_expression" => start(w, node.first()),
+        "unary_expression" | "postfix_expression" => {
+            let is_prefix = node.kind() == "unary_expression";
+            let operand = if is_prefix { expecting(w, node.last(), expected) } else { start(w, node.first()) };
+            operators::unary(w, node, operand);
+            operand
+        }
+        "additive_expression"
+        | "multiplicative_expression"
+        | "shift_expression"
+        | "relational_expression"
+        | "bitwise_and_expression"
+        | "bitwise_or_expression"
+        | "bitwise_xor_expression" => operators::binary(w, node),
         "await_expression" => {
             let future = w.visit(node.last());
             w.wrap(Expr::Await, future)
@@ -75,7 +91,8 @@ pub(super) fn lower(w: &mut Walker, node: Node, cascaded: ExprId) -> ExprId {
         }
         "equality_expression" => {
             let left = w.visit(node.first());
-            node.children().skip(1).for_each(|right| _ = expecting(w, right, left));
+            let right = node.children().skip(1).fold(UNKNOWN, |_, right| expecting(w, right, left));
+            operators::equality(w, node, left, right);
             w.builtin("bool", &[])
         }
         "conditional_expression" | "if_null_expression" => {
@@ -126,10 +143,11 @@ fn start_section(w: &mut Walker, section: Node, object: ExprId) -> ExprId {
 fn select(w: &mut Walker, of: ExprId, selector: Option<Node>) -> ExprId {
     match selector {
         Some(name) if name.kind() == "identifier" => w.member(of, name),
-        index => {
+        Some(index) => {
             w.descend(index);
-            w.wrap(Expr::Item, of)
+            operators::item(w, of, index.start())
         }
+        None => UNKNOWN,
     }
 }
 
