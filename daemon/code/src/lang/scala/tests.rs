@@ -316,3 +316,25 @@ fn cost_grows_with_the_number_of_calls() {
         vec![("Cart.scala".into(), format!("class Cart {{ def total = 0 }}\n{others}")), ("Pay.scala".into(), calls)]
     });
 }
+
+#[test]
+fn a_comprehension_calls_the_methods_of_its_sources() {
+    let source = r#"class Box {
+  def map(f: Int => Int): Box = this
+  def flatMap(f: Int => Box): Box = this
+  def foreach(f: Int => Unit): Unit = ()
+}
+object Shop {
+  def sum(box: Box) = for {
+    a <- box // <flat>
+    b <- box // <map>
+  } yield a
+  def show(box: Box) = for (a <- box) println(a) // <each>
+  def plain(all: List[Int]) = for (a <- all) yield a
+}
+"#;
+    let fixture = Fixture::new(&[("Box.scala", source)]);
+    for (method, tag) in [("Box.map", "map"), ("Box.flatMap", "flat"), ("Box.foreach", "each")] {
+        fixture.check(method, tag);
+    }
+}

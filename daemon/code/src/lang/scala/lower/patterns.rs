@@ -85,10 +85,20 @@ pub fn cases(w: &mut Walker, node: Node, subject: ExprId) -> ExprId {
 pub fn comprehension(w: &mut Walker, node: Node) -> ExprId {
     w.within(ScopeKind::Block, |w| {
         let mut first = None;
+        let last = node.inside("enumerators").filter(|it| it.has("<-")).last().map(Node::index);
         for enumerator in node.inside("enumerators") {
             let mut parts = enumerator.children().filter(|part| part.kind() != "guard");
             if let Some((variables, source)) = parts.next().zip(parts.next()) {
                 let mut value = w.visit(source);
+                if let Some(arrow) = enumerator.child("<-") {
+                    let name = match node.has("yield") {
+                        true if last == Some(enumerator.index()) => "map",
+                        true => "flatMap",
+                        false => "foreach",
+                    };
+                    let method = expressions::member(w, value, name, arrow.start(), Usage::Unspelled);
+                    w.call_with(method, &[UNKNOWN]);
+                }
                 if !enumerator.has("=") {
                     first.get_or_insert(value);
                     value = w.wrap(Expr::Element, value);
