@@ -280,3 +280,11 @@ fn many_clauses_and_long_pipes_cost_no_more_for_each() {
         vec![("a.ex".into(), format!("defmodule A do\n{clauses}def run do\n1\n{pipe}end\nend"))]
     });
 }
+
+#[test]
+fn use_calls_the_using_macro_of_its_module() {
+    let provider = |name| format!("defmodule {name} do\n  defmacro __using__(_), do: nil\nend\n");
+    let user = "defmodule Cart do\n  use Priced # <using>\n  use Logged\nend\n";
+    let files = [("priced.ex", provider("Priced")), ("logged.ex", provider("Logged")), ("cart.ex", user.into())];
+    Fixture::new(&files).check("Priced.__using__", "using");
+}

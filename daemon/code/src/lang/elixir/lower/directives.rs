@@ -66,6 +66,8 @@ fn using(w: &mut Walker, call: Node, module: ExprId) {
     let arguments = w.list(&[label]);
     let value = w.add(Expr::Call { callee: module, arguments });
     mark(w, holder(w), USE, call, value);
+    let callback = w.member_at(module, "__using__", call.start(), Usage::Unspelled);
+    with_arity(w, callback, 1);
     // This makes it an import of the module's file too.
     w.glob(w.scope, module, call.start());
 }
