@@ -181,8 +181,10 @@ fn command(w: &mut Walker, node: Node) -> ExprId {
             w.glob(w.scope, module, at);
         }
     }
+    // The grammar takes the name in `& Get-Total` for a path.
+    let is_word = |text: &str| !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
     match name.map(|name| name.child("command_name").unwrap_or(name)) {
-        Some(name) if name.kind() == "command_name" && name.first().is_none() => {
+        Some(name) if name.kind() == "command_name" && name.first().is_none() || is_word(name.text().trim_start()) => {
             let Scoped { name, at, .. } = Scoped::of(name);
             w.name_at(name, at, Usage::Call);
         }

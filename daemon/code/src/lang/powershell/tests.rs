@@ -61,3 +61,9 @@ function Get-Due($other, $Rate) {
         fixture.check(&format!("lib/cart.ps1:{line}"), tag);
     }
 }
+
+#[test]
+fn an_operator_before_a_name_calls_it() {
+    let source = "function Add-Tax { 0 }\n& Add-Tax 1 # <tax>\n. Add-Tax # <tax>\n& ./Add-Tax\n";
+    Fixture::new(&[("a.ps1", source)]).check("Add-Tax", "tax");
+}
