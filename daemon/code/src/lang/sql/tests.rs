@@ -106,3 +106,22 @@ fn many_tables_with_one_column_cost_no_more_each() {
         vec![("tables.sql".into(), tables), ("queries.sql".into(), queries)]
     });
 }
+
+#[test]
+fn a_name_after_a_call_is_an_alias() {
+    let source = "CREATE TABLE carts (id int, total int);
+SELECT sum(id) total FROM carts;
+SELECT rank() OVER (ORDER BY id) total, id FROM carts;
+SELECT DISTINCT ON (id) total FROM carts; -- <total>
+SELECT TOP (5) total FROM carts; -- <total>
+SELECT max(id), total FROM carts; -- <total>
+";
+    Fixture::new(&[("a.sql", source)]).check("carts.total", "total");
+}
+
+#[test]
+fn a_quote_that_is_escaped_within_a_word_ends_no_string() {
+    for value in [r"'don\'t'", r"E'don\'t'", r"'C:\'"] {
+        check_symbols("a.sql", &format!("INSERT INTO a VALUES ({value});\nCREATE TABLE b ();\n"), &["2-2 struct b"]);
+    }
+}

@@ -103,9 +103,12 @@ fn dialect_of(source: &str) -> &'static dyn Dialect {
     });
     static BRACKETS: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?im-u)^go\s*$|\b(?:table|into|from|join|view|procedure)\s+\[|\bdbo\.|declare\s+@"));
+    // Elsewhere the quote in `'don\'t'` would end the string.
+    static ESCAPED_QUOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[(,= \t]'[^'\n]*\\'[A-Za-z]"));
     match () {
         () if BACKTICKS.is_match(source) => &MySqlDialect {},
         () if BRACKETS.is_match(source) => &MsSqlDialect {},
+        () if ESCAPED_QUOTE.is_match(source) => &MySqlDialect {},
         () => &PostgreSqlDialect {},
     }
 }

@@ -20,6 +20,8 @@ struct Level {
     lists_tables: bool,
     /// It is a call such as `EXTRACT(year FROM paid)`, in which `FROM` is followed by none.
     is_call: bool,
+    /// It holds the arguments of a function, so a bare name after it is an alias.
+    has_arguments: bool,
     /// It lists columns of this table.
     columns_of: Option<ExprId>,
 }
@@ -76,6 +78,7 @@ impl Statement {
         let (mut level, mut outer, mut last_table) = (Level::default(), Vec::new(), None);
         // Until a query begins, `ON` is followed by the table of an index, a trigger or a privilege.
         let (mut at, mut is_query, mut lead) = (0, false, None::<usize>);
+        let mut after_arguments = None;
         while let Some(token) = tokens.get(at) {
             let follows = |words: &str| lead.is_some_and(|lead| tokens[lead].is(words));
             if !token.is_name() || token.is("concurrently") {
@@ -83,9 +86,14 @@ impl Statement {
                     () if token.is("(") => {
                         let is_call = follows("extract substring trim overlay");
                         let columns_of = last_table.filter(|&(end, _)| end + 1 == at).map(|(_, table)| table);
-                        outer.push(std::mem::replace(&mut level, Level { lists_tables: false, is_call, columns_of }));
+                        let has_arguments = lead.is_some_and(|lead| tokens[lead].is_name()) && !follows("top");
+                        let inner = Level { lists_tables: false, is_call, has_arguments, columns_of };
+                        outer.push(std::mem::replace(&mut level, inner));
                     }
-                    () if token.is(")") => level = outer.pop().unwrap_or_default(),
+                    () if token.is(")") => {
+                        after_arguments = level.has_arguments.then_some(at + 1);
+                        level = outer.pop().unwrap_or_default();
+                    }
                     () if token.is("from") => level.lists_tables = !level.is_call && !follows("distinct"),
                     () if token.is("table") => level.lists_tables = follows("drop truncate"),
                     () if token.is("where group order having set select limit returning union into") => {
@@ -145,6 +153,7 @@ impl Statement {
                     object(w, tokens, last, Usage::Type);
                 }
                 () if follows("as constraint") => {}
+                () if is_query && after_arguments == Some(last) && is_at(tokens, last + 1, ", from") => {}
                 () => self.columns.push(Column { at: last, is_qualified: at < last, table: level.columns_of }),
             }
             (lead, at) = (Some(end), end + 1);
