@@ -36,8 +36,9 @@ pub fn facts(grammar: &Grammar, syntax: &Syntax, text: &Text) -> FileFacts {
             inside = if is_item { unwrapped(node) } else { node };
         }
         let parts = if depth < MAX_DEPTH { children(inside) } else { Vec::new() };
-        // The documents of a YAML file count as a list if there are several.
-        let are_items = LISTS.contains(&inside.kind()) || inside.kind() == "stream" && parts.len() > 1;
+        // The documents of a YAML file count as a list if several hold anything.
+        let are_items = LISTS.contains(&inside.kind())
+            || inside.kind() == "stream" && parts.iter().filter(|&&it| !children(it).is_empty()).count() > 1;
         pending.extend(parts.into_iter().rev().map(|part| (part, parent, depth, are_items)));
     }
     let mut symbols = drafts::symbols(syntax, text, &drafts);

@@ -123,3 +123,8 @@ fn deep_nesting_is_cut() {
 fn half_a_tag_hides_no_key() {
     check_symbols("a.yaml", "open: '{{'\nkept: 1\nclose: '}}'\n", &["1-1 key open", "2-2 key kept", "3-3 key close"]);
 }
+
+#[test]
+fn an_empty_document_makes_no_item_of_the_other() {
+    check_symbols("a.yaml", "---\nweb:\n  port: 80\n---\n", &["2-3 key web", "3-3 key web.port"]);
+}
