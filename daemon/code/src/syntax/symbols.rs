@@ -48,8 +48,8 @@ struct Walk<'a> {
     exported: FxHashSet<&'a str>,
     /// The members of each class so far, which a hoisted field would only repeat.
     members: FxHashSet<(SymbolIndex, Name)>,
-    /// Variants that were found along with their list, by their nodes' ids. They wait for their turn, since a sibling
-    /// that stands before them may be found only when the walk comes to it.
+    /// Variants and members that were found along with their list, by their nodes' ids. They wait for their turn, since
+    /// a sibling that stands before them may be found only when the walk comes to it.
     waiting: FxHashMap<usize, DefinitionMatch<'a>>,
 }
 
@@ -100,9 +100,8 @@ impl<'a> Walk<'a> {
             self.lead.push(span_of(node, self.text), part, self.text);
             return None;
         }
-        if let Some(variant) = self.waiting.remove(&node.id()) {
-            self.define(&[variant], 0, *context);
-        }
+        let waited = self.waiting.remove(&node.id());
+        let holder = waited.and_then(|found| self.define(&[found], 0, *context).filter(|_| found.marks.is_unhashed));
         let matches = self.query.matches(&mut self.cursor, node, self.text.as_str(), &self.syntax.quirks);
         self.exported.extend(matches.exported.iter().map(|&name| self.text.slice(span_of(name, self.text))));
         let whole = context.wrapper.unwrap_or(node);
@@ -118,7 +117,7 @@ impl<'a> Walk<'a> {
                 return None;
             } else if found.node == node {
                 inner = self.define(&matches.definitions, at, *context).unwrap_or(inner);
-            } else if found.kind == SymbolKind::Variant && found.node == found.name {
+            } else if found.marks.is_unhashed || found.kind == SymbolKind::Variant && found.node == found.name {
                 self.waiting.insert(found.node.id(), found);
             } else {
                 self.define(&matches.definitions, at, inner);
@@ -137,6 +136,8 @@ impl<'a> Walk<'a> {
             }
             _ => {}
         }
+        // What a member such as `ship: guard(..)` holds is its child, and keeps the identity that the key gives it.
+        inner.parent = holder.map_or(inner.parent, |holder| holder.parent);
         Some(inner)
     }
 

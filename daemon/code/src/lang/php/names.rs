@@ -37,7 +37,7 @@ pub fn look_up(resolver: &mut Resolver, unit: &Unit, expr: ExprId) -> Option<Mea
             let table = table_for(resolver, unit, expr, usage);
             Some(unqualified(resolver, unit, table, name, scope))
         }
-        Expr::Member { of, name, usage, .. } if is_namespace(uses.expr(of)) => {
+        Expr::Member { of, name, usage, .. } if is_namespace(uses.expr(of)) || is_unwritten_namespace(uses, of) => {
             let (table, namespace) = (table_for(resolver, unit, expr, usage), namespace_of(uses, of));
             let name = uses.names.get(name);
             let may_be_constant = usage == Usage::Import && table == Table::Functions;
@@ -54,6 +54,14 @@ fn is_namespace(expr: Expr) -> bool {
         expr,
         Expr::Global | Expr::Name { usage: Usage::Qualifier, .. } | Expr::Member { usage: Usage::Qualifier, .. }
     )
+}
+
+/// Whether an expression is a path such as the `\App\Livewire` that a template implies before the name in a tag. With
+/// a single part, it is a class.
+fn is_unwritten_namespace(uses: &Uses, path: ExprId) -> bool {
+    let is_implied = |&(_, link): &(usize, Expr)| matches!(link, Expr::Member { usage: Usage::Implied, .. });
+    let mut links = uses.receivers(path).map(|link| uses.expr(link)).enumerate();
+    matches!(links.find(|link| !is_implied(link)), Some((2.., Expr::Global)))
 }
 
 fn table_for(resolver: &mut Resolver, unit: &Unit, expr: ExprId, usage: Usage) -> Table {

@@ -88,6 +88,17 @@ impl Walker<'_> {
         self.builtin("list", &items[..items.len().min(1)])
     }
 
+    /// A list literal whose items may differ in type. Past the first few, they may be anything.
+    pub fn mixed_list(&mut self, mut items: Vec<ExprId>) -> ExprId {
+        const MAX_ITEMS: usize = 32;
+        items.dedup();
+        if items.len() > MAX_ITEMS {
+            items.splice(MAX_ITEMS.., [UNKNOWN]);
+        }
+        let item = self.union(&items);
+        self.builtin("list", &[item])
+    }
+
     /// A string literal with this content. If that is a name or a dotted path, its last part is recorded as a lead.
     pub fn string(&mut self, content: Option<Node>) -> ExprId {
         if let Some(content) = content.filter(|content| content.text().len() <= MAX_NAMING_STRING_BYTES) {
