@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::brackets::{closing, find, first_string, outermost, run_end, word_at};
+use super::component::pascal_case;
 use super::views::{import_views, view_at};
 use super::{files, host, loaded};
 use crate::lang::{FileKinds, Language, php};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text, Words};
+use crate::resolve::paths::last_part;
 use crate::resolve::{Files, Module, Modules, Semantics, SourceFile};
 use crate::syntax::regions::{Container, MarkupSymbol, Program};
 use crate::syntax::signature::is_word;
@@ -16,9 +18,20 @@ const ENDING: &str = ".blade.php";
 /// Rules of CSS, which look like directives.
 const STYLE_RULES: Words = &["media", "supports", "container", "import", "layer", "scope"];
 const INCLUDES: Words = &["extends", "include", "includeIf", "component", "each"];
+const COMPONENT_TAG: &str = "<x-";
+const LIVEWIRE_TAG: &str = "<livewire:";
+/// Where Laravel and Livewire look for the class of a component.
+const COMPONENT_NAMESPACES: Words = &[r"\App\View\Components"];
+const LIVEWIRE_NAMESPACES: Words = &[r"\App\Livewire", r"\App\Http\Livewire"];
+/// What no class of PHP can be called, although a component that is only a view can.
+const RESERVED: &str = "abstract and array as bool break callable case catch class clone const continue declare default \
+    die do echo else elseif empty enddeclare endfor endforeach endif endswitch endwhile eval exit extends false final \
+    finally float fn for foreach function global goto if implements include instanceof insteadof int interface isset \
+    iterable list match mixed namespace never new null object or parent print private protected public readonly require \
+    return self static string switch throw trait true try unset use var void while xor yield";
 
 pub(super) const BLADE: Language = Language {
-    semantics: &Semantics { modules: Modules { locate, ..PHP.semantics.modules }, ..*PHP.semantics },
+    semantics: &Semantics { modules: Modules { locate, other_names, ..PHP.semantics.modules }, ..*PHP.semantics },
     ..loaded(
         "blade",
         FileKinds {
@@ -39,7 +52,7 @@ struct Translator<'a> {
     is_in_component: bool,
     open_loops: usize,
     open_sections: Vec<usize>,
-    /// The names of the views that it includes or extends.
+    /// The names of the views that it includes or extends, or shows as components.
     views: Vec<Range<usize>>,
 }
 
@@ -81,10 +94,43 @@ impl Translator<'_> {
         } else if rest.starts_with(':') && source[..at].ends_with(char::is_whitespace) {
             self.bound_attribute(at)
         } else {
-            if let Some(tag) = rest.strip_prefix('<') {
-                self.is_in_component = tag.starts_with("x-") || tag.starts_with("livewire:");
+            if rest.starts_with('<') {
+                self.tag(at);
             }
             at + 1
+        }
+    }
+
+    fn tag(&mut self, at: usize) {
+        let source = self.source;
+        let opening = [COMPONENT_TAG, LIVEWIRE_TAG].into_iter().find(|it| source[at..].starts_with(it));
+        self.is_in_component = opening.is_some();
+        let Some(opening) = opening else { return };
+        let start = at + opening.len();
+        let name = start..run_end(source, start, |letter| is_word(letter) || matches!(letter, '-' | '.'));
+        // `<x-slot:title>` is no component, and `<x-mail::button>` is one of a package.
+        if name.is_empty() || source[name.end..].starts_with(':') {
+            return;
+        }
+        if opening == COMPONENT_TAG {
+            self.views.push(name.clone());
+        }
+        self.make_component(name, if opening == COMPONENT_TAG { COMPONENT_NAMESPACES } else { LIVEWIRE_NAMESPACES });
+    }
+
+    /// Makes `forms.date-field` a use of the class `Forms\DateField` below some namespaces.
+    fn make_component(&mut self, name: Range<usize>, namespaces: Words) {
+        let written = &self.source[name.clone()];
+        let mut parts = Vec::from_iter(written.split('.').map(pascal_case));
+        let is_path = parts.iter().all(|part| part.starts_with(char::is_alphabetic));
+        let is_reserved = |class: &str| RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(class));
+        let Some(class) = parts.pop().filter(|class| is_path && !is_reserved(class)) else { return };
+        let start = name.start + written.rfind('.').map_or(0, |dot| dot + 1);
+        for &namespace in namespaces {
+            let namespace = parts.iter().fold(namespace.to_owned(), |outer, inner| format!("{outer}\\{inner}"));
+            self.program.glue(&format!("new {namespace}\\"));
+            self.program.respell(start..name.end, &class);
+            self.program.glue("();\n");
         }
     }
 
@@ -171,6 +217,8 @@ impl Translator<'_> {
                     let section =
                         self.program.declare(MarkupSymbol::opened_by(whole, SymbolKind::Block, first, source));
                     self.open_sections.extend(comma.is_none().then_some(section));
+                } else if name == "livewire" {
+                    self.make_component(first, LIVEWIRE_NAMESPACES);
                 } else if INCLUDES.contains(&name) && !source[first.clone()].ends_with('.') {
                     self.views.push(first);
                 }
@@ -179,15 +227,31 @@ impl Translator<'_> {
     }
 }
 
-/// Finds `views/books/show.blade.php` for `books.show`.
+/// Finds `views/books/show.blade.php` for `books.show`, and `views/components/card.blade.php` for `<x-card>`.
 fn locate(files: &dyn Files, importer: &SourceFile, specifier: &str, at: u32) -> Module {
-    match view_at(files, importer, &(specifier.replace('.', "/") + ENDING)) {
+    let (path, text) = (specifier.replace('.', "/"), files.text(&importer.path));
+    let before = text.as_ref().and_then(|text| text.as_str().get(..at as usize));
+    if before.is_some_and(|before| before.ends_with(COMPONENT_TAG)) {
+        let paths = [path.clone(), format!("{path}/index"), format!("{path}/{}", last_part(&path))];
+        let view = paths.iter().find_map(|path| view_at(files, importer, &format!("components/{path}{ENDING}")));
+        return view.map_or(Module::Unknown, Module::File);
+    }
+    match view_at(files, importer, &(path + ENDING)) {
         Some(view) => Module::File(view),
         None => (PHP.semantics.modules.locate)(files, importer, specifier, at),
     }
 }
 
-/// The other way round.
+/// A component's `index.blade.php` goes by the name of its folder.
+fn other_names(files: &dyn Files, file: &SourceFile) -> Vec<String> {
+    let mut names = (PHP.semantics.modules.other_names)(files, file);
+    if file.path.file_name().strip_suffix(ENDING) == Some("index") {
+        names.push(last_part(file.path.folder()).to_owned());
+    }
+    names
+}
+
+/// `books.show` for `views/books/show.blade.php`.
 fn called(path: &RelPath) -> String {
     let inner = path.as_str().rsplit_once("views/").map_or(path.file_name(), |(_, inner)| inner);
     inner.trim_end_matches(ENDING).replace('/', ".")

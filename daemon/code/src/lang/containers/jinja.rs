@@ -137,6 +137,23 @@ fn next_tag(source: &str, mut at: usize, program: &mut Program) -> Option<Range<
             program.mark_error(start);
             return None;
         };
+        let end = if mark == "}}" { end_past_braces(source, start + 2).unwrap_or(end) } else { end };
         return Some(start..end + 2);
     }
+}
+
+/// Where the `}}` stands that ends an expression such as `f({a: {b: 1}})`. None if it is not found before the next one.
+fn end_past_braces(source: &str, start: usize) -> Option<usize> {
+    let bytes = &source.as_bytes()[..find(source, start, "{{").unwrap_or(source.len())];
+    let (mut depth, mut quote) = (0usize, None);
+    (start..bytes.len()).find(|&at| {
+        match (quote, bytes[at]) {
+            (Some(open), byte) => quote = quote.filter(|_| byte != open || bytes[at - 1] == b'\\'),
+            (None, byte @ (b'"' | b'\'')) => quote = Some(byte),
+            (None, b'{') => depth += 1,
+            (None, b'}') if depth > 0 => depth -= 1,
+            (None, _) => return bytes[at..].starts_with(b"}}"),
+        }
+        false
+    })
 }

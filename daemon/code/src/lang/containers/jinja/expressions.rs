@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::brackets::{after_blanks, first_string, keywords, run_end, word_at};
+use super::super::brackets::{after_blanks, find, first_string, keywords, run_end, word_at};
 use super::super::component::pascal_case;
 use super::{Code, Dialect};
 use crate::model::uses::{BindingKind, Expr, ExprId, FILE_SCOPE, UNKNOWN, Usage};
@@ -115,7 +115,11 @@ impl Recorder<'_> {
                 value = if first == '.' { value } else { UNKNOWN };
                 at += first.len_utf8();
                 if matches!(first, '"' | '\'') {
-                    at = source[at..].find(first).map_or(source.len(), |end| at + end + 1);
+                    let end = source[at..].find(first).map_or(source.len(), |end| at + end + 1);
+                    if first == '"' && self.dialect == Dialect::Twig {
+                        self.interpolations(at..end);
+                    }
+                    at = end;
                 }
                 continue;
             }
@@ -136,6 +140,17 @@ impl Recorder<'_> {
             // What follows `is` or `is not` is a test, which is registered like a filter.
             is_filter = !is_member && (name == "is" || is_filter && name == "not");
             at = word.end;
+        }
+    }
+
+    /// Reads each `#{..}` in a string.
+    fn interpolations(&mut self, string: Range<usize>) {
+        let (source, mut at) = (&self.source[..string.end], string.start);
+        while let Some(open) = find(source, at, "#{")
+            && let Some(close) = find(source, open, "}")
+        {
+            self.expression(open + 2..close, false);
+            at = close;
         }
     }
 

@@ -218,3 +218,40 @@ fn twig_leads_to_getters_and_extensions() {
     }
     check_outline("cart.html.twig", TWIG, &["block title 1-1", "block body 2-4", "macro row 5-5"]);
 }
+
+#[test]
+fn twig_reads_past_nested_braces_and_into_strings() {
+    let page = r#"{{ f({a: {b: '}}'}}, cart.owner) }} {# <owner?> #}
+        {{ "by #{cart.owner}" }} {# <owner?> #}
+        {{ '#{cart.owner}' }} {{ f({ }} cart.owner
+        {{ cart.owner }} {# <owner?> #}"#;
+    Fixture::new(&[("Cart.php", "<?php class Cart { function getOwner() {} }"), ("a.twig", page)])
+        .check("getOwner", "owner");
+}
+
+#[test]
+fn a_tag_of_blade_uses_the_class_and_the_view_of_its_component() {
+    let page = "<x-forms.date-field :day=\"1\" /> {{-- <field> --}}
+        <x-card><x-slot:title>a</x-slot></x-card><x-menu/><x-mail::button/><x-switch/><x-list/><x-404/><x-
+        <livewire:counter /> {{-- <counter> --}}
+        @livewire('counter') {{-- <counter> --}}";
+    let views = ["views/components/card.blade.php", "views/components/menu/index.blade.php"];
+    let fixture = Fixture::new(&[
+        ("DateField.php", r"<?php namespace App\View\Components\Forms; class DateField {}"),
+        ("Counter.php", r"<?php namespace App\Livewire; class Counter {}"),
+        ("Card.php", r"<?php namespace App\Models; class Card {}"),
+        ("views/page.blade.php", page),
+        ("views/card.blade.php", ""),
+        (views[0], ""),
+        (views[1], ""),
+    ]);
+    for (symbol, tag) in [("DateField", "field"), ("Counter", "counter"), ("Card", "none")] {
+        fixture.check(symbol, tag);
+    }
+    check_imports(&fixture, "views/page.blade.php", &views);
+    for view in views {
+        let importers = Resolver::new(&fixture).possible_importers(&fixture.file(view).unwrap());
+        assert!(importers.iter().any(|it| it.path.as_str() == "views/page.blade.php"), "{view}");
+    }
+    check_outline("page.blade.php", page, &[]);
+}
