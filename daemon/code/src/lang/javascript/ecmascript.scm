@@ -122,6 +122,19 @@
   (#not-eq? @_callee "require")
   (#set! public)
   (#set! unhashed)) @variable
+(assignment_expression
+  left: (member_expression) @_target
+  right: (object
+    (pair
+      key: (property_identifier) @name
+      value: (call_expression
+        function: (_) @_callee
+        arguments: (arguments
+          [(identifier) (member_expression) (call_expression) (arrow_function) (function_expression)] .)) @body) @variable)
+  (#eq? @_target "module.exports")
+  (#not-eq? @_callee "require")
+  (#set! public)
+  (#set! unhashed))
 
 ; A test keeps the quotes of its title, so that it is never taken for a function of that name.
 (call_expression

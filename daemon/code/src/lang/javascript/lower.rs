@@ -201,11 +201,13 @@ fn is_local(w: &mut Walker, name: Node) -> bool {
 fn declared_value(w: &mut Walker, node: Node) -> ExprId {
     let declared = w.typed(node.field("type"));
     match node.field("value") {
-        Some(value) if node.field("type").is_none() => return w.visit(value),
-        None if node.field("type").is_none() && node.kind() == "variable_declarator" => return NOTHING,
-        value => _ = visit_expecting(w, value, declared),
+        Some(value) if node.field("type").is_none() => w.visit(value),
+        None if node.field("type").is_none() && node.kind() == "variable_declarator" => NOTHING,
+        written => {
+            let value = visit_expecting(w, written, declared);
+            if wrappers::wraps_name(w, written, value) { value } else { declared }
+        }
     }
-    declared
 }
 
 fn variable(w: &mut Walker, declarator: Node, scope: ScopeId) {

@@ -555,3 +555,64 @@ window.location.reload();
 "#;
     Fixture::new(&[("cart.js", source)]).check("reload", "reload");
 }
+
+#[test]
+fn every_item_of_an_array_counts() {
+    let source = "class Cart { total() {} }\nclass Order { total() {} }
+        for (const it of [new Cart(), new Order()]) it.total(); // <both>";
+    let fixture = Fixture::new(&[("till.js", source)]);
+    fixture.check("Cart.total", "both");
+    fixture.check("Order.total", "both");
+}
+
+#[test]
+fn a_wrapped_member_of_the_exported_object_is_a_symbol() {
+    let parcels = r#"
+function weigh() {}
+module.exports = {
+  first() {},
+  ship: guard(weigh), // <weigh>
+  track: guard(async () => { function find() {} }),
+  round: require(name),
+  last() {},
+};
+"#;
+    let expected =
+        ["function weigh", "method first", "variable ship", "variable track", "function track.find", "method last"];
+    assert_eq!(outline(parcels), expected);
+    let routes = "const parcels = require('./parcels');\nparcels.ship(); // <ship> <weigh?>\n";
+    let fixture = Fixture::new(&[("parcels.js", parcels), ("routes.js", routes)]);
+    fixture.check("ship", "ship");
+    fixture.check("weigh", "weigh");
+
+    let identity = |source: &str| {
+        let facts = crate::syntax::facts(Some(&super::JAVASCRIPT.syntax), &Text::new(source));
+        facts.symbols.iter().find(|symbol| symbol.name == "find").unwrap().identity
+    };
+    assert_eq!(identity(parcels), identity(&parcels.replace("module.exports", "other")));
+}
+
+#[test]
+fn a_type_does_not_hide_what_a_wrapper_runs() {
+    let parts = r#"
+import { memo, FC } from "react";
+function Meter() {}
+export const Cast = memo(Meter) as typeof Meter; // <meter>
+export const Declared: FC = memo(Meter); // <meter>
+export default memo(Meter) as unknown as FC; // <meter>
+"#;
+    let panel = r#"
+import Gauge, { Cast, Declared } from "./parts";
+<Gauge />; // <meter>
+<Cast />; // <meter>
+<Declared />; // <meter>
+"#;
+    Fixture::new(&[("parts.tsx", parts), ("panel.tsx", panel)]).check("Meter", "meter");
+}
+
+#[test]
+fn a_module_may_be_named_in_backticks() {
+    let main =
+        "import(`./db`).then((db) => db.open()); // <open>\nimport(`./db${a}`).then((db) => db.open()); // <open?>";
+    Fixture::new(&[("db.js", "export function open() {}"), ("main.js", main)]).check("open", "open");
+}

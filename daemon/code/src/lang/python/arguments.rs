@@ -67,6 +67,7 @@ fn is_ours(value: &Value) -> bool {
         Value::Object(..) => true,
         Value::This(own) => is_ours(own),
         Value::Library(_, parts) | Value::Tuple(parts) => parts.iter().any(is_ours),
+        Value::Union(parts) => parts.iter().all(is_ours),
         _ => false,
     }
 }

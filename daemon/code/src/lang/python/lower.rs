@@ -32,7 +32,10 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
         "string" => string(w, node),
         "none" => NOTHING,
         "integer" | "float" | "true" | "false" => w.builtin("number", &[]),
-        "list" | "set" if w.usage == Usage::Value => w.sequence(node),
+        "list" | "set" if w.usage == Usage::Value => {
+            let items = w.visit_all(node.children());
+            w.mixed_list(items)
+        }
         "tuple" | "expression_list" | "list" => {
             let parts = w.visit_all(node.children());
             w.tuple(&parts)

@@ -549,3 +549,29 @@ fn a_stub_has_the_names_that_its_module_does_not_spell() {
     Fixture::new(&[("cart_pb2.py", "build(globals())\n"), ("cart_pb2.pyi", "class Cart: ...\n"), ("till.py", user)])
         .check("Cart", "cart");
 }
+
+#[test]
+fn every_item_of_a_list_counts() {
+    let source = r#"
+from shop import *
+def show(all):
+    for it in all:
+        it.total()  # <cart> <order>
+show([Cart(), Order()])
+for it in [Cart(), Cart(), Order()]:
+    it.total()  # <cart> <order>
+"#;
+    let fixture = Fixture::new(&[("shop.py", TOTALS), ("till.py", source)]);
+    fixture.check("Cart.total", "cart");
+    fixture.check("Order.total", "order");
+}
+
+#[test]
+fn an_item_that_is_not_known_may_be_anything() {
+    let many = "Cart(), ".repeat(40);
+    for items in ["Cart(), other".to_owned(), format!("{many}Order()")] {
+        let source =
+            format!("from shop import *\ndef show(other):\n  for it in [{items}]:\n    it.total()  # <order?>\n");
+        Fixture::new(&[("shop.py", TOTALS), ("till.py", &source)]).check("Order.total", "order");
+    }
+}

@@ -444,3 +444,17 @@ fn a_name_that_the_root_gives_to_a_crate_is_known_in_all_its_modules() {
     ]);
     fixture.check("ell", "ell");
 }
+
+#[test]
+fn a_parameter_of_a_property_test_is_no_function() {
+    let source = "fn size() {}\nfn check() {}
+        proptest! {
+            #[test]
+            fn holds(size in 0..9, other in any::<u8>()) {
+                check(size); // <check>
+            }
+        }";
+    let fixture = Fixture::new(&[("src/lib.rs", source)]);
+    fixture.check("size", "none");
+    fixture.check("check", "check");
+}

@@ -14,7 +14,8 @@ pub fn default_of(w: &mut Walker, module: ExprId, at: u32) -> ExprId {
 /// The string in a call such as `import("a")`, if its function is `loader`.
 pub fn source_of<'t>(call: Node<'t>, loader: &str) -> Option<Node<'t>> {
     call.field("function").filter(|function| function.text() == loader)?;
-    call.inside("arguments").next().filter(|source| source.kind() == "string")
+    let is_literal = |it: &Node| matches!(it.kind(), "string" | "template_string") && !it.has("template_substitution");
+    call.inside("arguments").next().filter(is_literal)
 }
 
 /// The value of `require("a")` or `import("a")`, if `call` is one of them.

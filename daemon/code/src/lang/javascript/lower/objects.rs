@@ -11,12 +11,11 @@ pub fn visit_expecting<'t>(w: &mut Walker, node: impl Into<Option<Node<'t>>>, de
     w.visit(node)
 }
 
-/// Its first item stands for all.
 pub fn array(w: &mut Walker, node: Node) -> ExprId {
     let declared = if node.has("object") { w.expected(node) } else { UNKNOWN };
     let item = w.wrap(Expr::Item, declared);
     let items: Vec<_> = node.children().map(|child| visit_expecting(w, child, item)).collect();
-    w.builtin("list", &items[..items.len().min(1)])
+    w.mixed_list(items)
 }
 
 /// An object literal. Its members implement those of the type that is expected, if that is known.

@@ -2,6 +2,7 @@
 
 use super::function;
 use super::objects::visit_expecting;
+use super::wrappers::wraps_name;
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Outline, Walker};
 
@@ -68,7 +69,7 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             // `as const` changes no type.
             let declared = asserted.unwrap_or_else(|| if node.has("object") { w.expected(node) } else { UNKNOWN });
             let value = visit_expecting(w, node.first(), declared);
-            asserted.filter(|_| node.has("as")).unwrap_or(value)
+            asserted.filter(|_| node.has("as") && !wraps_name(w, node.first(), value)).unwrap_or(value)
         }
         "object_type" => w.class(Outline { is_interface: true, ..Outline::default() }, |w| _ = w.descend(node)),
         "call_signature" | "construct_signature" => {

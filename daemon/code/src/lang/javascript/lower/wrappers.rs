@@ -2,7 +2,7 @@
 //!
 //! Such a call has the value of the name that it wraps, so the variable that holds it is another name for that.
 
-use super::imports::{default_of, source_of};
+use super::imports::{default_of, is_import, source_of};
 use crate::lang::javascript::modules::COMPONENT_EXTENSIONS;
 use crate::model::Words;
 use crate::model::uses::*;
@@ -69,6 +69,16 @@ pub fn wrapped_by(w: &mut Walker, node: Node, call: ExprId) -> Option<ExprId> {
     Some(under_own_name(w, inner, value).unwrap_or(value))
 }
 
+/// Whether a node is a call that wraps a name, which is its `value`. No type that it is given changes what it runs.
+pub fn wraps_name(w: &Walker, node: Option<Node>, value: ExprId) -> bool {
+    let inside = std::iter::successors(node, |outer| {
+        outer.first().filter(|_| matches!(outer.kind(), "as_expression" | "satisfies_expression"))
+    });
+    matches!(w.expr(value), Expr::Name { .. } | Expr::Member { .. })
+        && inside.last().is_some_and(|inner| inner.kind() == "call_expression")
+        && !is_import(w, value)
+}
+
 /// A name for a function or a class that is written as a value and is a symbol, as in `memo(function Meter() {})`.
 pub fn under_own_name(w: &mut Walker, node: Node, value: ExprId) -> Option<ExprId> {
     let own = node.field("name").filter(|&own| w.symbol_named_by(own).is_some())?;
@@ -93,7 +103,7 @@ pub fn note_loader(w: &mut Walker, function: Node) {
     let Some((import, source)) = result_of(function).and_then(|it| Some((it, source_of(it, "import")?))) else {
         return;
     };
-    let specifier = source.text().trim_matches(['"', '\'']);
+    let specifier = source.text().trim_matches(['"', '\'', '`']);
     let module = w.module(specifier, source.start() + 1, Usage::Implied);
     let export = default_of(w, module, import.start());
     if specifier.rsplit_once('.').is_some_and(|(_, extension)| COMPONENT_EXTENSIONS.contains(&extension)) {

@@ -23,12 +23,17 @@ pub fn invocation(w: &mut Walker, node: Node) -> ExprId {
     let callee = w.visit_as(node.field("macro"), Usage::Macro);
     let Some(tree) = node.child("token_tree") else { return UNKNOWN };
     let starts_item = tree.tokens().nth(1).is_some_and(|first| ITEM_STARTS.contains(&first.text()));
-    if starts_item && tree.has("{") && tree.has("}") {
+    if starts_item && tree.has("{") && tree.has("}") && !tree.tokens().any(draws_parameters) {
         w.embedded.push((tree.start() as usize + 1..tree.end() as usize - 1, w.scope));
         return UNKNOWN;
     }
     let name = node.field("macro").map_or("", |name| name.field("name").unwrap_or(name).text());
     call(w, callee, name, tree)
+}
+
+/// Whether a token is the `(size in 1..9)` of a property test, which is no Rust.
+fn draws_parameters(token: Node) -> bool {
+    token.text().starts_with('(') && token.tokens().skip(2).any(|inner| inner.text() == "in")
 }
 
 /// Reads the arguments of the macro that is called `name`.
