@@ -67,7 +67,7 @@ fn documentation_blank_lines_line_endings_and_new_imports_are_no_change() {
     replace(&project, "shop/cart.py", "shop.price", "shop.report");
     let answer = project.complete(&["impact"]);
     assert_eq!(subjects(&answer), ["edited Cart.checkout", "edited shop/cart.py"]);
-    assert_eq!(answer.column("tests", "reason"), ["calls buy > Cart.checkout"]);
+    assert_eq!(answer.column("tests", "reason"), ["calls buy > Cart.checkout", "uses shop/price.py"]);
     assert_contains(&answer["blind_spots"].to_string(), "importers are listed and not followed: shop/cart.py");
 }
 

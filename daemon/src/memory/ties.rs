@@ -8,9 +8,9 @@ use super::MemoryError;
 use super::catalog::StoredMemory;
 use super::library::MemoryLibrary;
 use super::record::{Memory, Tie};
-use crate::model::{ContentId, Handle, RelPath, SymbolIndex, escape_path, unescape_path};
+use crate::model::{ContentId, Handle, RelPath, Span, SymbolIndex, escape_path, unescape_path};
 use crate::symbols::{self, Occurrence, Target};
-use crate::syntax::digest;
+use crate::syntax::{digest, former_digests};
 use crate::workspace::{Changed, Definition, File, NoFile, Snapshot};
 
 const REMEMBERED_DIGESTS: usize = 4096;
@@ -66,6 +66,7 @@ impl Recalled {
 
 /// A digest costs a parse, and the same few are wanted again and again.
 struct Digests(Cache<(RelPath, ContentId, Option<String>), String>);
+struct FormerDigests(Cache<(RelPath, ContentId, Option<String>), [String; 2]>);
 
 pub fn recall(snapshot: &Snapshot, entry: StoredMemory) -> Recalled {
     Recalled { states: check_all(snapshot, &entry.memory), entry }
@@ -73,7 +74,7 @@ pub fn recall(snapshot: &Snapshot, entry: StoredMemory) -> Recalled {
 
 pub(super) fn check_all(snapshot: &Snapshot, memory: &Memory) -> Vec<TieState> {
     let check = |tie: &Tie| match look(snapshot, tie) {
-        Ok((now, handle)) if now.digest == tie.digest || holds_as_plain_text(snapshot, tie) => {
+        Ok((now, handle)) if now.digest == tie.digest || holds_as_once_parsed(snapshot, tie) => {
             TieState::Current(handle)
         }
         Ok((_, handle)) => TieState::Changed(handle),
@@ -82,10 +83,15 @@ pub(super) fn check_all(snapshot: &Snapshot, memory: &Memory) -> Vec<TieState> {
     memory.header.ties.iter().map(check).collect()
 }
 
-/// Whether a tie to a file was made when its language had no parser, and the file still has the same words.
-fn holds_as_plain_text(snapshot: &Snapshot, tie: &Tie) -> bool {
-    let text = || snapshot.text(file_of(snapshot, tie).ok()?).ok();
-    tie.symbol.is_none() && text().is_some_and(|it| digest(None, &it, &[(0..it.as_str().len()).into()]) == tie.digest)
+/// Whether the code is the same, and the tie was made when ctxd parsed its file in a plainer way.
+fn holds_as_once_parsed(snapshot: &Snapshot, tie: &Tie) -> bool {
+    let Ok(file) = file_of(snapshot, tie) else { return false };
+    let known = snapshot.feature_state(|| FormerDigests(Cache::new(REMEMBERED_DIGESTS)));
+    let digests = known.0.get_or_insert_with(&(file.path.clone(), file.content, tie.symbol.clone()), || {
+        let spans = spans_of(snapshot, file, tie.symbol.as_deref())?;
+        Ok::<_, Changed>(former_digests(file.language.map(|it| &it.syntax), &*snapshot.text(file)?, &spans))
+    });
+    digests.is_ok_and(|all| all.contains(&tie.digest))
 }
 
 /// The tie as it would be made today; as it is, if that cannot be seen from here; none if its code is gone.
@@ -134,14 +140,16 @@ pub(super) fn parts_of(target: &Target) -> Vec<(&File, Option<&Definition>)> {
 pub(super) fn to_code(snapshot: &Snapshot, file: &File, symbol: Option<String>) -> Result<Tie, Changed> {
     let digests = snapshot.feature_state(|| Digests(Cache::new(REMEMBERED_DIGESTS)));
     let digest = digests.0.get_or_insert_with(&(file.path.clone(), file.content, symbol.clone()), || {
-        let (facts, text) = (snapshot.facts(file)?, snapshot.text(file)?);
-        let spans = match &symbol {
-            Some(name) => fragments(snapshot, file, name)?.iter().map(|&index| facts.symbol(index).span).collect(),
-            None => vec![(0..text.as_str().len()).into()],
-        };
-        Ok::<_, Changed>(digest(file.language.map(|it| &it.syntax), &text, &spans))
+        let spans = spans_of(snapshot, file, symbol.as_deref())?;
+        Ok::<_, Changed>(digest(file.language.map(|it| &it.syntax), &*snapshot.text(file)?, &spans))
     })?;
     Ok(Tie { path: path_in_ties(snapshot, &file.path), symbol, digest })
+}
+
+fn spans_of(snapshot: &Snapshot, file: &File, symbol: Option<&str>) -> Result<Vec<Span>, Changed> {
+    let Some(name) = symbol else { return Ok(vec![(0..snapshot.text(file)?.as_str().len()).into()]) };
+    let facts = snapshot.facts(file)?;
+    Ok(fragments(snapshot, file, name)?.iter().map(|&index| facts.symbol(index).span).collect())
 }
 
 /// A path of the workspace as ties write it.

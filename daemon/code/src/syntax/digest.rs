@@ -11,7 +11,17 @@ use crate::model::{Span, Text, stable_hash};
 
 /// Of the code in `spans`, in any order. Without a syntax tree, it is of the words between the blanks.
 pub fn digest(syntax: Option<&Syntax>, text: &Text, spans: &[Span]) -> String {
-    let tree = syntax.and_then(|syntax| parse::parse(syntax.grammar()?, text.as_str()));
+    of_spans(syntax.and_then(|syntax| parse::parse(syntax.grammar()?, text.as_str())), text, spans)
+}
+
+/// The digests that the same code had before its language hid anything from the grammar, and before it had one.
+pub fn former_digests(syntax: Option<&Syntax>, text: &Text, spans: &[Span]) -> [String; 2] {
+    let source = text.as_str();
+    let as_written = syntax.and_then(|syntax| parse::BoundedParser::new(syntax.grammar()?, source).parse(source));
+    [as_written, None].map(|tree| of_spans(tree, text, spans))
+}
+
+fn of_spans(tree: Option<Tree>, text: &Text, spans: &[Span]) -> String {
     let of_span = |&span: &Span| match &tree {
         Some(tree) => of_tree(tree, text, span),
         None => joined(&words(text.slice(span)).collect::<Vec<_>>()),

@@ -20,7 +20,7 @@ mod surroundings;
 mod symbols;
 mod traits;
 
-pub use digest::digest;
+pub use digest::{digest, former_digests};
 pub use rules::{Grammar, Parts, Quirks, Reader, Syntax};
 pub use traits::Visibility;
 

@@ -32,6 +32,11 @@ pub struct BoundedParser {
 }
 
 impl BoundedParser {
+    pub(super) fn new(grammar: &Grammar, source: &str) -> BoundedParser {
+        let allowed = BASE_TIME + TIME_PER_MIB.mul_f64(source.len() as f64 / f64::from(1 << 20));
+        BoundedParser { grammar: (grammar.load)(), deadline: thread_time() + allowed }
+    }
+
     /// None once the time is up.
     pub fn parse(&mut self, source: &str) -> Option<Tree> {
         let mut reports = 0u32;
@@ -55,8 +60,7 @@ fn thread_time() -> Duration {
 
 /// None past a limit.
 pub fn parse(grammar: &Grammar, source: &str) -> Option<Tree> {
-    let allowed = BASE_TIME + TIME_PER_MIB.mul_f64(source.len() as f64 / f64::from(1 << 20));
-    let mut parser = BoundedParser { grammar: (grammar.load)(), deadline: thread_time() + allowed };
+    let mut parser = BoundedParser::new(grammar, source);
     let mut attempt = |source: &str| (grammar.parse)(&mut parser, source).filter(|tree| !is_too_deep(tree));
     let tree = attempt(source)?;
     if !may_hide_code(&tree, source) {

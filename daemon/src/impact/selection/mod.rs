@@ -53,8 +53,7 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
     let graph = cache.graph(snapshot);
     let changes = Vec::from_iter(subjects.list.iter().map(|subject| changes_of(snapshot, subject)));
     let may_run = changes.iter().map(|all| all.iter().any(|change| graph.is_reached(change))).collect();
-    let loaded = subjects.loaded_otherwise.iter().map(|path| Change { path: path.clone(), symbol: None });
-    let changes = Vec::from_iter(changes.into_iter().flatten().chain(loaded));
+    let changes = Vec::from_iter(changes.into_iter().flatten());
     let changed: BTreeSet<&RelPath> = subjects.list.iter().map(|subject| &subject.path).collect();
     let history = cache.history(snapshot);
     let shared = Vec::from_iter(history.iter().filter(|commit| commit.iter().any(|path| changed.contains(path))));
@@ -67,14 +66,19 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
         let evidence = (!selected.is_blind).then_some(selected.evidence);
         Some(SelectedTest { file, symbol, evidence, via: selected.via, reason, score })
     };
-    let mut tests = Vec::from_iter(graph.select(&changes).into_iter().enumerate().filter_map(test));
+    let mut tests = Vec::from_iter(graph.select(&changes).into_iter().enumerate().filter_map(&test));
     tests.sort_by(|a, b| b.score.total_cmp(&a.score));
 
     let everything_because = everything::causes(snapshot, &graph, subjects);
-    let mut cleared_by_observation = observations::apply(snapshot, &graph, &changes, &mut tests);
+    let mut cleared = observations::apply(snapshot, &graph, &changes, &mut tests);
+    let mut listed: FxHashSet<RelPath> = tests.iter().map(|test| test.file.path.clone()).collect();
+    // Those that only load a file come after those that run a change.
+    let loaded = subjects.loaded_otherwise.iter().map(|path| Change { path: path.clone(), symbol: None });
+    let loading = graph.select(&Vec::from_iter(loaded)).into_iter().filter(|it| listed.insert(it.path.clone()));
+    let loading = (tests.len()..).zip(loading).filter_map(&test);
+    tests.extend(loading.map(|test| SelectedTest { score: f32::MIN, ..test }));
     if let Some(cause) = everything_because.first() {
-        cleared_by_observation = 0;
-        let listed: FxHashSet<RelPath> = tests.iter().map(|test| test.file.path.clone()).collect();
+        cleared.clear();
         let others = graph.test_files().filter(|file| !listed.contains(&file.path));
         tests.extend(others.filter_map(|file| snapshot.file(file.path.as_str())).map(|file| SelectedTest {
             file: file.clone(),
@@ -85,6 +89,7 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
             score: f32::MIN,
         }));
     }
+    let cleared_by_observation = cleared.iter().filter(|path| !listed.contains(*path)).count();
     Selection { tests, total_test_files: graph.test_files().len(), may_run, cleared_by_observation, everything_because }
 }
 

@@ -7,15 +7,15 @@ use crate::model::{Evidence, RelPath};
 use crate::observed::{Sighting, Verdict, consult, is_empty};
 use crate::workspace::{Definition, Snapshot};
 
-/// Adds the tests that ran a change and puts them first. Drops those that are known not to, and gives their number.
+/// Adds the tests that ran a change and puts them first. Drops those that are known not to, and gives their paths.
 pub(super) fn apply(
     snapshot: &Snapshot,
     graph: &TestGraph,
     changes: &[Change],
     tests: &mut Vec<SelectedTest>,
-) -> usize {
+) -> Vec<RelPath> {
     if is_empty(snapshot) {
-        return 0;
+        return Vec::new();
     }
     let definition = |change: &Change| {
         let file = snapshot.file(change.path.as_str())?.clone();
@@ -38,9 +38,8 @@ pub(super) fn apply(
     } else if !cleared.is_empty() {
         graph.select(&doubtful).iter().for_each(|test| _ = cleared.remove(&test.path));
     }
-    let before = tests.len();
-    tests.retain(|test| !cleared.contains(&test.file.path));
-    let dropped = before - tests.len();
+    let dropped = tests.extract_if(.., |test| cleared.contains(&test.file.path));
+    let dropped = Vec::from_iter(dropped.map(|test| test.file.path.clone()));
 
     for (path, Sighting { symbol, case, is_of_folder }) in ran {
         let Some(file) = snapshot.file(path.as_str()) else { continue };
