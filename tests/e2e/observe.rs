@@ -143,6 +143,34 @@ fn a_change_to_anything_that_a_test_ran_brings_it_back() {
 }
 
 #[test]
+fn the_lines_of_a_compiled_template_are_passed_over() {
+    let project = shop();
+    project.write("templates/cart.html", "{% block body %}{% endblock %}\n");
+    let section = |path, line| format!("TN:test_member\nSF:{path}\nDA:{line},1\nend_of_record\n");
+    project.write("run.info", section("price.py", 2) + &section("templates/cart.html", 27));
+    project.ctx(&["observe", "run.info"]);
+    assert_eq!(selected(&project, "rebate")[0], "test_member.py observed");
+}
+
+#[test]
+fn a_module_that_a_test_was_first_to_load_bears_on_others_only_by_what_it_runs() {
+    let project = shop();
+    project.write("late.py", "import price\n\nBEST = price.total(9, True)\n");
+    project.write("idle.py", "import early\n");
+    project.write("early.py", "import price\n\nLEAST = price.total(1, False)\n");
+    for (name, module) in [("a", "late"), ("b", "late"), ("c", "idle"), ("d", "idle")] {
+        let call = if name == "c" { "price.total(1, True)" } else { "pass" };
+        project.write(format!("test_{name}.py"), format!("import price\ndef test_it():\n import {module}\n {call}\n"));
+    }
+    project.write("test_early.py", "import early\ndef test_it():\n pass\n");
+    pytest(&project, &["--cov-context=test"]);
+    project.ctx(&["observe", ".coverage"]);
+    let rows = selected(&project, "rebate").join("\n");
+    assert_contains(&rows, "test_b.py");
+    assert!(!rows.contains("test_d.py"), "{rows}");
+}
+
+#[test]
 fn lcov_names_tests_and_may_come_from_another_machine() {
     let project = shop();
     let section =

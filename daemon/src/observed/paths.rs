@@ -25,8 +25,9 @@ pub fn locate<'p>(snapshot: &Snapshot, written: impl Iterator<Item = &'p str>) -
     found
 }
 
+/// A template does not count, as the lines of a report are those of the code that was made from it.
 pub fn holds_code(file: &File) -> bool {
-    file.language.is_some_and(|language| language.holds_code())
+    file.language.is_some_and(|language| language.holds_code() && !language.running.is_rendered)
 }
 
 /// Pairs paths that end alike. One shared name may be chance, as with a library's `utils.py`, so a pair counts only if

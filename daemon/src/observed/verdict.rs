@@ -38,6 +38,7 @@ pub fn consult(snapshot: &Snapshot, graph: &TestGraph, subjects: &[Definition]) 
             snapshot,
             run,
             graph,
+            changes: &changes,
             way,
             cleared: tests.clone(),
             labels: BTreeSet::new(),
@@ -58,6 +59,8 @@ struct Review<'a> {
     snapshot: &'a Snapshot,
     run: &'a Run,
     graph: &'a TestGraph,
+    /// The subjects.
+    changes: &'a [Change],
     /// Whether, by reading the source, some code may reach a subject.
     way: &'a dyn Fn(&Change) -> bool,
     /// The tests against which nothing has been found so far.
@@ -136,10 +139,16 @@ impl Review<'_> {
     /// Only the first test that needs such code is seen to run it, though the later ones depend on it too.
     fn doubt_what_runs_once(&mut self) -> Result<(), Changed> {
         let (snapshot, run) = (self.snapshot, self.run);
+        // A module that was loaded at another time did not run again when a late one imported it.
+        let is_late = |code: &Code| !code.loaded_under.is_disjoint(&self.labels);
+        let may_pass = |it: &Change| {
+            it.symbol.is_some() || run.code.get(&it.path).is_none_or(|code| code.reports.is_empty() || is_late(code))
+        };
+        let origins = run.code.values().any(is_late).then(|| self.graph.origins_of(self.changes, may_pass));
         for (path, code) in &run.code {
             let Some(file) = snapshot.file(path.as_str()) else { continue };
             let mut shared = Vec::new();
-            if !code.loaded_under.is_disjoint(&self.labels) {
+            if is_late(code) && origins.iter().flatten().any(|it| it.path == *path) {
                 shared.push(None);
             }
             for function in code.functions.iter().filter(|it| it.runs_once && !it.ran_under.is_disjoint(&self.labels)) {

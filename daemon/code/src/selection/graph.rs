@@ -47,10 +47,25 @@ pub(super) struct Edge {
     pub link: Link,
 }
 
+/// An [`Edge`] as its start keeps it.
+#[derive(Clone, Copy)]
+pub(super) struct Outgoing {
+    pub to: Node,
+    pub condition: Node,
+    pub link: Link,
+}
+
+/// An [`Edge`] as its end keeps it.
+#[derive(Clone, Copy)]
+pub(super) struct Incoming {
+    pub from: Node,
+    pub link: Link,
+}
+
 /// Edges grouped by one of their ends.
-pub(super) struct Adjacency {
+pub(super) struct Adjacency<Kept> {
     starts: Vec<u32>,
-    edges: Vec<Edge>,
+    edges: Vec<Kept>,
 }
 
 pub struct TestGraph {
@@ -68,8 +83,8 @@ pub struct TestGraph {
     pub(super) readers: FxHashMap<usize, Node>,
     /// What a way says of a node that is no code.
     pub(super) labels: FxHashMap<Node, &'static str>,
-    pub(super) outgoing: Adjacency,
-    pub(super) incoming: Adjacency,
+    pub(super) outgoing: Adjacency<Outgoing>,
+    pub(super) incoming: Adjacency<Incoming>,
     pub(super) reach: Reach,
 }
 
@@ -84,16 +99,17 @@ impl Link {
     }
 }
 
-impl Adjacency {
-    pub fn new(node_count: usize, edges: &[Edge], end: fn(&Edge) -> Node) -> Adjacency {
+impl<Kept: Copy> Adjacency<Kept> {
+    /// `split` gives the node that keeps an edge, and what it keeps.
+    fn new(node_count: usize, edges: &[Edge], split: impl Fn(Edge) -> (Node, Kept)) -> Adjacency<Kept> {
         let mut starts = vec![0; node_count + 1];
-        edges.iter().for_each(|edge| starts[end(edge) as usize] += 1);
+        edges.iter().for_each(|&edge| starts[split(edge).0 as usize] += 1);
         (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        let mut sorted = edges.to_vec();
-        for edge in edges {
-            let start = &mut starts[end(edge) as usize];
+        let mut sorted = Vec::from_iter(edges.iter().map(|&edge| split(edge).1));
+        for (node, kept) in edges.iter().copied().map(split) {
+            let start = &mut starts[node as usize];
             *start -= 1;
-            sorted[*start as usize] = *edge;
+            sorted[*start as usize] = kept;
         }
         Adjacency { starts, edges: sorted }
     }
@@ -102,7 +118,7 @@ impl Adjacency {
         self.starts.len() - 1
     }
 
-    pub fn of(&self, node: Node) -> &[Edge] {
+    pub fn of(&self, node: Node) -> &[Kept] {
         &self.edges[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 }
@@ -113,10 +129,12 @@ impl TestGraph {
         let link::Linked { tops, tests, anything, is_imported, readers, labels, node_count, mut edges } =
             link::link(workspace, &files);
         let roots = Vec::from_iter(tests.iter().map(|&(_, root)| root));
-        let outgoing = Adjacency::new(node_count, &edges, |edge| edge.from);
+        let outgoing = Adjacency::new(node_count, &edges, |Edge { from, to, condition, link }| {
+            (from, Outgoing { to, condition, link })
+        });
         // Only for the search of ways, which these are no part of.
         edges.retain(|edge| edge.link != Link::Condition);
-        let incoming = Adjacency::new(node_count, &edges, |edge| edge.to);
+        let incoming = Adjacency::new(node_count, &edges, |Edge { from, to, link, .. }| (to, Incoming { from, link }));
         drop(edges);
         let reach = Reach::new(&outgoing, &roots);
         TestGraph { files, tops, tests, anything, is_imported, readers, labels, outgoing, incoming, reach }

@@ -19,10 +19,14 @@ impl TestGraph {
         move |code| self.node_of(code).is_some_and(|node| is_before[node as usize])
     }
 
-    /// The top levels and programs from which a change is reached through no function but those that `may_pass`.
+    /// The top levels and programs from which a change is reached through no function or top level but those that
+    /// `may_pass`.
     pub fn origins_of(&self, changes: &[Change], may_pass: impl Fn(&Change) -> bool) -> Vec<Change> {
         let code = |node| self.part(node).map(|(file, part)| (self.change(file, part.symbol), part));
-        let is_open = |node| code(node).is_none_or(|(it, part)| part.kind != PartKind::Function || may_pass(&it));
+        let is_open = |node| {
+            code(node)
+                .is_none_or(|(it, part)| !matches!(part.kind, PartKind::Function | PartKind::Top) || may_pass(&it))
+        };
         let is_before = self.before(changes.iter().filter_map(|it| self.node_of(it)).collect(), is_open);
         let passed = (0..).zip(is_before).filter(|&(_, is_before)| is_before).filter_map(|(node, _)| code(node));
         let origins = passed.filter(|(_, part)| part.symbol.is_none() || part.name.eq_ignore_ascii_case("main"));

@@ -1,6 +1,6 @@
 //! Carries all tests along the edges at once, as one set of bits for each node, until nothing changes.
 
-use super::graph::{Adjacency, Node};
+use super::graph::{Adjacency, Node, Outgoing};
 
 type Bits = u128;
 /// Where the sets would take more, neighbouring test files share a bit. That selects more, and never less.
@@ -14,7 +14,7 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    pub fn new(outgoing: &Adjacency, roots: &[Node]) -> Reach {
+    pub fn new(outgoing: &Adjacency<Outgoing>, roots: &[Node]) -> Reach {
         let node_count = outgoing.node_count();
         let width = roots.len().div_ceil(Bits::BITS as usize).min(MAX_BYTES / size_of::<Bits>() / node_count).max(1);
         let mut reach = Reach { width, test_count: roots.len(), bits: vec![0; node_count * width] };
@@ -25,20 +25,25 @@ impl Reach {
             has_news[root as usize] = true;
         }
         let (order, bits) = (callers_first(outgoing, roots), &mut reach.bits[..]);
-        let mut passing = vec![0; width];
+        let (mut own, mut both) = (vec![0; width], vec![0; width]);
+        let of = |node: Node| node as usize * width..(node as usize + 1) * width;
         while has_news.contains(&true) {
             for &node in &order {
                 if !std::mem::take(&mut has_news[node as usize]) {
                     continue;
                 }
+                own.copy_from_slice(&bits[of(node)]);
                 for edge in outgoing.of(node) {
-                    let of = |node: Node| node as usize * width..(node as usize + 1) * width;
-                    let sources = bits[of(node)].iter().zip(&bits[of(edge.condition)]);
-                    passing.iter_mut().zip(sources).for_each(|(both, (from, condition))| *both = from & condition);
+                    let mut passing = &own;
+                    if edge.condition != node {
+                        let sources = own.iter().zip(&bits[of(edge.condition)]);
+                        both.iter_mut().zip(sources).for_each(|(both, (own, condition))| *both = own & condition);
+                        passing = &both;
+                    }
                     let mut new = 0;
-                    for (to, &both) in bits[of(edge.to)].iter_mut().zip(&passing) {
-                        new |= both & !*to;
-                        *to |= both;
+                    for (to, &tests) in bits[of(edge.to)].iter_mut().zip(passing) {
+                        new |= tests & !*to;
+                        *to |= tests;
                     }
                     has_news[edge.to as usize] |= new != 0;
                 }
@@ -65,7 +70,7 @@ impl Reach {
 }
 
 /// The nodes that the roots lead to, in reverse postorder. In that order only a cycle takes another round.
-fn callers_first(outgoing: &Adjacency, roots: &[Node]) -> Vec<Node> {
+fn callers_first(outgoing: &Adjacency<Outgoing>, roots: &[Node]) -> Vec<Node> {
     let (mut order, mut is_seen) = (Vec::new(), vec![false; outgoing.node_count()]);
     for &root in roots {
         let mut stack = vec![(root, outgoing.of(root).iter())];

@@ -29,6 +29,7 @@ impl Linker<'_> {
                     }
                     for &name in stores.entry(decorator).or_insert_with(|| self.stores_of(decorator)).iter() {
                         let stored = self.hub(Hub::Stored(name));
+                        self.stored.insert(name, stored);
                         self.edge_if(stored, node, top, Link::Implicit);
                     }
                 }
@@ -169,7 +170,7 @@ impl Linker<'_> {
                 }
                 Target::Library => None,
             };
-            let stored = name.and_then(|name| Some((name, *self.hubs.get(&Hub::Stored(name))?)));
+            let stored = name.and_then(|name| Some((name, *self.stored.get(&name)?)));
             if let Some((_, stored)) = stored.filter(|(name, _)| !part.mentions.contains(&Mention::Store(*name))) {
                 self.edge(node, stored, Link::Use);
             }

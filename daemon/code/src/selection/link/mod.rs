@@ -20,6 +20,9 @@ use crate::lang::Language;
 use crate::model::Role;
 use crate::resolve::{Extensions, Family, Files, Module, Packages};
 
+/// How many of the latest edges a new one is compared with.
+const RECENT_EDGES: usize = 8;
+
 pub(super) struct Linked {
     pub tops: Vec<Node>,
     pub tests: Vec<(usize, Node)>,
@@ -96,6 +99,8 @@ struct Linker<'a> {
     kin: FxHashMap<Node, Node>,
     /// The parts and hubs of names that something uses.
     used: FxHashSet<Node>,
+    /// The hubs of the collections that decorators store in. They are few, and every name is looked up here.
+    stored: FxHashMap<Key, Node>,
     /// The files that production code imports, and that any code does.
     imported: [Vec<bool>; 2],
     edges: Vec<Edge>,
@@ -120,6 +125,7 @@ pub(super) fn link<'a>(workspace: &dyn Files, files: &'a [SummarizedFile]) -> Li
         let locate = file.rules.modules.locate;
         summary.modules.iter().map(|(specifier, at)| locate(&workspace, file, specifier, *at)).collect()
     };
+    let part_count = tops[files.len()] as usize;
     let mut linker = Linker {
         files,
         by_path: files.iter().map(|it| it.file.path.as_str()).zip(0..).collect(),
@@ -128,10 +134,11 @@ pub(super) fn link<'a>(workspace: &dyn Files, files: &'a [SummarizedFile]) -> Li
         own_folders: files.iter().map(own_folder).collect(),
         children: paths::children(files),
         globs: Globs::default(),
-        hubs: FxHashMap::default(),
-        named: FxHashMap::default(),
+        hubs: FxHashMap::with_capacity_and_hasher(2 * part_count, FxBuildHasher),
+        named: FxHashMap::with_capacity_and_hasher(part_count, FxBuildHasher),
         kin: FxHashMap::default(),
         used: FxHashSet::default(),
+        stored: FxHashMap::default(),
         imported: [vec![false; files.len()], vec![false; files.len()]],
         edges: Vec::new(),
     };
@@ -185,7 +192,11 @@ impl<'a> Linker<'a> {
     }
 
     fn edge(&mut self, from: Node, to: Node, link: Link) {
-        self.edges.push(Edge { from, to, condition: from, link });
+        // The dotted names of one part share their first steps, so an edge often repeats one just before it.
+        let mut recent = self.edges.iter().rev().take(RECENT_EDGES).take_while(|it| it.from == from);
+        if !recent.any(|it| (it.to, it.condition) == (to, from) && it.link == link) {
+            self.edges.push(Edge { from, to, condition: from, link });
+        }
     }
 
     fn edge_to(&mut self, from: Node, to: Hub, link: Link) {
