@@ -146,8 +146,12 @@ fn a_change_to_anything_that_a_test_ran_brings_it_back() {
 fn the_lines_of_a_compiled_template_are_passed_over() {
     let project = shop();
     project.write("templates/cart.html", "{% block body %}{% endblock %}\n");
+    project.write("templates/plain.html", "Hello\n");
     let section = |path, line| format!("TN:test_member\nSF:{path}\nDA:{line},1\nend_of_record\n");
-    project.write("run.info", section("price.py", 2) + &section("templates/cart.html", 27));
+    project.write(
+        "run.info",
+        section("price.py", 2) + &section("templates/cart.html", 27) + &section("templates/plain.html", 14),
+    );
     project.ctx(&["observe", "run.info"]);
     assert_eq!(selected(&project, "rebate")[0], "test_member.py observed");
 }

@@ -25,9 +25,12 @@ pub fn locate<'p>(snapshot: &Snapshot, written: impl Iterator<Item = &'p str>) -
     found
 }
 
-/// A template does not count, as the lines of a report are those of the code that was made from it.
+/// A template or a page does not count, as the lines of a report are those of the code that was made from it.
 pub fn holds_code(file: &File) -> bool {
-    file.language.is_some_and(|language| language.holds_code() && !language.running.is_rendered)
+    file.language.is_some_and(|language| {
+        let is_page = language.syntax.grammar().is_none() && (language.running.is_configuration)(file.path.file_name());
+        language.holds_code() && !is_page
+    })
 }
 
 /// Pairs paths that end alike. One shared name may be chance, as with a library's `utils.py`, so a pair counts only if
