@@ -70,7 +70,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
                 match versions(snapshot, &revision, &path) {
                     Ok((None, None)) => {}
                     Ok((before, now)) => {
-                        let is_setting = |it: &FileVersion| (it.language.running.is_configuration)(path.file_name());
+                        let is_setting = |it: &FileVersion| it.language.running.configures(&path);
                         settings.extend(before.iter().chain(&now).any(is_setting).then(|| path.clone()));
                         if let Some((before, now)) = before.as_ref().zip(now.as_ref()) {
                             loaded_otherwise.extend(now.may_load_otherwise(before).then(|| path.clone()));

@@ -28,7 +28,7 @@ pub fn locate<'p>(snapshot: &Snapshot, written: impl Iterator<Item = &'p str>) -
 /// A template or a page does not count, as the lines of a report are those of the code that was made from it.
 pub fn holds_code(file: &File) -> bool {
     file.language.is_some_and(|language| {
-        let is_page = language.syntax.grammar().is_none() && (language.running.is_configuration)(file.path.file_name());
+        let is_page = language.syntax.grammar().is_none() && language.running.configures(&file.path);
         language.holds_code() && !is_page
     })
 }

@@ -103,6 +103,22 @@ pub struct Changes {
     pub imports_have_extensions: bool,
 }
 
+impl Changes {
+    /// For a language without objects, whose names any file can use.
+    pub const OF_GLOBAL_NAMES: Changes = Changes {
+        is_implicit_method: |_| false,
+        inert_bases: &[],
+        is_required: |_| Some(false),
+        has_unnamed_self: false,
+        folder_shares_names: false,
+        has_global_names: true,
+        imports_have_extensions: true,
+    };
+    /// For one whose names the files of a folder share.
+    pub const OF_FOLDER_NAMES: Changes =
+        Changes { folder_shares_names: true, has_global_names: false, ..Changes::OF_GLOBAL_NAMES };
+}
+
 /// A member of a type, as its text shows it.
 pub struct Member<'a> {
     pub symbol: &'a Symbol,

@@ -62,6 +62,11 @@ pub struct Running {
 }
 
 impl Running {
+    /// Whether a change to the file counts as one to a setting.
+    pub fn configures(&self, path: &RelPath) -> bool {
+        (self.is_configuration)(path.file_name())
+    }
+
     /// Whether a runner loads the file for the sake of other tests.
     pub fn sets_up(&self, path: &RelPath) -> bool {
         self.folder_setup.contains(&path.stem()) || self.suite_setup.contains(&path.stem())

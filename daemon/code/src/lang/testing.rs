@@ -32,6 +32,11 @@ pub enum Cases {
     Callbacks(Words),
 }
 
+impl Testing {
+    /// For a language in which no tests are written.
+    pub const NONE: Testing = Testing { files: &[], folders: &[], cases: Cases::Functions(|_, _| false), runner: None };
+}
+
 impl Language {
     /// Whether a runner calls this very symbol, which is test code.
     pub fn is_case(&self, facts: &FileFacts, symbol: &Symbol, text: &Text) -> bool {

@@ -53,7 +53,7 @@ impl SelectionCache {
         }
         let is_edit = |(a, b): &(File, File)| {
             (&a.path, a.role, a.language) == (&b.path, b.role, b.language)
-                && b.language.is_some_and(|it| it.holds_code() && !(it.running.is_configuration)(b.path.file_name()))
+                && b.language.is_some_and(|it| it.holds_code() && !it.running.configures(&b.path))
                 && !is_manifest(&b.path)
         };
         // It still holds if code was only edited, and no summary has changed for it. Settings may move imports.

@@ -22,7 +22,7 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
             subject.file.as_ref().is_some_and(|it| it.parse == Parse::GaveUp || it.role == Role::Minified);
         let list = match language.filter(|language| language.holds_code()) {
             None => &mut not_code,
-            Some(language) if (language.running.is_configuration)(subject.path.file_name()) => &mut not_code,
+            Some(language) if language.running.configures(&subject.path) => &mut not_code,
             Some(_) if is_unparsed => &mut unparsed,
             Some(language) if language.semantics.special.has_unseen_callers() => &mut unfollowed,
             Some(language) if !tested.contains(&language.family()) => &mut foreign,
@@ -77,9 +77,7 @@ fn may_be_read(snapshot: &Snapshot, path: &RelPath) -> bool {
     };
     let is_reader = |file: &File| match file.language {
         _ if file.role == Role::Test => spells(file, ""),
-        Some(it) if it.holds_code() && !(it.running.is_configuration)(file.path.file_name()) => {
-            spells(file, "\"") || spells(file, "'")
-        }
+        Some(it) if it.holds_code() && !it.running.configures(&file.path) => spells(file, "\"") || spells(file, "'"),
         _ => false,
     };
     is_among_tests || snapshot.files_with_words([path.stem()]).into_iter().any(is_reader)

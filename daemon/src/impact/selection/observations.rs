@@ -29,7 +29,7 @@ pub(super) fn apply(
     }
     let is_followed = |path: &RelPath| {
         snapshot.file(path.as_str()).and_then(|it| it.language).is_some_and(|it| {
-            let is_setting = (it.running.is_configuration)(path.file_name());
+            let is_setting = it.running.configures(path);
             it.holds_code() && !is_setting && !it.semantics.special.has_unseen_callers()
         })
     };

@@ -4,7 +4,7 @@ mod lower;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::model::uses::{Binding, BindingKind, UNKNOWN, Usage};
 use crate::model::{RelPath, SymbolKind, Text, Words};
 use crate::resolve::layout::file_by_path;
@@ -45,16 +45,8 @@ pub const LANGUAGES: &[Language] = &[Language {
     },
     semantics: &SEMANTICS,
     fragments: Fragments::WITHIN_FILE,
-    testing: Testing { files: &[], folders: &[], cases: Cases::Functions(|_, _| false), runner: None },
-    changes: Changes {
-        is_implicit_method: |_| false,
-        inert_bases: &[],
-        is_required: |_| Some(false),
-        has_unnamed_self: false,
-        folder_shares_names: false,
-        has_global_names: true,
-        imports_have_extensions: true,
-    },
+    testing: Testing::NONE,
+    changes: Changes::OF_GLOBAL_NAMES,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

@@ -5,7 +5,7 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::model::uses::UNKNOWN;
 use crate::resolve::Semantics;
 use crate::syntax::parse::BoundedParser;
@@ -60,7 +60,7 @@ const YAML: Language = Language {
     },
     semantics: &Semantics::NONE,
     fragments: Fragments::WITHIN_FILE,
-    testing: Testing { files: &[], folders: &[], cases: Cases::Functions(|_, _| false), runner: None },
+    testing: Testing::NONE,
     changes: Changes {
         is_implicit_method: |_| false,
         inert_bases: &[],

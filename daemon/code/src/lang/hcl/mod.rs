@@ -5,7 +5,7 @@ mod lower;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
 use crate::model::SymbolKind;
 use crate::resolve::library::Library;
 use crate::resolve::{
@@ -43,16 +43,8 @@ pub const LANGUAGES: &[Language] = &[Language {
     },
     semantics: &SEMANTICS,
     fragments: Fragments::WITHIN_FILE,
-    testing: Testing { files: &[], folders: &[], cases: Cases::Functions(|_, _| false), runner: None },
-    changes: Changes {
-        is_implicit_method: |_| false,
-        inert_bases: &[],
-        is_required: |_| Some(false),
-        has_unnamed_self: false,
-        folder_shares_names: true,
-        has_global_names: false,
-        imports_have_extensions: true,
-    },
+    testing: Testing::NONE,
+    changes: Changes::OF_FOLDER_NAMES,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 
