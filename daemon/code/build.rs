@@ -1,4 +1,4 @@
-//! Derives `EXTRACTOR_VERSION`, so that nobody has to remember to raise it, and lists the languages' folders.
+//! Derives `EXTRACTOR_VERSION`, so that nobody has to remember to raise it, and lists the languages and frameworks.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -20,6 +20,7 @@ fn main() -> io::Result<()> {
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("homes.rs"), homes()?)?;
+    fs::write(out.join("frameworks.rs"), frameworks()?)?;
     fs::write(out.join("extractor_version.rs"), (hasher.finish() as u32).to_string())
 }
 
@@ -30,6 +31,14 @@ fn homes() -> io::Result<String> {
     let modules = registry.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
     let homes = modules.filter(|module| folder.join(module).join("mod.rs").exists());
     Ok(format!("[{}]", Vec::from_iter(homes.map(|home| format!("{home}::LANGUAGES"))).join(", ")))
+}
+
+/// The `FRAMEWORKS` of each file that their registry names.
+fn frameworks() -> io::Result<String> {
+    let registry = fs::read_to_string("src/frameworks/mod.rs")?;
+    let listed = registry.lines().skip_while(|line| !line.starts_with("// The registry."));
+    let modules = listed.filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
+    Ok(format!("[{}]", Vec::from_iter(modules.map(|module| format!("{module}::FRAMEWORKS"))).join(", ")))
 }
 
 fn hash_sources(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {

@@ -58,6 +58,7 @@ pub struct RelationEdge {
     pub kind: EdgeKind,
     pub evidence: Evidence,
     pub target: EdgeEnd,
+    pub rule: Option<&'static str>,
     /// 1 if it touches the subject.
     pub depth: u32,
 }
@@ -107,15 +108,24 @@ impl RelationEdge {
 }
 
 impl From<Edge> for RelationEdge {
-    fn from(Edge { file, span, from, kind, evidence, target }: Edge) -> RelationEdge {
-        RelationEdge { file, span, from, kind, evidence, target: EdgeEnd::Symbol(target), depth: 1 }
+    fn from(Edge { file, span, from, kind, evidence, target, rule }: Edge) -> RelationEdge {
+        RelationEdge { file, span, from, kind, evidence, target: EdgeEnd::Symbol(target), rule, depth: 1 }
     }
 }
 
 impl From<Import> for RelationEdge {
     fn from(Import { importer, span, imported }: Import) -> RelationEdge {
         let (kind, evidence) = (EdgeKind::Import, Evidence::Scoped);
-        RelationEdge { file: importer, span, from: None, kind, evidence, target: EdgeEnd::File(imported), depth: 1 }
+        RelationEdge {
+            file: importer,
+            span,
+            from: None,
+            kind,
+            evidence,
+            target: EdgeEnd::File(imported),
+            rule: None,
+            depth: 1,
+        }
     }
 }
 
@@ -247,5 +257,5 @@ fn calls(mut edges: Vec<Edge>) -> Vec<Edge> {
 
 fn inheritance((heir, evidence): (Definition, Evidence), base: &Group) -> Edge {
     let (file, span) = (heir.file.clone(), heir.symbol().name_span);
-    Edge { file, span, from: Some(heir), kind: EdgeKind::Inherit, evidence, target: base.primary().clone() }
+    Edge { file, span, from: Some(heir), kind: EdgeKind::Inherit, evidence, target: base.primary().clone(), rule: None }
 }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::dispatch::{as_leads, is_on_super};
+use super::wires::Places;
 use super::{Edge, overridden, sort_edges};
 use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, RelPath, SymbolKind};
@@ -30,10 +31,16 @@ enum Verdict {
 
 /// The incoming `edges` of a group, less those that a server binds elsewhere, and with those that only it knows.
 pub fn confirm_uses(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<Edge> {
-    let mut candidates = candidates(servers, group, edges);
+    if group.primary().is_route() {
+        return edges;
+    }
+    // A server knows no framework, and no route.
+    let is_wired = |edge: &Edge| edge.rule.is_some() || edge.from.as_ref().is_some_and(Definition::is_route);
+    let (mut kept, named): (Vec<Edge>, Vec<Edge>) = edges.into_iter().partition(is_wired);
+    let (mut candidates, wired) = (candidates(servers, group, named), Places::of(&kept));
+    candidates.retain(|candidate| !wired.touch(&candidate.edge));
     // Time may run out, so the likely ones go first. Within each kind they stay by file, which the server then opens once.
     candidates.sort_by_key(|candidate| !candidate.is_listed && candidate.edge.evidence.is_lead());
-    let mut kept = Vec::new();
     let mut elsewhere: HashMap<Definition, Vec<Candidate>> = HashMap::new();
     for candidate in candidates {
         match judge(servers, group, &candidate) {
@@ -218,7 +225,7 @@ pub fn implementation_at(snapshot: &Snapshot, place: &FileSpan) -> Option<Defini
 
 fn edge_at(snapshot: &Snapshot, place: FileSpan, target: Definition, evidence: Evidence) -> Edge {
     let (from, kind) = (snapshot.definition_at(&place.file, place.span.start), kind_at(snapshot, &place));
-    Edge { file: place.file, span: place.span, from, kind, evidence, target }
+    Edge { file: place.file, span: place.span, from, kind, evidence, target, rule: None }
 }
 
 /// The text decides where syntax saw no name, as in the body of a macro.

@@ -16,6 +16,8 @@ pub struct Edge {
     pub kind: EdgeKind,
     pub evidence: Evidence,
     pub target: Definition,
+    /// The rule of a framework that made it.
+    pub rule: Option<&'static str>,
 }
 
 impl Edge {
@@ -27,7 +29,7 @@ impl Edge {
         target: Definition,
     ) -> Edge {
         let (span, from) = (unit.uses().span_of(reference), resolver.definition_at(unit, reference.at));
-        Edge { file: resolver.file_of(unit), span, from, kind: reference.kind, evidence, target }
+        Edge { file: resolver.file_of(unit), span, from, kind: reference.kind, evidence, target, rule: None }
     }
 
     /// Whether the use is in test code.
@@ -43,7 +45,8 @@ pub fn is_test(file: &File, from: Option<&Definition>) -> bool {
 /// Production code before tests, then known uses before leads, then by place.
 pub fn sort_edges(edges: &mut [Edge]) {
     let rank = |edge: &Edge| rank(edge.is_test(), edge.evidence, edge.file.role);
-    edges.sort_by(|a, b| (rank(a), &a.file.path, a.span).cmp(&(rank(b), &b.file.path, b.span)));
+    let user = |edge: &Edge| edge.from.as_ref().map(|from| from.index);
+    edges.sort_by(|a, b| (rank(a), &a.file.path, a.span, user(a)).cmp(&(rank(b), &b.file.path, b.span, user(b))));
 }
 
 fn rank(is_test: bool, evidence: Evidence, role: Role) -> impl Ord {

@@ -2,8 +2,8 @@
 
 use super::edge::Edge;
 use crate::model::{EdgeKind, Evidence, Span, SymbolIndex};
-use crate::symbols::Group;
-use crate::workspace::{Definition, File, Snapshot};
+use crate::symbols::{Group, definition_in};
+use crate::workspace::{File, Snapshot};
 
 /// An edge that holds no facts, so that it keeps none in memory.
 struct Kept {
@@ -12,6 +12,7 @@ struct Kept {
     from: Option<SymbolIndex>,
     kind: EdgeKind,
     evidence: Evidence,
+    rule: Option<&'static str>,
 }
 
 struct Uses(Vec<Kept>);
@@ -26,13 +27,15 @@ pub(super) fn uses_of(snapshot: &Snapshot, group: &Group, find: impl FnOnce() ->
 
 fn keep(edge: &Edge) -> Kept {
     let from = edge.from.as_ref().map(|from| from.index);
-    Kept { file: edge.file.clone(), span: edge.span, from, kind: edge.kind, evidence: edge.evidence }
+    Kept { file: edge.file.clone(), span: edge.span, from, kind: edge.kind, evidence: edge.evidence, rule: edge.rule }
 }
 
 /// None if the file is changing, which the snapshot then reports.
 fn restore(snapshot: &Snapshot, kept: &Kept, group: &Group) -> Option<Edge> {
-    let Kept { ref file, span, from, kind, evidence } = *kept;
-    let facts = snapshot.facts(file).ok()?;
-    let from = from.map(|index| Definition { file: file.clone(), facts, index });
-    Some(Edge { file: file.clone(), span, from, kind, evidence, target: group.primary().clone() })
+    let Kept { ref file, span, from, kind, evidence, rule } = *kept;
+    let from = match from {
+        Some(index) => Some(definition_in(snapshot, file, index)?),
+        None => None,
+    };
+    Some(Edge { file: file.clone(), span, from, kind, evidence, rule, target: group.primary().clone() })
 }

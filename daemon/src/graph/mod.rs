@@ -9,6 +9,7 @@ mod imports;
 mod incoming;
 mod memo;
 mod outgoing;
+mod wires;
 
 pub use confirm::{confirm_callees, confirm_implementations, confirm_uses, implementation_at, kind_at};
 pub use dispatch::{add_dispatched, is_on_super, uses_with_dispatch};

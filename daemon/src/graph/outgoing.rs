@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::edge::Edge;
+use super::wires::{wired_at, with_wires_from};
 use crate::model::uses::{BindingKind, Expr, Reference};
 use crate::model::{EdgeKind, Evidence, Span};
 use crate::resolve::{SymbolId, Unit};
@@ -12,12 +13,19 @@ use crate::workspace::{Definition, File, Origin, Snapshot};
 /// What a symbol uses, in the order of its text. A call that is not resolved is one lead, to its nearest candidate.
 pub fn used_by(snapshot: &Snapshot, group: &Group) -> Vec<Edge> {
     let mut reader = EdgeReader::new(snapshot);
-    group.fragments.iter().flat_map(|fragment| reader.edges(&fragment.file, fragment.symbol().span, true)).collect()
+    let edges = |fragment: &Definition| {
+        let (file, symbol) = (&fragment.file, fragment.symbol());
+        // The text of such a route is that of the function which it decorates, or of other routes too.
+        let span = if fragment.is_route() && symbol.is_hoisted { Span::default() } else { symbol.span };
+        with_wires_from(snapshot, file, span, Some(fragment.index), reader.edges(file, span, true))
+    };
+    group.fragments.iter().flat_map(edges).collect()
 }
 
 /// The same for all the code of a file.
 pub fn used_by_file(snapshot: &Snapshot, file: &File) -> Vec<Edge> {
-    EdgeReader::new(snapshot).edges(file, Span { start: 0, end: u32::MAX }, true)
+    let all = Span { start: 0, end: u32::MAX };
+    with_wires_from(snapshot, file, all, None, EdgeReader::new(snapshot).edges(file, all, true))
 }
 
 /// What the name at `offset` means or, if that is not known, all that it may mean, nearest first.
@@ -30,10 +38,15 @@ pub fn resolve_at(snapshot: &Snapshot, file: &File, offset: u32) -> Vec<(Definit
     let uses = unit.uses();
     let alias =
         || uses.binding_at(offset).filter(|it| it.kind == BindingKind::Alias).and_then(|it| uses.reference(it.value));
-    let Some(reference) = uses.reference_at(offset).or_else(alias) else { return Vec::new() };
+    let wired = || Vec::from_iter(wired_at(snapshot, file, offset).into_iter().map(|it| (it.target, it.evidence)));
+    let Some(reference) = uses.reference_at(offset).or_else(alias) else { return wired() };
     let (known, is_open) = reader.targets(&unit, reference);
-    if !known.is_empty() || !is_open {
+    if !known.is_empty() {
         return known.into_iter().map(|target| (target, Evidence::Scoped)).collect();
+    }
+    let wired = wired();
+    if !wired.is_empty() || !is_open {
+        return wired;
     }
     let (candidates, evidence) = reader.resolver.candidates(&unit, reference);
     candidates.iter().map(|&candidate| (reader.resolver.definition(candidate), evidence)).collect()

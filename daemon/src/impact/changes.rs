@@ -10,11 +10,11 @@ use super::subject::{FormerSubject, Subjects};
 use super::version::FileVersion;
 use crate::lang::Language;
 use crate::model::{RelPath, Role};
+use crate::role;
 use crate::search::is_named_like_code;
 use crate::source::git::{GitError, TouchedFile, check_walkable};
 use crate::source::{self, ReadFailure, Revision, SkipReason};
 use crate::workspace::{Definition, NoFile, Snapshot};
-use crate::{role, syntax};
 
 /// The old version of each changed file has to be parsed, and no cache holds it.
 const MAX_CHANGED_FILES: usize = 300;
@@ -175,7 +175,7 @@ fn versions(
         let detected = Language::detect(path, &loaded.text);
         let role = role::role_of(path, detected, &loaded.text);
         let language = code(detected, role)?;
-        let facts = Arc::new(syntax::file_facts(Some(&language.syntax), path, &loaded.text));
+        let facts = Arc::new(ctxd_code::frameworks::file_facts(Some(language), path, &loaded.text));
         Ok::<_, Obstacle>(FileVersion {
             path: path.clone(),
             language,

@@ -14,7 +14,7 @@ use super::relatives::{self, Relatives};
 use super::subject::{ChangeKind, FormerSubject, Subject};
 use super::tested::UseGraph;
 use crate::graph::{Edge, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
-use crate::model::{EdgeKind, Evidence, Name, RelPath, Span, SymbolKind};
+use crate::model::{EdgeKind, Evidence, Name, Span, SymbolKind};
 use crate::servers::Servers;
 use crate::symbols::{Group, group_of};
 use crate::workspace::{Definition, File, Snapshot};
@@ -57,7 +57,7 @@ struct Walk<'a, 's> {
     changed: FxHashSet<DependentKey>,
     /// The subjects' symbols, and all that was reached through a known use.
     seen: FxHashSet<DependentKey>,
-    listed: FxHashSet<(RelPath, Option<Span>)>,
+    listed: FxHashSet<(DependentKey, Option<Span>)>,
     waiting: VecDeque<Reached>,
 }
 
@@ -139,7 +139,7 @@ impl Walk<'_, '_> {
             }
         }
         for place in places {
-            if self.listed.insert((place.file.path.clone(), place.span)) {
+            if self.listed.insert((place.node(), place.span)) {
                 self.wait_for(&place);
                 self.reach.found.push(Reached { subject: Some(at), ..place });
             }

@@ -40,6 +40,8 @@ pub struct Reached {
     pub from: Option<Definition>,
     pub link: Dependence,
     pub evidence: Evidence,
+    /// The rule of a framework that makes this use.
+    pub rule: Option<&'static str>,
     pub distance: u32,
     /// The chain of symbols from here to the subject, as in `["checkout", "Cart.total"]`.
     pub via: Arc<[String]>,
@@ -86,6 +88,7 @@ impl Reached {
             from,
             link,
             evidence,
+            rule: None,
             distance,
             via,
             target,
@@ -102,11 +105,15 @@ impl Reached {
         Reached { span: Some(definition.symbol().name_span), from: Some(definition), ..whole }
     }
 
-    pub(super) fn of_edge(Edge { file, span, from, kind, evidence, target }: Edge, via: Arc<[String]>) -> Reached {
+    pub(super) fn of_edge(
+        Edge { file, span, from, kind, evidence, target, rule }: Edge,
+        via: Arc<[String]>,
+    ) -> Reached {
         Reached {
             span: Some(span),
             from,
             evidence,
+            rule,
             target: Some(target),
             ..Reached::in_file(file, Dependence::Use(kind), via)
         }

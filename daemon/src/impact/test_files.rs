@@ -40,9 +40,9 @@ pub fn tests_reaching(servers: &Servers, group: &Group) -> Vec<(Edge, u32)> {
         ));
     }
     found.retain(Reached::is_test);
-    let edge = |Reached { file, span, from, link, evidence, target, distance, .. }| {
+    let edge = |Reached { file, span, from, link, evidence, target, distance, rule, .. }| {
         let kind = if let Dependence::Use(kind) = link { kind } else { EdgeKind::Inherit };
-        Some((Edge { file, span: span?, from, kind, evidence, target: target? }, distance))
+        Some((Edge { file, span: span?, from, kind, evidence, rule, target: target? }, distance))
     };
     rank(servers.snapshot(), &subjects, found).into_iter().flat_map(|file| file.tests).filter_map(edge).collect()
 }

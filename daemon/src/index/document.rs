@@ -59,10 +59,10 @@ impl Terms {
         Terms::new(field, text)
     }
 
-    fn verbatim<'a>(field: Field, names: impl Iterator<Item = &'a str>) -> Terms {
+    fn verbatim(field: Field, names: impl Iterator<Item = impl AsRef<str>>) -> Terms {
         let mut text = String::from(" ");
-        for name in names.filter(|name| !name.is_empty()) {
-            text.extend([&*name_term(name), " "]);
+        for name in names.filter(|name| !name.as_ref().is_empty()) {
+            text.extend([&*name_term(name.as_ref()), " "]);
         }
         Terms::new(field, text)
     }
@@ -106,7 +106,7 @@ impl FileDocument {
                 Field::Defines,
                 facts.symbols.iter().map(|symbol| symbol.name.as_str()).chain(facts.uses.defined_keys()),
             ),
-            Terms::verbatim(Field::Mentions, facts.uses.mentioned_names()),
+            Terms::verbatim(Field::Mentions, facts.mentions()),
         ];
         let passages = Passages::new(path, facts, text);
         let mut names: Vec<_> = facts.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::Impl).collect();

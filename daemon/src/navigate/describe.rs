@@ -77,7 +77,7 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
     let (Some(language), Ok(text)) = (definition.file.language, snapshot.text(&definition.file)) else {
         return symbol.name.to_string();
     };
-    if symbol.signature.is_empty() && symbol.name_span.is_empty() {
+    if symbol.signature.is_empty() && symbol.name_span.is_empty() || definition.is_route() {
         return format!("{} {}", symbol.kind.as_str(), symbol.name);
     }
     let cell = definition.facts.cell_at(symbol.name_span.start);

@@ -6,7 +6,8 @@ use crate::index::terms;
 use crate::model::{Name, SymbolKind};
 use crate::search::Filter;
 use crate::symbols::{
-    DefinitionCollector, LookupError, definitions_named, definitions_where, is_qualified_by, segments,
+    DefinitionCollector, LookupError, definition_of, definitions_named, definitions_where, is_qualified_by,
+    routes_named, segments,
 };
 use crate::unseen::{Account, Cause, Inquiry, Sought, unparsed_languages};
 use crate::workspace::{Definition, File, Snapshot};
@@ -46,8 +47,9 @@ pub fn find(snapshot: &Snapshot, query: &str, wanted: &DefinitionFilter) -> Resu
         return Err(LookupError::new(format_args!("a query is a name or a glob of 1 to {MAX_QUERY_BYTES} bytes")));
     };
     let mut search = Search { snapshot, wanted, found: DefinitionCollector::new(wanted.limit) };
+    search.add_routes(query);
     search.add_named(query, &|_| true);
-    if name != query {
+    if name != query && search.found.definitions.iter().all(|it| !it.is_route()) {
         search.add_named(name, &|found| is_qualified_by(found, qualifiers, |qualifier, part| *qualifier == part));
     }
     // A bare name that code has in a similar spelling more likely means that than a key.
@@ -108,6 +110,22 @@ impl Search<'_> {
             picked.retain(|found| wanted.kind.is_none_or(|kind| is_of_kind(found.symbol().kind, kind)) && keep(found));
             picked
         });
+    }
+
+    /// By an address or, if routes are asked for, by a glob or a part of their names.
+    fn add_routes(&mut self, query: &str) {
+        let (snapshot, wanted) = (self.snapshot, self.wanted);
+        let mut routes = routes_named(snapshot, query);
+        let is_address = query.split(' ').next_back().is_some_and(|path| path.starts_with('/'));
+        if routes.is_empty() && (is_address || wanted.kind == Some(SymbolKind::Route)) {
+            let pattern = glob(&format!("*{}*", query.replace(['{', '}'], "?"))).ok();
+            let all = ctxd_code::frameworks::all_routes(snapshot);
+            let fitting = all.iter().filter(|route| pattern.as_ref().is_some_and(|it| it.is_match(route.name())));
+            routes.extend(fitting.filter_map(|route| definition_of(snapshot, route)));
+        }
+        routes.retain(|route| wanted.files.admits(&route.file) && wanted.kind.is_none_or(|it| it == SymbolKind::Route));
+        routes.sort_by_key(Definition::is_test);
+        self.found.definitions.extend(routes);
     }
 
     fn add_named(&mut self, name: &str, keep: &dyn Fn(&Definition) -> bool) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::describe::brief_signature;
-use crate::model::SymbolIndex;
-use crate::symbols::{LookupError, Target, lookup_anywhere};
+use crate::model::{Symbol, SymbolIndex, SymbolKind};
+use crate::symbols::{LookupError, Target, facts_with_routes, lookup_anywhere};
 use crate::workspace::{Changed, Definition, File, NoFile, Snapshot};
 
 /// As much source as costs the tokens of a handle and its views, which are far denser than code.
@@ -78,13 +78,19 @@ pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<SymbolOutline>,
     };
     let fragments = match target {
         Target::File(file) => {
-            let facts = snapshot.facts(&file)?;
-            let top = (0..).zip(&facts.symbols).filter(|(_, symbol)| symbol.parent.is_none());
-            let top: Vec<_> =
-                top.map(|(index, _)| Definition { file: file.clone(), facts: Arc::clone(&facts), index }).collect();
+            let facts = facts_with_routes(snapshot, &file)?;
+            let mut top = Vec::from_iter((0..).zip(&facts.symbols).filter(|(_, symbol)| symbol.parent.is_none()));
+            top.sort_by_key(|(_, symbol)| place(symbol));
+            let top: Vec<_> = top
+                .into_iter()
+                .map(|(index, _)| Definition { file: file.clone(), facts: Arc::clone(&facts), index })
+                .collect();
             return Ok(vec![SymbolOutline::new(snapshot, &file, true, &top)]);
         }
-        Target::Group(group) => group.fragments,
+        Target::Group(group) => {
+            let with_routes = |it: Definition| Ok(Definition { facts: facts_with_routes(snapshot, &it.file)?, ..it });
+            group.fragments.into_iter().map(with_routes).collect::<Result<_, Changed>>()?
+        }
         Target::Occurrence(occurrence) => {
             vec![
                 occurrence
@@ -97,18 +103,26 @@ pub fn outline(snapshot: &Snapshot, subject: &str) -> Result<Vec<SymbolOutline>,
     Ok(by_file.map(|top| SymbolOutline::new(snapshot, &top[0].file, false, top)).collect())
 }
 
-/// `top` and all inside them, each with its depth. A class's hoisted fields come before its other members.
+/// A class's hoisted fields come before its other members, and a route before the function that it decorates.
+fn place(symbol: &Symbol) -> (bool, u32) {
+    let is_route = symbol.kind == SymbolKind::Route;
+    (
+        is_route || !symbol.is_hoisted,
+        if is_route { symbol.span.start } else { symbol.name_span.start.max(symbol.span.start) },
+    )
+}
+
+/// `top` and all inside them, each with its depth.
 fn nested(top: &[Definition]) -> Vec<(Definition, u32)> {
     let Some(first) = top.first() else { return Vec::new() };
     let symbols = &first.facts.symbols;
     let mut children: Vec<Vec<SymbolIndex>> = vec![Vec::new(); symbols.len()];
-    for is_hoisted in [true, false] {
-        for (index, symbol) in (0..).zip(symbols).filter(|(_, symbol)| symbol.is_hoisted == is_hoisted) {
-            if let Some(parent) = symbol.parent {
-                children[parent as usize].push(index);
-            }
+    for (index, symbol) in (0..).zip(symbols) {
+        if let Some(parent) = symbol.parent {
+            children[parent as usize].push(index);
         }
     }
+    children.iter_mut().for_each(|all| all.sort_by_key(|&index| place(&symbols[index as usize])));
     let mut pending: Vec<_> = top.iter().rev().map(|definition| (definition.index, 0)).collect();
     let mut entries = Vec::new();
     while let Some((index, depth)) = pending.pop() {

@@ -109,8 +109,10 @@ fn add_overrides(servers: &Servers, group: &Group, edges: &mut Vec<Edge>) {
         for fragment in group_of(snapshot, &relative).fragments {
             let (file, span) = (fragment.file.clone(), fragment.symbol().name_span);
             let (from, kind) = (Some(fragment), EdgeKind::Inherit);
-            relatives
-                .insert((file.path.clone(), span), Edge { file, span, from, kind, evidence, target: method.clone() });
+            relatives.insert(
+                (file.path.clone(), span),
+                Edge { file, span, from, kind, evidence, target: method.clone(), rule: None },
+            );
         }
     }
     edges.retain(|edge| !relatives.contains_key(&(edge.file.path.clone(), edge.span)));
@@ -131,7 +133,15 @@ fn namesakes(snapshot: &Snapshot, group: &Group) -> Vec<Edge> {
         let Ok(facts) = snapshot.facts(&file) else { continue };
         for reference in facts.uses.references_to(name) {
             let (span, from) = (facts.uses.span_of(reference), snapshot.definition_at(&file, reference.at));
-            edges.push(Edge { file: file.clone(), span, from, kind: reference.kind, evidence, target: target.clone() });
+            edges.push(Edge {
+                file: file.clone(),
+                span,
+                from,
+                kind: reference.kind,
+                evidence,
+                target: target.clone(),
+                rule: None,
+            });
         }
     }
     edges

@@ -10,6 +10,7 @@ use super::group::{Group, group_of};
 use super::issued;
 use super::names::{DefinitionCollector, definitions_named, definitions_where, is_qualified_by, segments};
 use super::position::{self, Occurrence};
+use super::routes::{facts_with_routes, routes_named};
 use crate::model::uses::{BindingKind, first_keyword};
 use crate::model::{Handle, SymbolKind};
 use crate::workspace::{Definition, File, Origin, Snapshot};
@@ -63,6 +64,14 @@ pub fn lookup_anywhere(snapshot: &Snapshot, symbol: &str) -> Result<Target, Look
     if let Some(file) = snapshot.locate_anywhere(symbol).ok().filter(|_| looks_like_path) {
         return Ok(Target::File(file));
     }
+    match &routes_named(snapshot, symbol)[..] {
+        [] => {}
+        [only] => return Ok(Target::Group(group_of(snapshot, only))),
+        all => {
+            let message = format!("{} routes have this path; use a handle, or give the method too", all.len());
+            return Err(LookupError::with(message, all.iter().take(MAX_CANDIDATES).cloned().collect::<Vec<_>>()));
+        }
+    }
     if let Some(position) = position::WrittenPosition::parse(symbol) {
         return position.find(snapshot).map(Target::Occurrence);
     }
@@ -81,7 +90,7 @@ pub fn lookup_anywhere(snapshot: &Snapshot, symbol: &str) -> Result<Target, Look
 fn by_handle(snapshot: &Snapshot, handle: Handle) -> Result<Option<Target>, LookupError> {
     let (mut files, mut definitions) = (Vec::new(), Vec::new());
     for file in snapshot.files_of_handle(handle).into_iter().chain(snapshot.outside_files_of_handle(handle)) {
-        let facts = snapshot.facts(&file)?;
+        let facts = facts_with_routes(snapshot, &file)?;
         let matching =
             (0..).zip(&facts.symbols).filter(|(_, symbol)| Handle::of_symbol(&file.path, symbol.identity) == handle);
         definitions.extend(matching.map(|(index, _)| Definition { file: file.clone(), facts: facts.clone(), index }));

@@ -10,6 +10,7 @@ mod names;
 mod namesakes;
 mod position;
 mod resolver;
+mod routes;
 
 pub use error::LookupError;
 pub use group::{Group, fragments_of, group_of, primary_of};
@@ -17,4 +18,5 @@ pub use issued::{issue, issue_for_file};
 pub use lookup::{Target, lookup, lookup_anywhere};
 pub use names::{DefinitionCollector, definitions_named, definitions_where, is_qualified_by, segments};
 pub use position::{Occurrence, check_line, enclosing_lines, end_of_range};
-pub use resolver::Resolver;
+pub use resolver::{Resolver, as_source};
+pub use routes::{definition_in, definition_of, facts_with_routes, routes_at, routes_named};

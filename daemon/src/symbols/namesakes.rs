@@ -67,7 +67,8 @@ fn can_have_fragments(language: &Language, definition: &Definition) -> bool {
             && symbol.parent.is_some_and(|outer| definition.facts.symbol(outer).kind.has_members())
     };
     match (language.fragments.joining, symbol.kind) {
-        (_, SymbolKind::Macro | SymbolKind::Variant | SymbolKind::Heading | SymbolKind::Block) => false,
+        (_, SymbolKind::Macro | SymbolKind::Variant | SymbolKind::Route) => false,
+        (_, kind) if kind.is_section() => false,
         (_, SymbolKind::Impl) => symbol.is_part,
         (Joining::Blocks | Joining::Extensions, kind) => kind.is_type() && !is_associated(),
         _ => true,

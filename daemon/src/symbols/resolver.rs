@@ -33,6 +33,7 @@ impl<'s> Resolver<'s> {
         unit
     }
 
+    /// Not for a route, which is no symbol to the resolver.
     pub fn id_of(&mut self, definition: &Definition) -> SymbolId {
         let unit = self.inner.load_with(&as_source(&definition.file), || definition.facts.clone());
         self.files.insert(unit.id, definition.file.clone());
@@ -73,7 +74,7 @@ impl DerefMut for Resolver<'_> {
     }
 }
 
-fn as_source(file: &File) -> SourceFile {
+pub fn as_source(file: &File) -> SourceFile {
     source_file(file.path.clone(), file.language, file.role)
 }
 

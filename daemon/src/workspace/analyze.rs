@@ -106,7 +106,7 @@ pub(super) fn parse(
     path: &RelPath,
     text: &Text,
 ) -> FileFacts {
-    let facts = catch_unwind(AssertUnwindSafe(|| syntax::file_facts(language.map(|it| &it.syntax), path, text)))
+    let facts = catch_unwind(AssertUnwindSafe(|| ctxd_code::frameworks::file_facts(language, path, text)))
         .unwrap_or_else(|_| syntax::facts_without_parse(text));
     store.put_facts(key, &facts);
     facts

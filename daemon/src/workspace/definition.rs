@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::files::File;
-use crate::model::{FileFacts, Handle, Role, Symbol, SymbolIndex};
+use crate::model::{FileFacts, Handle, Role, Symbol, SymbolIndex, SymbolKind};
 
 #[derive(Clone)]
 pub struct Definition {
@@ -27,6 +27,10 @@ impl Definition {
     /// Whether it can override another symbol.
     pub fn is_method(&self) -> bool {
         self.file.language.is_some_and(|language| language.semantics.special.is_method(self.symbol()))
+    }
+
+    pub fn is_route(&self) -> bool {
+        self.symbol().kind == SymbolKind::Route
     }
 
     pub fn qualified_name(&self) -> String {

@@ -1,7 +1,17 @@
-//! What frameworks and build tools add to a language.
+//! What frameworks and build tools add to a language. Each framework has one file, over the mechanisms of `common`.
 
+mod common;
 mod handlers;
+pub mod layouts;
 
+// The registry. The build takes the `FRAMEWORKS` of each file that is named below.
+mod fastapi;
+mod http_clients;
+
+pub use common::{
+    Route, RouteAddress, Wire, WiresTo, all_routes, file_facts, routes_in, routes_named, wires_from, wires_to,
+    with_routes,
+};
 pub use handlers::registers_handler;
 
-pub mod layouts;
+static HOMES: &[&[common::Framework]] = &include!(concat!(env!("OUT_DIR"), "/frameworks.rs"));

@@ -36,11 +36,11 @@ impl Fixture {
         for (path, text) in files {
             let (path, text) = (RelPath::parse(path.as_ref()).unwrap(), Text::new(text.as_ref()));
             let language = Language::detect(&path, &text);
-            let facts = syntax::file_facts(language.map(|language| &language.syntax), &path, &text);
+            let facts = crate::frameworks::file_facts(language, &path, &text);
             for name in facts.symbols.iter().map(|symbol| symbol.name.as_str()).chain(facts.uses.defined_keys()) {
                 fixture.defining.entry(name.into()).or_default().insert(path.clone());
             }
-            for name in facts.uses.mentioned_names() {
+            for name in facts.mentions() {
                 fixture.mentioning.entry(name.into()).or_default().insert(path.clone());
             }
             let file = source_file(path.clone(), language, role_of(&path, language, &text));
@@ -52,7 +52,7 @@ impl Fixture {
     /// The symbols that `Cart.total`, `cart.py:total`, `cart.py:3` or `cart.py:3:total` means. A body and its prototype
     /// are `cart.c:3 + cart.h:1`.
     #[track_caller]
-    fn symbols(&self, resolver: &mut Resolver, spelled: &str) -> Vec<SymbolId> {
+    pub fn symbols(&self, resolver: &mut Resolver, spelled: &str) -> Vec<SymbolId> {
         if let Some((first, rest)) = spelled.split_once(" + ") {
             return [self.symbols(resolver, first), self.symbols(resolver, rest)].concat();
         }
@@ -120,11 +120,11 @@ impl Fixture {
         assert_eq!(lines.collect::<BTreeSet<_>>(), self.marked(tag), "implementations of {symbol}");
     }
 
-    fn line(&self, path: &RelPath, offset: u32, evidence: Evidence) -> String {
+    pub fn line(&self, path: &RelPath, offset: u32, evidence: Evidence) -> String {
         format!("{path}:{} {}", self.entries[path].text.line_of(offset), evidence.as_str())
     }
 
-    fn marked(&self, tag: &str) -> BTreeSet<String> {
+    pub fn marked(&self, tag: &str) -> BTreeSet<String> {
         let mut marked = BTreeSet::new();
         for (suffix, evidence) in [("", "scoped"), ("?", "name"), ("\"", "text")] {
             for (path, entry) in &self.entries {

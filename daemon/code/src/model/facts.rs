@@ -1,10 +1,13 @@
 //! What one file's text says. Facts hold no path, so that equal content is parsed and stored once. Only those of a
 //! component depend on one, as it is named after its file.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::derived::Derived;
 use super::uses::Uses;
+use super::wiring::Wiring;
 use super::{Lines, Name, Span, Surroundings};
 
 /// A symbol's place in [`FileFacts::symbols`].
@@ -12,11 +15,12 @@ pub type SymbolIndex = u32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileFacts {
-    /// In order of their start, so a parent comes before its children.
+    /// In order of their start, so a parent comes before its children. Routes, which only a request adds, come last.
     pub symbols: Vec<Symbol>,
     /// In order and without overlap. Together they hold every line that is not blank, or every cell.
     pub chunks: Vec<Chunk>,
     pub uses: Uses,
+    pub wiring: Wiring,
     pub module_docs: Option<Span>,
     /// The runs of import statements that stand outside any function or type, in order.
     pub import_spans: Vec<Span>,
@@ -109,10 +113,12 @@ pub enum SymbolKind {
     Component,
     /// A named part of a template, which another template fills or places. No code means it by its name.
     Block,
+    /// A method and a path that an application serves.
+    Route,
 }
 
 impl SymbolKind {
-    pub const ALL: [SymbolKind; 20] = {
+    pub const ALL: [SymbolKind; 21] = {
         use SymbolKind::*;
         [
             Module,
@@ -135,6 +141,7 @@ impl SymbolKind {
             Heading,
             Component,
             Block,
+            Route,
         ]
     };
 
@@ -164,6 +171,7 @@ impl SymbolKind {
             SymbolKind::Heading => "heading",
             SymbolKind::Component => "component",
             SymbolKind::Block => "block",
+            SymbolKind::Route => "route",
         }
     }
 
@@ -206,25 +214,56 @@ impl FileFacts {
         &self.symbols[index as usize]
     }
 
+    /// The names under which the index lists this file as a user of something.
+    pub fn mentions(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.uses.mentioned_names().map(Cow::Borrowed).chain(self.wiring.terms().map(|term| term as Cow<str>))
+    }
+
     /// A symbol and those that enclose it, innermost first.
     pub fn chain(&self, index: SymbolIndex) -> impl Iterator<Item = SymbolIndex> {
         std::iter::successors(Some(index), |&inner| self.symbol(inner).parent)
     }
 
-    /// The innermost symbol that holds the byte at `offset`.
+    /// The symbols but for routes.
+    pub fn own_symbols(&self) -> &[Symbol] {
+        match self.symbols.last() {
+            Some(last) if last.kind == SymbolKind::Route => {
+                &self.symbols[..self.symbols.partition_point(|symbol| symbol.kind != SymbolKind::Route)]
+            }
+            _ => &self.symbols,
+        }
+    }
+
+    /// The routes whose code holds the byte at `offset`, unless a symbol inside them does. One call may make several.
+    pub fn routes_at(&self, offset: u32) -> impl Iterator<Item = SymbolIndex> {
+        let first = self.own_symbols().len();
+        let begun = &self.symbols[first..][..self.symbols[first..].partition_point(|route| route.span.start <= offset)];
+        let last = begun.last().map(|route| route.span).filter(|span| span.contains(offset));
+        let span = last.filter(|span| self.symbol_at(offset).is_none_or(|own| self.symbol(own).span.encloses(*span)));
+        let alike = begun.iter().enumerate().rev().take_while(move |(_, route)| Some(route.span) == span);
+        let mut all =
+            Vec::from_iter(alike.filter(|(_, route)| !route.is_hoisted).map(|(at, _)| (first + at) as SymbolIndex));
+        all.reverse();
+        all.into_iter()
+    }
+
+    /// The innermost symbol that holds the byte at `offset`. Never a route.
     pub fn symbol_at(&self, offset: u32) -> Option<SymbolIndex> {
-        let begun = self.symbols.partition_point(|symbol| symbol.span.start <= offset) as SymbolIndex;
+        let begun = self.own_symbols().partition_point(|symbol| symbol.span.start <= offset) as SymbolIndex;
         let mut last_begun = begun.checked_sub(1)?;
         if self.symbol(last_begun).is_hoisted {
-            let all = 0..self.symbols.len() as SymbolIndex;
+            let all = 0..self.own_symbols().len() as SymbolIndex;
             let in_place = self.in_place.get(|| all.filter(|&index| !self.symbol(index).is_hoisted).collect());
             last_begun = *in_place[..in_place.partition_point(|&index| index < begun)].last()?;
         }
         self.chain(last_begun).find(|&index| self.symbol(index).span.contains(offset))
     }
 
-    /// The name with its parents and owners, joined by dots.
+    /// The name with its parents and owners, joined by dots. That of a route says all by itself.
     pub fn qualified_name(&self, index: SymbolIndex) -> String {
+        if self.symbol(index).kind == SymbolKind::Route {
+            return self.symbol(index).name.to_string();
+        }
         let symbols = self.chain(index).map(|index| self.symbol(index));
         let mut parts: Vec<&str> =
             symbols.flat_map(|symbol| [Some(symbol.name.as_str()), symbol.owner.as_deref()]).flatten().collect();

@@ -12,6 +12,7 @@ mod role;
 mod surroundings;
 mod text;
 pub mod uses;
+pub mod wiring;
 
 pub use cells::{cell_pieces, cell_text};
 pub use content::{ContentId, stable_hash};

@@ -24,6 +24,7 @@ pub use digest::{digest, former_digests};
 pub use rules::{Grammar, Parts, Quirks, Reader, Syntax};
 pub use traits::Visibility;
 
+use self::lower::Addition;
 use crate::model::{FileFacts, Parse, RelPath, Text};
 
 /// Part of the key under which facts are stored. The build derives it from this crate's sources and the versions of
@@ -32,15 +33,15 @@ pub const EXTRACTOR_VERSION: u32 = include!(concat!(env!("OUT_DIR"), "/extractor
 
 /// Everything that the text of the file at `path` says. Without a syntax, or past a limit of parsing, that is only its
 /// chunks. The path counts only where the syntax [reads it](Syntax::reads_path).
-pub fn file_facts(syntax: Option<&Syntax>, path: &RelPath, text: &Text) -> FileFacts {
-    let mut facts = syntax.map_or_else(FileFacts::default, |syntax| structure(syntax, text, path));
+pub(crate) fn file_facts(syntax: Option<&Syntax>, path: &RelPath, text: &Text, addition: &dyn Addition) -> FileFacts {
+    let mut facts = syntax.map_or_else(FileFacts::default, |syntax| structure(syntax, text, path, addition));
     facts.chunks = chunks::split(text, &facts.symbols, &facts.cells);
     facts
 }
 
-/// The same for a text that has no path.
+/// The same for a text that has no path, and without what frameworks add.
 pub fn facts(syntax: Option<&Syntax>, text: &Text) -> FileFacts {
-    file_facts(syntax, &RelPath::root(), text)
+    file_facts(syntax, &RelPath::root(), text, &())
 }
 
 /// The facts of data with its keys as symbols, and with the chunks that [`facts`] gives. None for any other syntax.
@@ -54,13 +55,23 @@ pub fn facts_without_parse(text: &Text) -> FileFacts {
     FileFacts { parse: Parse::GaveUp, ..facts(None, text) }
 }
 
-fn structure(syntax: &Syntax, text: &Text, path: &RelPath) -> FileFacts {
+/// Shows `read` the tree of a text. None past a limit of parsing.
+pub(crate) fn with_tree<T>(grammar: &Grammar, text: &Text, read: impl FnOnce(lower::Node) -> T) -> Option<T> {
+    let tree = parse::parse(grammar, text.as_str())?;
+    Some(read(lower::FlatTree::new(&tree, text.as_str(), |_| {}).node(0)))
+}
+
+fn structure(syntax: &Syntax, text: &Text, path: &RelPath, addition: &dyn Addition) -> FileFacts {
     let grammar = match syntax.reader {
         Reader::Grammar(grammar) => grammar,
         Reader::Keys(_) => return FileFacts::default(),
         Reader::Custom(read) => return read(syntax, text),
         Reader::Container(container) => {
-            return (container.read)(text, &if container.reads_path { path.clone() } else { RelPath::root() });
+            return (container.read)(
+                text,
+                &if container.reads_path { path.clone() } else { RelPath::root() },
+                addition,
+            );
         }
     };
     let query = grammar.query();
@@ -68,7 +79,7 @@ fn structure(syntax: &Syntax, text: &Text, path: &RelPath) -> FileFacts {
         return FileFacts { parse: Parse::GaveUp, ..FileFacts::default() };
     };
     let mut facts = symbols::extract(syntax, query, &tree, text);
-    (facts.uses, facts.surroundings) = lower::extract(grammar.lower, &tree, text, &facts.symbols);
+    lower::extract(grammar.lower, &tree, text, &mut facts, addition);
     facts.parse = parse::outcome(&tree, text);
     facts
 }

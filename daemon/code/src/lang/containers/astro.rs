@@ -9,6 +9,7 @@ use super::markup::{Braces, Markup, Token};
 use crate::lang::Language;
 use crate::model::uses::{BindingKind, Expr, Uses};
 use crate::model::{FileFacts, RelPath, Text};
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::Container;
 
 pub(super) const ASTRO: Language =
@@ -18,7 +19,7 @@ const FENCE: &str = "---";
 /// How often expressions and markup may hold each other.
 const MAX_DEPTH: usize = 32;
 
-fn read(text: &Text, path: &RelPath) -> FileFacts {
+fn read(text: &Text, path: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let (mut component, mut at) = (Component::new(source, TYPESCRIPT), after_blanks(source, 0));
     if source[at..].starts_with(FENCE) {
@@ -27,7 +28,7 @@ fn read(text: &Text, path: &RelPath) -> FileFacts {
         at = end;
     }
     elements(&mut component, at..source.len(), 0);
-    let mut facts = component.facts(text, path, None);
+    let mut facts = component.facts(text, path, None, addition);
     read_props(&mut facts.uses);
     facts
 }

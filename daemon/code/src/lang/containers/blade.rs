@@ -10,6 +10,7 @@ use crate::lang::{FileKinds, Language, php};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text, Words};
 use crate::resolve::paths::last_part;
 use crate::resolve::{Files, Module, Modules, Semantics, SourceFile};
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::{Container, MarkupSymbol, Program};
 use crate::syntax::signature::is_word;
 
@@ -56,7 +57,7 @@ struct Translator<'a> {
     views: Vec<Range<usize>>,
 }
 
-fn read(text: &Text, _: &RelPath) -> FileFacts {
+fn read(text: &Text, _: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let (program, open_sections, views) = (Program::new(source), Vec::new(), Vec::new());
     let mut translator = Translator { source, program, is_in_component: false, open_loops: 0, open_sections, views };
@@ -67,7 +68,7 @@ fn read(text: &Text, _: &RelPath) -> FileFacts {
     }
     let Translator { mut program, open_loops, views, .. } = translator;
     program.glue(&"}\n".repeat(open_loops));
-    import_views(program.facts(&PHP.syntax, text), source, &views)
+    import_views(program.facts(&PHP.syntax, text, addition), source, &views)
 }
 
 impl Translator<'_> {

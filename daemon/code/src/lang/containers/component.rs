@@ -11,6 +11,7 @@ use crate::lang::{Language, javascript};
 use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, Expr, FILE_SCOPE, UNKNOWN, Usage, Uses};
 use crate::model::{FileFacts, Parse, RelPath, SymbolKind, Text};
 use crate::resolve::paths::last_part;
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::{MarkupSymbol, Program, add_names};
 use crate::syntax::signature::is_word;
 
@@ -148,21 +149,27 @@ impl<'a> Component<'a> {
     }
 
     /// The facts of a page, which has no symbol for itself.
-    pub fn page_facts(mut self, text: &Text) -> FileFacts {
+    pub fn page_facts(mut self, text: &Text, addition: &dyn Addition) -> FileFacts {
         self.close_from(0);
         self.scripts.glue(&format!("({TEMPLATE_MARK}) => {{\n"));
         self.scripts.append(self.template);
         self.scripts.glue("};\n");
-        self.scripts.facts(&self.language.syntax, text)
+        self.scripts.facts(&self.language.syntax, text, addition)
     }
 
     /// The component is the default export, and is also offered under `other_name`.
-    pub fn facts(mut self, text: &Text, path: &RelPath, other_name: Option<&str>) -> FileFacts {
+    pub fn facts(
+        mut self,
+        text: &Text,
+        path: &RelPath,
+        other_name: Option<&str>,
+        addition: &dyn Addition,
+    ) -> FileFacts {
         if self.source.trim().is_empty() {
-            return self.page_facts(text);
+            return self.page_facts(text, addition);
         }
         self.scripts.declare(MarkupSymbol::of_file(SymbolKind::Component, &name_of(path), self.source));
-        let mut facts = self.page_facts(text);
+        let mut facts = self.page_facts(text, addition);
         if facts.parse == Parse::GaveUp {
             return facts;
         }

@@ -11,6 +11,7 @@ use crate::lang::{Language, ruby};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
 use crate::resolve::paths::below;
 use crate::resolve::{Files, Module, Modules, Semantics, SourceFile};
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::{Container, MarkupSymbol, Program};
 
 const RUBY: &Language = host(ruby::LANGUAGES, "ruby");
@@ -28,7 +29,7 @@ pub(super) const ERB: Language = Language {
     )
 };
 
-fn read(text: &Text, _: &RelPath) -> FileFacts {
+fn read(text: &Text, _: &RelPath, addition: &dyn Addition) -> FileFacts {
     static CONTENT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"^\s*content_for[ (]*[:"'](\w+)["') ]*do\s*$"#).expect("a valid pattern"));
     static PARTIAL: LazyLock<Regex> = LazyLock::new(|| {
@@ -70,7 +71,7 @@ fn read(text: &Text, _: &RelPath) -> FileFacts {
             }
         }
     }
-    import_views(program.facts(&RUBY.syntax, text), source, &partials)
+    import_views(program.facts(&RUBY.syntax, text, addition), source, &partials)
 }
 
 /// Whether an `end` on a later line belongs to this one.

@@ -5,6 +5,7 @@ use super::markup::{Attribute, Braces, Markup, Token};
 use super::{files, loaded};
 use crate::lang::Language;
 use crate::model::{FileFacts, RelPath, Text};
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::Container;
 
 pub(super) const EXTENSIONS: &[&str] = &["html", "htm", "xhtml"];
@@ -12,7 +13,7 @@ const LINK_TO_CODE: &str = "javascript:";
 
 pub(super) const HTML: Language = loaded("html", files(EXTENSIONS, |_| "html"), &Container::new(read), JAVASCRIPT);
 
-fn read(text: &Text, _: &RelPath) -> FileFacts {
+fn read(text: &Text, _: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let (mut page, mut markup) = (Component::new(source, JAVASCRIPT), Markup::new(source, 0, Braces::None));
     while let Some(token) = markup.next() {
@@ -36,7 +37,7 @@ fn read(text: &Text, _: &RelPath) -> FileFacts {
             page.template.glue("\n};\n");
         }
     }
-    page.page_facts(text)
+    page.page_facts(text, addition)
 }
 
 fn is_event(attribute: &str) -> bool {

@@ -14,8 +14,9 @@ use super::{files, host, html, rendered};
 use crate::lang::{FileKinds, Language, php, python};
 use crate::model::uses::UNKNOWN;
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
+use crate::syntax::lower::Addition;
 use crate::syntax::lower::Walker;
-use crate::syntax::regions::{Container, MarkupSymbol, Program};
+use crate::syntax::regions::{Container, MarkupSymbol, Program, Translate};
 use crate::syntax::signature::is_word;
 
 const PYTHON: &Language = host(python::LANGUAGES, "python");
@@ -30,14 +31,19 @@ pub(super) const JINJA: Language = Language {
             claims: Some(claim),
             ..files(&["jinja", "jinja2", "j2", "djhtml"], |_| "jinja")
         },
-        &container(|text, _| read(text, Dialect::Jinja)),
+        &container(|text, _, addition| read(text, Dialect::Jinja, addition)),
         PYTHON,
     )
 };
 
 pub(super) const TWIG: Language = Language {
     semantics: &names::semantics(PHP, &names::Rules(Dialect::Twig)),
-    ..rendered("twig", files(&["twig"], |_| "twig"), &container(|text, _| read(text, Dialect::Twig)), PHP)
+    ..rendered(
+        "twig",
+        files(&["twig"], |_| "twig"),
+        &container(|text, _, addition| read(text, Dialect::Twig, addition)),
+        PHP,
+    )
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +60,7 @@ enum Code<'a> {
     Statement { keyword: &'a str, at: usize, rest: Range<usize> },
 }
 
-const fn container(read: fn(&Text, &RelPath) -> FileFacts) -> Container {
+const fn container(read: Translate) -> Container {
     Container { may_hide_scripts: true, called: Some(called), ..Container::new(read) }
 }
 
@@ -72,7 +78,7 @@ fn claim(path: &RelPath, text: &Text) -> Option<bool> {
     (is_page && (has("{%", "%}") || has("{{", "}}") && is_among_templates())).then_some(true)
 }
 
-fn read(text: &Text, dialect: Dialect) -> FileFacts {
+fn read(text: &Text, dialect: Dialect, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let (mut program, mut codes, mut open, mut at) = (Program::new(source), Vec::new(), Vec::new(), 0);
     while let Some(tag) = next_tag(source, at, &mut program) {
@@ -113,7 +119,7 @@ fn read(text: &Text, dialect: Dialect) -> FileFacts {
         }
     }
     let host = if dialect == Dialect::Twig { PHP } else { PYTHON };
-    let facts = program.facts(&host.syntax, text);
+    let facts = program.facts(&host.syntax, text, addition);
     let mut recorder = Recorder { source, dialect, walker: Walker::new(|_, _| UNKNOWN, &facts.symbols) };
     recorder.begin(&facts.symbols);
     codes.into_iter().for_each(|code| recorder.record(code));

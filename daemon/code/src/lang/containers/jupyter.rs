@@ -7,6 +7,7 @@ use self::notebook::{Cell, Notebook};
 use super::{files, host, loaded};
 use crate::lang::{FileKinds, Language, python};
 use crate::model::{FileFacts, Parse, RelPath, Span, Text, cell_pieces, cell_text};
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::{Container, Program};
 
 const PYTHON: &Language = host(python::LANGUAGES, "python");
@@ -19,7 +20,7 @@ pub(super) const JUPYTER: Language = loaded(
     PYTHON,
 );
 
-fn read(text: &Text, _: &RelPath) -> FileFacts {
+fn read(text: &Text, _: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let Notebook { cells, language, error } = Notebook::read(source);
     let is_python = language.is_none_or(|language| language.to_ascii_lowercase().contains("python"));
@@ -38,7 +39,7 @@ fn read(text: &Text, _: &RelPath) -> FileFacts {
     if error.is_none() && !cells.is_empty() {
         program.mark_comment(read..source.len());
     }
-    let facts = program.facts(&PYTHON.syntax, text);
+    let facts = program.facts(&PYTHON.syntax, text, addition);
     let parse = if is_python { facts.parse } else { Parse::PlainText };
     FileFacts { cells: cells.iter().map(|cell| cell.span).collect(), parse, ..facts }
 }

@@ -9,6 +9,7 @@ use super::{files, host, loaded};
 use crate::lang::{Language, csharp};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
 use crate::resolve::Semantics;
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::{Container, MarkupSymbol, Program};
 
 const CSHARP: &Language = host(csharp::LANGUAGES, "csharp");
@@ -23,7 +24,7 @@ pub(super) const RAZOR: Language = Language {
     )
 };
 
-fn read(text: &Text, path: &RelPath) -> FileFacts {
+fn read(text: &Text, path: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let is_component = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("razor"));
     let Parts { usings, members, body, namespace, bases, generics } = Translator::run(source, is_component);
@@ -64,5 +65,5 @@ fn read(text: &Text, path: &RelPath) -> FileFacts {
     program.glue("async void __Render() {\n");
     program.append(body);
     program.glue(if namespace.is_empty() { "}}\n" } else { "}}}\n" });
-    program.facts(&CSHARP.syntax, text)
+    program.facts(&CSHARP.syntax, text, addition)
 }

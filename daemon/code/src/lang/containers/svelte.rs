@@ -10,6 +10,7 @@ use super::values::LibraryCall;
 use crate::lang::Language;
 use crate::model::uses::{Expr, Usage, Uses};
 use crate::model::{FileFacts, RelPath, Text};
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::Container;
 
 pub(super) const SVELTE: Language = super::component(
@@ -18,7 +19,7 @@ pub(super) const SVELTE: Language = super::component(
     &Container { reads_path: true, ..Container::new(read) },
 );
 
-fn read(text: &Text, path: &RelPath) -> FileFacts {
+fn read(text: &Text, path: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let mut component = Component::new(source, JAVASCRIPT);
     let mut markup = Markup::new(source, 0, Braces::SingleAnywhere);
@@ -35,7 +36,7 @@ fn read(text: &Text, path: &RelPath) -> FileFacts {
         }
     }
     markup.unclosed.inspect(|&at| component.template.mark_error(at));
-    let mut facts = component.facts(text, path, None);
+    let mut facts = component.facts(text, path, None, addition);
     for rune in LibraryCall::all(&facts.uses, &["$state", "$derived"]) {
         facts.uses.exprs[rune.expr as usize] = rune.held(&mut facts.uses);
     }

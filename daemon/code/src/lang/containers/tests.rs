@@ -11,7 +11,7 @@ use crate::syntax;
 fn facts_of(path: &str, source: &str) -> (FileFacts, Text) {
     let (path, text) = (RelPath::parse(path).unwrap(), Text::new(source));
     let language = Language::detect(&path, &text).unwrap();
-    (syntax::file_facts(Some(&language.syntax), &path, &text), text)
+    (syntax::file_facts(Some(&language.syntax), &path, &text, &()), text)
 }
 
 /// `expected` has the kind, qualified name and lines of each symbol. The file has to parse, with either line ending.

@@ -13,6 +13,7 @@ use super::markup::{Attribute, Braces, Markup, Tag, Token};
 use crate::lang::Language;
 use crate::model::{FileFacts, RelPath, Text};
 use crate::resolve::Semantics;
+use crate::syntax::lower::Addition;
 use crate::syntax::regions::Container;
 
 pub(super) const VUE: Language = Language {
@@ -30,7 +31,7 @@ const ELEMENTS: &str = "a abbr address animate area article aside audio b base b
     summary sup svg switch symbol table tbody td template text textarea tfoot th thead time title tr track tspan u ul \
     use var video view wbr";
 
-fn read(text: &Text, path: &RelPath) -> FileFacts {
+fn read(text: &Text, path: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let (mut component, mut template) = (Component::new(source, JAVASCRIPT), Vec::new());
     let (mut markup, mut has_setup) = (Markup::new(source, 0, Braces::Double), false);
@@ -56,7 +57,7 @@ fn read(text: &Text, path: &RelPath) -> FileFacts {
             Token::Expression(code) => component.add_expression(code),
         }
     }
-    let mut facts = component.facts(text, path, registry::name_by_path(path).as_deref());
+    let mut facts = component.facts(text, path, registry::name_by_path(path).as_deref(), addition);
     instance::complete(&mut facts.uses, source, has_setup);
     facts
 }

@@ -12,22 +12,33 @@ mod walker;
 use std::ops::Range;
 
 pub use by_name::NodeKinds;
-use tree::FlatTree;
+pub(super) use tree::FlatTree;
 pub use tree::Node;
 use tree_sitter::{Parser, Tree};
 pub use walker::{Header, Lower, Outline, Walker};
 
 use super::surroundings::SurroundingsRecorder;
-use crate::model::uses::{FILE_SCOPE, Uses};
-use crate::model::{Surroundings, Symbol, Text};
+use crate::model::uses::FILE_SCOPE;
+use crate::model::{FileFacts, Text};
 
 /// How many times text within text that the grammar left as tokens is parsed again.
 const MAX_EMBEDDING_DEPTH: usize = 4;
 
-/// Also gives the surroundings, which would otherwise take a second walk of the tree.
-pub fn extract(lower: Lower, tree: &Tree, text: &Text, symbols: &[Symbol]) -> (Uses, Surroundings) {
-    let (mut walker, mut surroundings) = (Walker::new(lower, symbols), SurroundingsRecorder::default());
-    walker.walk(&FlatTree::new(tree, text.as_str(), |node| surroundings.visit(node)), FILE_SCOPE);
+/// What reads a tree besides its language.
+pub trait Addition {
+    /// Comes after the language's own lowering.
+    fn lower(&self, _: &mut Walker, _root: Node) {}
+    /// Comes when the symbols and uses are complete.
+    fn read(&self, _root: Node, _: &mut FileFacts) {}
+}
+
+impl Addition for () {}
+
+/// Adds the uses to facts that have their symbols. Also the surroundings, which would otherwise take a second walk.
+pub fn extract(lower: Lower, tree: &Tree, text: &Text, facts: &mut FileFacts, addition: &dyn Addition) {
+    let (mut walker, mut surroundings) = (Walker::new(lower, &facts.symbols), SurroundingsRecorder::default());
+    let whole = FlatTree::new(tree, text.as_str(), |node| surroundings.visit(node));
+    walker.walk(&whole, FILE_SCOPE);
     for _ in 0..MAX_EMBEDDING_DEPTH {
         for (range, scope) in std::mem::take(&mut walker.embedded) {
             if let Some(part) = parse_part(tree, text, range) {
@@ -35,7 +46,9 @@ pub fn extract(lower: Lower, tree: &Tree, text: &Text, symbols: &[Symbol]) -> (U
             }
         }
     }
-    (walker.finish(), surroundings.finish())
+    addition.lower(&mut walker, whole.node(0));
+    (facts.uses, facts.surroundings) = (walker.finish(), surroundings.finish());
+    addition.read(whole.node(0), facts);
 }
 
 fn parse_part(whole: &Tree, text: &Text, bytes: Range<usize>) -> Option<Tree> {

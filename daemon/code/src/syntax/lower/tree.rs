@@ -1,6 +1,8 @@
 //! A syntax tree copied into one array. It is far cheaper to walk than tree-sitter's own, and no recursion over it can
 //! go deeper than [`MAX_DEPTH`].
 
+use crate::model::Span;
+
 /// How deep a walk may descend from where it began. Nodes at this depth seem to have no kind and no children.
 const MAX_DEPTH: u16 = 150;
 /// How many levels below a node the code that lowers it may have to look at.
@@ -19,6 +21,8 @@ struct Entry<'t> {
     end: u32,
     /// The index past the last descendant.
     after: u32,
+    /// The root is its own.
+    parent: u32,
     is_named: bool,
 }
 
@@ -52,7 +56,8 @@ impl<'t> FlatTree<'t> {
                 let field_name = || cursor.field_name().unwrap_or_default();
                 let field = cursor.field_id().map_or("", |id| cached(&mut fields, id.get(), field_name));
                 let (start, end, after) = (node.start_byte() as u32, node.end_byte() as u32, entries.len() as u32 + 1);
-                entries.push(Entry { kind, field, start, end, after, is_named: node.is_named() });
+                let parent = open.last().map_or(0, |&parent| parent as u32);
+                entries.push(Entry { kind, field, start, end, after, parent, is_named: node.is_named() });
                 if cursor.goto_first_child() {
                     open.push(entries.len() - 1);
                     continue;
@@ -119,6 +124,27 @@ impl<'t> Node<'t> {
 
     pub fn end(self) -> u32 {
         self.entry().end
+    }
+
+    pub fn span(self) -> Span {
+        Span { start: self.start(), end: self.end() }
+    }
+
+    /// The nodes around this one, innermost first. Each begins a new walk.
+    pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
+        let parent = |node: &Node<'t>| (node.index > 0).then(|| node.tree.node(node.entry().parent));
+        std::iter::successors(parent(&self), parent).take(MAX_DEPTH.into())
+    }
+
+    /// This node and the named ones below it, parents first. Each begins a new walk.
+    pub fn descendants(self) -> impl Iterator<Item = Node<'t>> {
+        (self.index..self.entry().after).map(|index| self.tree.node(index)).filter(|node| node.entry().is_named)
+    }
+
+    /// The innermost node of the whole tree that holds a byte, if it has no children.
+    pub fn leaf_at(self, offset: u32) -> Option<Node<'t>> {
+        let last_begun = self.tree.entries.partition_point(|entry| entry.start <= offset).checked_sub(1)?;
+        Some(self.tree.node(last_begun as u32)).filter(|node| offset < node.end())
     }
 
     pub fn text(self) -> &'t str {

@@ -16,11 +16,14 @@ mod uses;
 pub use program::{MarkupSymbol, Program};
 pub(crate) use uses::add_names;
 
+use super::lower::Addition;
 use crate::model::{FileFacts, RelPath, Text};
+
+pub type Translate = fn(&Text, &RelPath, &dyn Addition) -> FileFacts;
 
 /// A kind of file that holds code of another language.
 pub struct Container {
-    pub read: fn(&Text, &RelPath) -> FileFacts,
+    pub read: Translate,
     /// Its facts depend on its path, as a component is named after its file. Any other is given an empty path.
     pub reads_path: bool,
     /// Its markup may have scripts in a further language, which are not read.
@@ -31,7 +34,7 @@ pub struct Container {
 
 impl Container {
     /// One that has none of the other traits.
-    pub const fn new(read: fn(&Text, &RelPath) -> FileFacts) -> Container {
+    pub const fn new(read: Translate) -> Container {
         Container { read, reads_path: false, may_hide_scripts: false, called: None }
     }
 }

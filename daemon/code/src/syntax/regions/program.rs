@@ -6,7 +6,7 @@ use super::source_map::{Region, SourceMap};
 use super::{symbols, uses};
 use crate::model::uses::UNKNOWN;
 use crate::model::{FileFacts, Name, Parse, RelPath, Span, Surrounding, Surroundings, SymbolKind, Text};
-use crate::syntax::lower::Walker;
+use crate::syntax::lower::{Addition, Walker};
 use crate::syntax::{Syntax, structure};
 
 /// All ranges that its methods take are of the file.
@@ -120,13 +120,13 @@ impl<'a> Program<'a> {
     }
 
     /// The facts of the file, whose text is `text`, if the program is in the language of `host`.
-    pub fn facts(mut self, host: &Syntax, text: &Text) -> FileFacts {
+    pub fn facts(mut self, host: &Syntax, text: &Text, addition: &dyn Addition) -> FileFacts {
         let program = Text::new(std::mem::take(&mut self.code));
         let mut facts = if self.map.0.is_empty() && self.declared.iter().all(|it| it.stand_in.is_none()) {
             let uses = Walker::new(|_, _| UNKNOWN, &[]).finish();
             FileFacts { uses, parse: Parse::Complete, ..FileFacts::default() }
         } else {
-            structure(host, &program, &RelPath::root())
+            structure(host, &program, &RelPath::root(), addition)
         };
         if facts.parse == Parse::GaveUp {
             return facts;
@@ -145,6 +145,7 @@ impl<'a> Program<'a> {
         self.scripts.sort();
         let placed = symbols::place(&facts.symbols, self.declared, &self.map, &self.scripts, host, text);
         uses::place(&mut facts.uses, &self.map, &placed.indexes, text);
+        facts.wiring.place(|span| self.map.span(span), |symbol| placed.indexes[symbol as usize]);
         FileFacts { symbols: placed.symbols, ..facts }
     }
 

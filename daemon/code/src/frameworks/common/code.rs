@@ -1,0 +1,279 @@
+//! One file's tree beside its facts: what a node names, holds and spells, as far as that file tells.
+
+use super::{CallSite, parts_of_name, sides_of_assignment, unwrapped};
+use crate::model::uses::{Binding, BindingKind, Expr, ExprId, UNKNOWN};
+use crate::model::wiring::{Holder, Piece, Spelling};
+use crate::model::{FileFacts, Name, SymbolIndex};
+use crate::syntax::lower::Node;
+
+/// How many nodes are read to spell one string. A variable may be made of itself many times over.
+const MAX_SPELLING_STEPS: u32 = 64;
+const MAX_PIECE_BYTES: usize = 400;
+
+#[derive(Clone, Copy)]
+pub struct Code<'t> {
+    pub root: Node<'t>,
+    pub facts: &'t FileFacts,
+}
+
+impl<'t> Code<'t> {
+    /// In the order of their start, the outer before the inner.
+    pub fn calls(self) -> impl Iterator<Item = CallSite<'t>> {
+        self.root.descendants().filter_map(CallSite::of)
+    }
+
+    /// Each decorator, annotation or attribute, with the innermost symbol whose text holds it.
+    pub fn attributes(self) -> impl Iterator<Item = (CallSite<'t>, SymbolIndex)> {
+        let all = self.root.descendants().filter_map(CallSite::of_attribute);
+        all.filter_map(move |attribute| Some((attribute, self.facts.symbol_at(attribute.node.start())?)))
+    }
+
+    /// The expression of a name, a dotted name or an import of a module. Unknown for any other node.
+    pub fn expr(self, node: Node) -> ExprId {
+        let (node, uses) = (unwrapped(node), &self.facts.uses);
+        if CallSite::of(node).is_some_and(|call| call.is("require") || call.is("import")) {
+            let is_module = |&expr: &ExprId| matches!(uses.expr(expr), Expr::Module { .. });
+            return uses.references_in(node.span()).map(|it| it.expr).find(is_module).unwrap_or(UNKNOWN);
+        }
+        let name = parts_of_name(node).1;
+        let is_name = |&expr: &ExprId| matches!(uses.expr(expr), Expr::Name { .. } | Expr::Member { .. });
+        let found = uses.references_in(name.span()).filter(|_| name.children().nth(1).is_none() && !is_string(name));
+        found
+            .filter(|it| uses.span_of(*it).end == name.end())
+            .map(|it| it.expr)
+            .filter(is_name)
+            .last()
+            .unwrap_or(UNKNOWN)
+    }
+
+    /// The expression of the name that is called.
+    pub fn callee(self, call: CallSite) -> ExprId {
+        self.expr(call.name)
+    }
+
+    /// What gives a bare name its meaning in this file: the last binding before it in the nearest scope. None if that
+    /// depends on a condition.
+    pub fn binding(self, node: Node) -> Option<&'t Binding> {
+        self.binding_of(self.expr(node))
+    }
+
+    fn binding_of(self, expr: ExprId) -> Option<&'t Binding> {
+        let uses = &self.facts.uses;
+        let Expr::Name { name, scope, at, .. } = uses.expr(expr) else { return None };
+        let all = uses.scopes_from(scope).map(|scope| uses.bindings_in(name, scope)).find(|all| !all.is_empty())?;
+        let is_sure = |it: &&Binding| !matches!(it.kind, BindingKind::Assigned { block_end, .. } if block_end < at);
+        match all {
+            [only] => Some(only),
+            _ => all[..all.partition_point(|it| it.at < at)].last().filter(is_sure),
+        }
+    }
+
+    /// The value that this file has assigned to a variable.
+    pub fn assigned(self, node: Node) -> Option<Node<'t>> {
+        self.value_at(self.binding(node).filter(|it| it.kind != BindingKind::Alias)?.at)
+    }
+
+    /// The value of the variable, constant or field whose name stands at an offset.
+    pub fn value_at(self, offset: u32) -> Option<Node<'t>> {
+        let mut around = self.root.leaf_at(offset)?.ancestors().take(4).filter_map(sides_of_assignment);
+        around.next().filter(|(target, _)| target.span().contains(offset)).map(|(_, value)| value)
+    }
+
+    /// The dotted path by which a name was imported, as `fastapi.APIRouter` or `express.default.Router`. None if this file
+    /// defines its first name, or nothing binds that.
+    pub fn imported(self, expr: ExprId) -> Option<String> {
+        let (uses, mut names, mut next) = (&self.facts.uses, Vec::new(), expr);
+        for _ in 0..MAX_SPELLING_STEPS {
+            next = match uses.expr(next) {
+                Expr::Member { of, name, .. } => {
+                    names.push(uses.names.get(name));
+                    of
+                }
+                Expr::Name { .. } => self.binding_of(next)?.value,
+                Expr::Module { specifier, .. } => {
+                    names.push(uses.names.get(specifier));
+                    break;
+                }
+                Expr::Global => break,
+                _ => return None,
+            };
+        }
+        names.reverse();
+        Some(names.join("."))
+    }
+
+    /// The router that a name stands for.
+    pub fn holder(self, node: Node) -> Holder {
+        let is_own = |it: &&Binding| it.kind != BindingKind::Alias && self.imported(it.value).is_none();
+        self.binding(node).filter(is_own).map_or_else(|| Holder::Expr(self.expr(node)), |it| Holder::At(it.at))
+    }
+
+    /// The variable or field that a value is assigned to.
+    pub fn target_of(self, value: Node<'t>) -> Option<Node<'t>> {
+        let (target, assigned) = value.ancestors().take(3).find_map(sides_of_assignment)?;
+        (assigned.span() == value.span()).then(|| parts_of_name(target).1)
+    }
+
+    /// A string, with this file's variables filled in.
+    pub fn spelling(self, node: Node<'t>) -> Spelling {
+        let (mut spelling, mut steps) = (Spelling::default(), MAX_SPELLING_STEPS);
+        self.spell(node, &mut spelling, &mut steps);
+        spelling
+    }
+
+    /// A string or a symbol that this file spells out whole.
+    pub fn string(self, node: Node<'t>) -> Option<Name> {
+        self.spelling(node).literal().map(Name::from)
+    }
+
+    fn spell(self, node: Node<'t>, out: &mut Spelling, steps: &mut u32) {
+        let node = unwrapped(node);
+        let Some(left) = steps.checked_sub(1).filter(|_| node.text().len() <= MAX_PIECE_BYTES) else {
+            return out.append(&Spelling::unknown());
+        };
+        *steps = left;
+        let operator = node.tokens().nth(1).map_or("", Node::text);
+        match (node.kind(), node.first(), node.last()) {
+            _ if is_string(node) => self.spell_parts(node, out, steps),
+            ("simple_symbol" | "hash_key_symbol", ..) => out.push(node.text().trim_start_matches(':')),
+            ("concatenated_string", ..) => node.children().for_each(|part| self.spell(part, out, steps)),
+            ("binary_operator" | "binary_expression" | "binary", Some(left), Some(right))
+                if matches!(operator, "+" | ".") =>
+            {
+                self.spell(left, out, steps);
+                self.spell(right, out, steps);
+            }
+            ("binary_operator" | "binary", Some(format), Some(values)) if operator == "%" => {
+                self.spell_format(format, &super::one_or_many(values), out, steps);
+            }
+            _ => match (CallSite::of(node), self.assigned(node).filter(|value| !value.span().encloses(node.span()))) {
+                (Some(call), _) if call.is("format") && call.receiver.is_some_and(is_string) => {
+                    self.spell_format(call.receiver.unwrap_or(node), &Vec::from_iter(call.unlabelled()), out, steps);
+                }
+                (Some(call), _) if matches!(call.name.text(), "Sprintf" | "sprintf" | "format" | "Format") => {
+                    match Vec::from_iter(call.unlabelled()).split_first() {
+                        Some((&format, values)) => self.spell_format(format, values, out, steps),
+                        None => out.append(&Spelling::unknown()),
+                    }
+                }
+                (None, Some(value)) => self.spell(value, out, steps),
+                _ => out.0.push(Piece::Value(self.expr(node))),
+            },
+        }
+    }
+
+    fn spell_parts(self, string: Node<'t>, out: &mut Spelling, steps: &mut u32) {
+        if string.first().is_none() {
+            let text = string.text();
+            return out.push(if string.kind() == "bare_symbol" {
+                text
+            } else {
+                text.trim_matches(['@', '"', '\'', '`'])
+            });
+        }
+        for part in string.children() {
+            match part.kind() {
+                "string_start" | "string_end" | "interpolation_start" | "raw_string_start" | "raw_string_end" => {}
+                "escape_sequence" => {
+                    out.push(part.text().strip_prefix('\\').filter(|it| "\\/'\"".contains(it)).unwrap_or(part.text()))
+                }
+                kind if kind.ends_with("content") || kind.ends_with("fragment") => out.push(part.text()),
+                "interpolation" | "template_substitution" => {
+                    let inner = part.children().find(|it| it.kind() != "interpolation_brace");
+                    self.spell(inner.unwrap_or(part), out, steps);
+                }
+                _ => self.spell(part, out, steps),
+            }
+        }
+    }
+
+    /// Fills in `%s` and `{}`.
+    fn spell_format(self, format: Node<'t>, values: &[Node<'t>], out: &mut Spelling, steps: &mut u32) {
+        let (mut pattern, mut values) = (Spelling::default(), values.iter());
+        self.spell(format, &mut pattern, steps);
+        let Some(mut rest) = pattern.literal() else { return out.append(&Spelling::unknown()) };
+        while let Some(start) = rest.find(['%', '{']) {
+            let is_last =
+                |letter: char| if rest[start..].starts_with('{') { letter == '}' } else { "sdvqi".contains(letter) };
+            let Some(length) = rest[start..].find(is_last) else { break };
+            out.push(&rest[..start]);
+            match values.next().filter(|_| length == 1) {
+                Some(&value) => self.spell(value, out, steps),
+                None => out.append(&Spelling::unknown()),
+            }
+            rest = &rest[start + length + 1..];
+        }
+        out.push(rest);
+    }
+}
+
+/// Whether a node is a string literal, with or without code inside it.
+pub fn is_string(node: Node) -> bool {
+    let kind = node.kind();
+    kind.ends_with("string_literal")
+        || matches!(kind, "string" | "template_string" | "encapsed_string" | "interpolated_string_expression")
+        || matches!(kind, "bare_string" | "bare_symbol" | "delimited_symbol")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lang::Language;
+    use crate::model::{RelPath, Text};
+    use crate::syntax;
+
+    /// Each call or attribute named `go` as `receiver(label=argument, ..)`, with `$` for what is computed.
+    #[track_caller]
+    fn check(path: &str, source: &str, expected: &[&str]) {
+        let text = Text::new(source);
+        let syntax = &Language::detect(&RelPath::parse(path).unwrap(), &text).unwrap().syntax;
+        let facts = syntax::facts(Some(syntax), &text);
+        let read = |root: Node| {
+            let code = Code { root, facts: &facts };
+            let piece = |piece: &Piece| if let Piece::Text(text) = piece { text.to_string() } else { "$".into() };
+            let argument = |it: super::super::Labelled| {
+                let label = it.label_text().map(|label| format!("{label}=")).unwrap_or_default();
+                label + &String::from_iter(code.spelling(it.value).0.iter().map(piece))
+            };
+            let is_attribute =
+                |call: &CallSite| call.node.ancestors().next().and_then(CallSite::of_attribute).is_some();
+            let calls = code.attributes().map(|(it, _)| it).chain(code.calls().filter(|it| !is_attribute(it)));
+            let line = |call: CallSite| {
+                let arguments = Vec::from_iter(call.arguments().map(argument)).join(", ");
+                format!("{}({arguments})", call.receiver.map_or("", Node::text))
+            };
+            Vec::from_iter(calls.filter(|call| call.name.text().eq_ignore_ascii_case("go")).map(line))
+        };
+        assert_eq!(syntax::with_tree(syntax.grammar().unwrap(), &text, read).unwrap(), expected, "{path}");
+    }
+
+    #[test]
+    fn every_language_gives_its_calls_and_strings_in_one_form() {
+        let python = "P = '/a'\n@r.go(P, by='x')\ndef f(n):\n    r.go(f'{P}/{n}', '/b/%d' % n, '/c/{}'.format(n))\n";
+        check("a.py", python, &["r(/a, by=x)", "r(/a/$, /b/$, /c/$)"]);
+        let script = "const P = '/a';\nclass A { @go(P) f(n) { this.r.go<T>(`${P}/${n}`, P + '/' + n) } }";
+        check("a.ts", script, &["(/a)", "this.r(/a/$, /a/$)"]);
+        let java = r#"class A { static final String P = "/a"; @go(value = P) void f(int n) { r.go(P + "/" + n); } }"#;
+        check("A.java", java, &["(value=/a)", "r(/a/$)"]);
+        let kotlin = "class A {\n@go(\"/a\", by = \"x\")\nfun f(n: Int) {\nval p = \"/a\"\nr.go(\"${p}/${n}\")\n}\n}\n";
+        check("A.kt", kotlin, &["(/a, by=x)", "r(/a/$)"]);
+        let sharp =
+            r#"class A { [go("/a", Name = "x")] void F(int n) { var p = "/a"; r.go<T>($"{p}/{n}", by: @"x"); } }"#;
+        check("A.cs", sharp, &["(/a, Name=x)", "r(/a/$, by=x)"]);
+        check("a.rb", "def f(n)\n  p = '/a'\n  r.go \"#{p}/#{n}\", :b, to: 'x'\nend\n", &["r(/a/$, b, to=x)"]);
+        let php = "<?php function f($n) { $p = '/a'; R::go(\"{$p}/$n\", by: 'x'); $r->go($p . '/' . $n); }";
+        check("a.php", php, &["R(/a/$, by=x)", "$r(/a/$)"]);
+        let go = "package a\nconst P = \"/a\"\nfunc f(n int) { q := P + `/`; r.Go(q, fmt.Sprintf(\"/b/%d\", n)) }\n";
+        check("a.go", go, &["r(/a/, /b/$)"]);
+        check(
+            "a.rs",
+            "const P: &str = \"/a\";\nfn f() { let q = P; r.go(&q); R::go::<T>(\"/b\"); }",
+            &["r(/a)", "R(/b)"],
+        );
+    }
+
+    #[test]
+    fn a_variable_that_depends_on_a_condition_is_computed() {
+        check("a.py", "def f(c):\n    p = '/a'\n    go(p)\n    if c:\n        p = '/b'\n    go(p)\n", &["(/a)", "($)"]);
+    }
+}

@@ -1,0 +1,223 @@
+//! What frameworks make of one file: its routes, and the ties that no name of the language shows. Like all facts it
+//! depends on no other file, so whatever leads elsewhere is followed when a question is asked.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::uses::{ExprId, UNKNOWN};
+use super::{EdgeKind, Name, Span, SymbolIndex};
+
+/// The names under which the index lists the files with routes, with mounts, and with entry points. No code spells them.
+pub const HAS_ROUTES: &str = "@@routes";
+pub const HAS_MOUNTS: &str = "@@mounts";
+pub const HAS_ENTRIES: &str = "@@entries";
+const MAX_KEY_BYTES: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wiring {
+    pub routes: Vec<DeclaredRoute>,
+    pub routers: Vec<Router>,
+    pub mounts: Vec<Mount>,
+    /// In order of their start.
+    pub links: Vec<WiredLink>,
+    pub entries: Vec<EntryPoint>,
+}
+
+/// A string as code puts it together.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spelling(pub Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Piece {
+    Text(Name),
+    /// What an expression gives, which may turn out to be a constant of another file.
+    Value(ExprId),
+}
+
+/// What routes are registered on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Holder {
+    /// The application itself.
+    #[default]
+    Top,
+    /// The file as a whole, which another file includes.
+    File,
+    /// What stands at an offset: the name of a variable, function or class, or else the call that makes a group.
+    At(u32),
+    /// What a name or an import means, which may be in another file.
+    Expr(ExprId),
+    /// What the framework finds by a string.
+    Named(Name),
+}
+
+/// A route as its own file shows it, without the prefixes of what holds it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DeclaredRoute {
+    /// Filled in once the framework has read the file.
+    pub framework: Name,
+    /// In capitals; `ANY` if it takes all.
+    pub method: Name,
+    /// In the framework's own notation.
+    pub path: Spelling,
+    pub on: Holder,
+    /// What code calls it to build its address, without the prefixes of its holders. Empty if nothing.
+    pub name: Name,
+    /// The decorator, or the call with all its arguments.
+    pub span: Span,
+    /// The path as it is written.
+    pub name_span: Span,
+    /// The code in `span` is the route's, as a closure is. Else it stays that of the symbol around it.
+    pub owns_text: bool,
+    /// It is a route only if its holder turns out to be a router of the same framework.
+    pub needs_router: bool,
+    /// An address may add an extension, as in `/notes.json`.
+    pub takes_format: bool,
+    /// What it runs: middleware, and last the handler.
+    pub handlers: Vec<WiredLink>,
+}
+
+/// Says that a holder is a router, and what it puts before the paths and names of its routes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Router {
+    /// Filled in once the framework has read the file.
+    pub framework: Name,
+    pub holder: Holder,
+    pub prefix: Spelling,
+    pub name_prefix: Name,
+}
+
+/// Puts the routes of one holder under another.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mount {
+    /// Filled in once the framework has read the file.
+    pub framework: Name,
+    pub parent: Holder,
+    pub child: Holder,
+    pub prefix: Spelling,
+    pub name_prefix: Name,
+    /// These take the place of the child's own prefixes, instead of coming before them.
+    pub replaces_prefix: bool,
+    pub replaces_name_prefix: bool,
+}
+
+/// A place that may use a symbol by a framework's rule. The rule says what `expr`, `symbol` and `words` mean.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WiredLink {
+    pub rule: Name,
+    pub at: Span,
+    pub kind: EdgeKind,
+    /// It is followed for the symbols that have this among their keys. A symbol's name is one of them.
+    pub key: Name,
+    pub expr: ExprId,
+    pub symbol: Option<SymbolIndex>,
+    pub words: Vec<Spelling>,
+    /// What the rule finds uses the symbol around `at`, as an RPC method does the function that serves it.
+    pub is_reversed: bool,
+}
+
+/// A symbol that only a declaration hands to a framework.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EntryPoint {
+    pub symbol: SymbolIndex,
+    /// What it is, as in `celery task`.
+    pub rule: Name,
+}
+
+impl Spelling {
+    pub fn of(text: &str) -> Spelling {
+        let mut spelling = Spelling::default();
+        spelling.push(text);
+        spelling
+    }
+
+    pub fn unknown() -> Spelling {
+        Spelling(vec![Piece::Value(UNKNOWN)])
+    }
+
+    pub fn push(&mut self, text: &str) {
+        match self.0.last_mut() {
+            Some(Piece::Text(last)) => last.push_str(text),
+            _ => self.0.extend((!text.is_empty()).then(|| Piece::Text(text.into()))),
+        }
+    }
+
+    pub fn append(&mut self, other: &Spelling) {
+        for piece in &other.0 {
+            match piece {
+                Piece::Text(text) => self.push(text),
+                value => self.0.push(value.clone()),
+            }
+        }
+    }
+
+    /// None if any of it is computed.
+    pub fn literal(&self) -> Option<&str> {
+        match &self.0[..] {
+            [] => Some(""),
+            [Piece::Text(text)] => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl WiredLink {
+    /// A call that has no expression and no words yet.
+    pub fn new(rule: &str, at: Span, key: &str) -> WiredLink {
+        let (symbol, words, is_reversed) = Default::default();
+        let (rule, key) = (rule.into(), link_key(key));
+        WiredLink { rule, at, kind: EdgeKind::Call, key, expr: UNKNOWN, symbol, words, is_reversed }
+    }
+
+    /// Empty if that word is missing or computed.
+    pub fn word(&self, index: usize) -> &str {
+        self.words.get(index).and_then(Spelling::literal).unwrap_or_default()
+    }
+}
+
+/// The form that `ListNotes`, `listNotes` and `list_notes` share.
+pub fn link_key(name: &str) -> Name {
+    let letters = name[..name.floor_char_boundary(MAX_KEY_BYTES)].chars().filter(|it| !matches!(it, '_' | '-' | ' '));
+    letters.map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+/// The name under which the index lists the files with a link or a handler of this key.
+pub fn link_term(key: &str) -> String {
+    format!("@@:{key}")
+}
+
+impl Wiring {
+    /// The names under which the index lists this file, besides those that it mentions.
+    pub fn terms(&self) -> impl Iterator<Item = Cow<'static, str>> {
+        let has_mounts = !self.mounts.is_empty() || !self.routers.is_empty();
+        let sorts =
+            [(HAS_ROUTES, !self.routes.is_empty()), (HAS_MOUNTS, has_mounts), (HAS_ENTRIES, !self.entries.is_empty())];
+        let handlers = self.routes.iter().flat_map(|route| &route.handlers);
+        let mut keys = Vec::from_iter(self.links.iter().chain(handlers).map(|link| link.key.as_str()));
+        keys.sort_unstable();
+        keys.dedup();
+        let sorts = sorts.into_iter().filter(|&(_, is_there)| is_there).map(|(term, _)| term.into());
+        sorts.chain(keys.into_iter().filter(|key| !key.is_empty()).map(|key| link_term(key).into()))
+    }
+
+    /// The links that start in a range.
+    pub fn links_in(&self, span: Span) -> &[WiredLink] {
+        let rest = &self.links[self.links.partition_point(|link| link.at.start < span.start)..];
+        &rest[..rest.partition_point(|link| link.at.start < span.end)]
+    }
+
+    /// Moves all that a translated program has to its place in the file, and drops what has none.
+    pub(crate) fn place(&mut self, span: impl Fn(Span) -> Span, symbol: impl Fn(SymbolIndex) -> Option<SymbolIndex>) {
+        let place = |link: &mut WiredLink| {
+            (link.at, link.symbol) = (span(link.at), link.symbol.and_then(&symbol));
+            !link.at.is_empty()
+        };
+        self.links.retain_mut(place);
+        self.routes.retain_mut(|route| {
+            (route.span, route.name_span) = (span(route.span), span(route.name_span));
+            route.handlers.retain_mut(place);
+            !route.name_span.is_empty()
+        });
+        self.entries.retain_mut(|entry| symbol(entry.symbol).map(|moved| entry.symbol = moved).is_some());
+    }
+}
