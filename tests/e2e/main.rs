@@ -56,4 +56,5 @@ mod terminal;
 mod unseen;
 mod unseen_property;
 mod watching;
+mod words;
 mod workspaces;

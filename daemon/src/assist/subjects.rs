@@ -6,7 +6,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::citations::is_spelled_as_code;
-use crate::index::terms::words;
+use crate::index::terms::{spaced, words};
 use crate::memory::CodeName;
 use crate::model::SymbolKind;
 use crate::search::Hit;
@@ -67,7 +67,9 @@ impl NamedCode {
 /// What is written as only code is: `add_tax`, `addTax`, `total()`, `Cart.total`, a path, or anything in backticks.
 pub(super) fn spelled_as_code(snapshot: &Snapshot, text: &str) -> NamedCode {
     let mut subjects = NamedCode::default();
-    code_names(text).take(MAX_LOOKUPS).for_each(|name| subjects.look_up(snapshot, name));
+    // A name may touch Chinese text, as in `lock_it这个`, or itself mix scripts.
+    let text = format!("{}\n{text}", spaced(text));
+    code_names(&text).take(MAX_LOOKUPS).for_each(|name| subjects.look_up(snapshot, name));
     subjects
 }
 
@@ -85,7 +87,8 @@ fn code_names(text: &str) -> impl Iterator<Item = &str> {
 pub(super) fn among_hits(snapshot: &Snapshot, text: &str, hits: &[Hit]) -> NamedCode {
     let mut subjects = NamedCode::default();
     let names = hits.iter().filter_map(|hit| Some(hit.definition.as_ref()?.symbol().name.as_str()));
-    if let Some(name) = names.into_iter().find(|name| words(text).any(|word| word == *name)) {
+    let text = spaced(text);
+    if let Some(name) = names.into_iter().find(|name| words(&text).any(|word| word == *name)) {
         subjects.look_up(snapshot, name);
     }
     subjects

@@ -143,7 +143,12 @@ fn by_words(words: &[&str], entries: Vec<StoredMemory>) -> Vec<MemoryMatch> {
 
 fn searchable_terms(StoredMemory { id, memory, .. }: &StoredMemory) -> Vec<Name> {
     let ties = memory.header.ties.iter().flat_map(|tie| tie.symbol.iter().chain([&tie.path]));
-    [id, &memory.content].into_iter().chain(&memory.header.tags).chain(ties).flat_map(|text| terms::of(text)).collect()
+    [id, &memory.content]
+        .into_iter()
+        .chain(&memory.header.tags)
+        .chain(ties)
+        .flat_map(|text| terms::held_by(text))
+        .collect()
 }
 
 /// Those of `others` that have mostly the same words as `memory`, and may say the opposite.

@@ -106,7 +106,8 @@ impl Query {
     /// A limit of zero means the default.
     pub fn new(text: &str, mode: Mode, limit: usize) -> Result<Query, BadQuery> {
         let text = text.trim();
-        let words: Vec<&str> = terms::words(text).take(MAX_WORDS).collect();
+        let spaced = terms::spaced(text);
+        let words: Vec<&str> = terms::words(&spaced).take(MAX_WORDS).collect();
         match () {
             () if text.is_empty() => return Err(BadQuery::Empty),
             () if text.len() > MAX_QUERY_BYTES => return Err(BadQuery::TooLong(text.len())),
@@ -117,10 +118,12 @@ impl Query {
         let quoted = quoted(text);
         let shape = match quoted {
             Some(_) => QueryShape::Quoted,
-            None if text.contains(char::is_whitespace) => QueryShape::Prose,
+            None if spaced.contains(char::is_whitespace) => QueryShape::Prose,
             None => QueryShape::Identifier,
         };
-        let tokens = text.split_whitespace().take(MAX_WORDS);
+        // A name may itself mix scripts, as `get用户` does.
+        let mixed = text.split_whitespace().filter(|token| terms::spaced(token) != *token);
+        let tokens = spaced.split_whitespace().chain(mixed).take(MAX_WORDS);
         Ok(Query {
             text: text.into(),
             mode,

@@ -19,7 +19,7 @@ use crate::store::sealed;
 use crate::syntax::EXTRACTOR_VERSION;
 
 /// Raise this when the manifest, the terms, the passages or the layout of the folder change.
-const FORMAT_VERSION: u32 = 3;
+const FORMAT_VERSION: u32 = 4;
 const NEW_FOLDER_AGE: std::time::Duration = std::time::Duration::from_secs(60);
 
 #[derive(Clone, PartialEq)]
