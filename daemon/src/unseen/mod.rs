@@ -81,6 +81,9 @@ impl Sought {
     /// What the users of a symbol write: its name, and for a constructor that of the class.
     pub fn of_symbol(definition: &Definition) -> Vec<Sought> {
         let kind = definition.symbol().kind;
+        if kind == SymbolKind::Template {
+            return vec![Sought::of_file(&definition.file.path, definition.file.language)];
+        }
         let class = definition.parent().filter(|_| kind == SymbolKind::Constructor);
         let sought = |it: &Definition| {
             let is_outermost = it.parent().is_none_or(|parent| parent.symbol().kind == SymbolKind::Module);

@@ -7,6 +7,7 @@ pub mod layouts;
 // The registry. The build takes the `FRAMEWORKS` of each file that is named below.
 mod fastapi;
 mod http_clients;
+mod template_includes;
 
 pub use common::{
     Route, RouteAddress, Wire, WiresTo, all_routes, file_facts, routes_in, routes_named, wires_from, wires_to,

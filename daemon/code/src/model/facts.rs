@@ -1,5 +1,5 @@
 //! What one file's text says. Facts hold no path, so that equal content is parsed and stored once. Only those of a
-//! component depend on one, as it is named after its file.
+//! component or a template depend on one, as it is named after its file.
 
 use std::borrow::Cow;
 
@@ -12,6 +12,9 @@ use super::{Lines, Name, Span, Surroundings};
 
 /// A symbol's place in [`FileFacts::symbols`].
 pub type SymbolIndex = u32;
+
+/// The folders below which frameworks look for templates.
+pub const TEMPLATE_FOLDERS: &[&str] = &["templates", "views", "jinja2", "Views", "Pages"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileFacts {
@@ -80,6 +83,7 @@ pub struct Symbol {
     /// Marked as a test in the text itself (`#[test]`, `@Test`), or inside something that is (`#[cfg(test)]`).
     pub is_test: bool,
     /// A field that a method's body brings into being, as `self.total = 0` does. Its text remains the method's.
+    /// So does that of a block remain its template's.
     pub is_hoisted: bool,
     /// Adds to a namesake, if it has one, instead of being a thing of its own: a prototype, an inherent `impl` block,
     /// a partial class, a setter.
@@ -115,10 +119,12 @@ pub enum SymbolKind {
     Block,
     /// A method and a path that an application serves.
     Route,
+    /// A file of markup that code renders by its path. It is named after that, below its folder of templates.
+    Template,
 }
 
 impl SymbolKind {
-    pub const ALL: [SymbolKind; 21] = {
+    pub const ALL: [SymbolKind; 22] = {
         use SymbolKind::*;
         [
             Module,
@@ -142,6 +148,7 @@ impl SymbolKind {
             Component,
             Block,
             Route,
+            Template,
         ]
     };
 
@@ -172,6 +179,7 @@ impl SymbolKind {
             SymbolKind::Component => "component",
             SymbolKind::Block => "block",
             SymbolKind::Route => "route",
+            SymbolKind::Template => "template",
         }
     }
 
@@ -259,12 +267,14 @@ impl FileFacts {
         self.chain(last_begun).find(|&index| self.symbol(index).span.contains(offset))
     }
 
-    /// The name with its parents and owners, joined by dots. That of a route says all by itself.
+    /// The name with its parents and owners, joined by dots. That of a route says all by itself, and a template is no
+    /// part of the names inside it.
     pub fn qualified_name(&self, index: SymbolIndex) -> String {
         if self.symbol(index).kind == SymbolKind::Route {
             return self.symbol(index).name.to_string();
         }
-        let symbols = self.chain(index).map(|index| self.symbol(index));
+        let is_part = |&it: &SymbolIndex| it == index || self.symbol(it).kind != SymbolKind::Template;
+        let symbols = self.chain(index).filter(is_part).map(|index| self.symbol(index));
         let mut parts: Vec<&str> =
             symbols.flat_map(|symbol| [Some(symbol.name.as_str()), symbol.owner.as_deref()]).flatten().collect();
         parts.reverse();

@@ -17,7 +17,7 @@ pub mod wiring;
 pub use cells::{cell_pieces, cell_text};
 pub use content::{ContentId, stable_hash};
 pub use evidence::{EdgeKind, Evidence};
-pub use facts::{Chunk, FileFacts, Parse, Symbol, SymbolIndex, SymbolKind};
+pub use facts::{Chunk, FileFacts, Parse, Symbol, SymbolIndex, SymbolKind, TEMPLATE_FOLDERS};
 pub use handle::Handle;
 pub use path::{PathError, RelPath, escape_path, some_of, unescape_path};
 pub use role::Role;

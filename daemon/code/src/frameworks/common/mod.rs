@@ -16,6 +16,7 @@ mod links;
 mod matching;
 mod mounts;
 mod routes;
+mod templates;
 #[cfg(test)]
 pub mod testing;
 
@@ -28,3 +29,4 @@ pub use links::*;
 pub use matching::*;
 pub use mounts::*;
 pub use routes::*;
+pub use templates::*;

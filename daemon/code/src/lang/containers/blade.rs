@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::brackets::{closing, find, first_string, outermost, run_end, word_at};
 use super::component::pascal_case;
-use super::views::{import_views, view_at};
+use super::views::{import_views, template, view_at};
 use super::{files, host, loaded};
 use crate::lang::{FileKinds, Language, php};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text, Words};
@@ -41,7 +41,7 @@ pub(super) const BLADE: Language = Language {
             can_be_minified: false,
             ..files(&[], |_| "blade")
         },
-        &Container { may_hide_scripts: true, called: Some(called), ..Container::new(read) },
+        &Container { read, reads_path: true, may_hide_scripts: true, called: Some(called) },
         PHP,
     )
 };
@@ -57,9 +57,9 @@ struct Translator<'a> {
     views: Vec<Range<usize>>,
 }
 
-fn read(text: &Text, _: &RelPath, addition: &dyn Addition) -> FileFacts {
+fn read(text: &Text, path: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
-    let (program, open_sections, views) = (Program::new(source), Vec::new(), Vec::new());
+    let (program, open_sections, views) = (template(source, path), Vec::new(), Vec::new());
     let mut translator = Translator { source, program, is_in_component: false, open_loops: 0, open_sections, views };
     translator.program.glue("<?php\n");
     let mut at = 0;

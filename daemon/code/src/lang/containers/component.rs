@@ -148,7 +148,7 @@ impl<'a> Component<'a> {
         self.open.drain(depth..).rev().for_each(|(_, ending)| self.template.glue(&ending));
     }
 
-    /// The facts of a page, which has no symbol for itself.
+    /// The facts of a page, which is no component.
     pub fn page_facts(mut self, text: &Text, addition: &dyn Addition) -> FileFacts {
         self.close_from(0);
         self.scripts.glue(&format!("({TEMPLATE_MARK}) => {{\n"));

@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::brackets::find;
-use super::views::{import_views, view_at};
+use super::views::{import_views, template, view_at};
 use super::{files, host, rendered};
 use crate::lang::{Language, ruby};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
 use crate::resolve::paths::below;
 use crate::resolve::{Files, Module, Modules, Semantics, SourceFile};
 use crate::syntax::lower::Addition;
-use crate::syntax::regions::{Container, MarkupSymbol, Program};
+use crate::syntax::regions::{Container, MarkupSymbol};
 
 const RUBY: &Language = host(ruby::LANGUAGES, "ruby");
 
@@ -24,12 +24,12 @@ pub(super) const ERB: Language = Language {
     ..rendered(
         "erb",
         files(&["erb", "rhtml"], |_| "erb"),
-        &Container { may_hide_scripts: true, called: Some(called), ..Container::new(read) },
+        &Container { read, reads_path: true, may_hide_scripts: true, called: Some(called) },
         RUBY,
     )
 };
 
-fn read(text: &Text, _: &RelPath, addition: &dyn Addition) -> FileFacts {
+fn read(text: &Text, path: &RelPath, addition: &dyn Addition) -> FileFacts {
     static CONTENT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"^\s*content_for[ (]*[:"'](\w+)["') ]*do\s*$"#).expect("a valid pattern"));
     static PARTIAL: LazyLock<Regex> = LazyLock::new(|| {
@@ -39,7 +39,7 @@ fn read(text: &Text, _: &RelPath, addition: &dyn Addition) -> FileFacts {
     });
     let (source, mut partials) = (text.as_str(), Vec::new());
     // For each open block of Ruby, the symbol that it is.
-    let (mut program, mut open, mut at) = (Program::new(source), Vec::new(), 0);
+    let (mut program, mut open, mut at) = (template(source, path), Vec::new(), 0);
     while let Some(start) = find(source, at, "<%") {
         at = start + 2;
         if source[at..].starts_with('%') {

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use self::expressions::Recorder;
 use super::brackets::{after_blanks, find, trimmed, word_at};
+use super::views::template;
 use super::{files, host, html, rendered};
 use crate::lang::{FileKinds, Language, php, python};
 use crate::model::uses::UNKNOWN;
@@ -31,7 +32,7 @@ pub(super) const JINJA: Language = Language {
             claims: Some(claim),
             ..files(&["jinja", "jinja2", "j2", "djhtml"], |_| "jinja")
         },
-        &container(|text, _, addition| read(text, Dialect::Jinja, addition)),
+        &container(|text, path, addition| read(text, path, Dialect::Jinja, addition)),
         PYTHON,
     )
 };
@@ -41,7 +42,7 @@ pub(super) const TWIG: Language = Language {
     ..rendered(
         "twig",
         files(&["twig"], |_| "twig"),
-        &container(|text, _, addition| read(text, Dialect::Twig, addition)),
+        &container(|text, path, addition| read(text, path, Dialect::Twig, addition)),
         PHP,
     )
 };
@@ -61,7 +62,7 @@ enum Code<'a> {
 }
 
 const fn container(read: Translate) -> Container {
-    Container { may_hide_scripts: true, called: Some(called), ..Container::new(read) }
+    Container { read, reads_path: true, may_hide_scripts: true, called: Some(called) }
 }
 
 /// Its path below the folder of templates.
@@ -78,9 +79,9 @@ fn claim(path: &RelPath, text: &Text) -> Option<bool> {
     (is_page && (has("{%", "%}") || has("{{", "}}") && is_among_templates())).then_some(true)
 }
 
-fn read(text: &Text, dialect: Dialect, addition: &dyn Addition) -> FileFacts {
+fn read(text: &Text, path: &RelPath, dialect: Dialect, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
-    let (mut program, mut codes, mut open, mut at) = (Program::new(source), Vec::new(), Vec::new(), 0);
+    let (mut program, mut codes, mut open, mut at) = (template(source, path), Vec::new(), Vec::new(), 0);
     while let Some(tag) = next_tag(source, at, &mut program) {
         at = tag.end;
         let code = source[tag.start + 2..tag.end - 2].trim_start_matches(['-', '+', '~']);

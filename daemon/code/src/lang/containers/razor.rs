@@ -5,6 +5,7 @@ mod translate;
 
 pub(in crate::lang) use self::names::usings;
 use self::translate::{Parts, Translator};
+use super::views::template;
 use super::{files, host, loaded};
 use crate::lang::{Language, csharp};
 use crate::model::{FileFacts, RelPath, SymbolKind, Text};
@@ -28,7 +29,7 @@ fn read(text: &Text, path: &RelPath, addition: &dyn Addition) -> FileFacts {
     let source = text.as_str();
     let is_component = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("razor"));
     let Parts { usings, members, body, namespace, bases, generics } = Translator::run(source, is_component);
-    let mut program = Program::new(source);
+    let mut program = if is_component { Program::new(source) } else { template(source, path) };
     program.append(usings);
 
     // The project file decides on the namespace, and is not known here. This guess is right where the project is

@@ -1,13 +1,35 @@
-//! Templates that name each other by their paths below a folder `views`, as those of Rails and Laravel do.
+//! The symbol that a template is, and how those of Rails and Laravel name each other: by their paths below `views`.
 
 use std::ops::Range;
 
 use crate::model::uses::{Expr, Usage};
-use crate::model::{FileFacts, Parse};
+use crate::model::{FileFacts, Parse, RelPath, SymbolKind, TEMPLATE_FOLDERS};
 use crate::resolve::layout::files_named;
 use crate::resolve::paths::{last_part, shared_folders};
 use crate::resolve::{Files, SourceFile};
-use crate::syntax::regions::add_names;
+use crate::syntax::regions::{MarkupSymbol, Program, add_names};
+
+/// A program that begins with the symbol for all of a template.
+pub(super) fn template<'a>(source: &'a str, path: &RelPath) -> Program<'a> {
+    let mut program = Program::new(source);
+    if !path.is_root() && !source.trim().is_empty() {
+        let name = below_templates(path).unwrap_or(path.file_name());
+        program.declare(MarkupSymbol::of_file(SymbolKind::Template, name, source));
+    }
+    program
+}
+
+/// `books/show.html` for `shop/templates/books/show.html`.
+fn below_templates(path: &RelPath) -> Option<&str> {
+    let mut rest = path.as_str();
+    loop {
+        let (folder, inner) = rest.split_once('/')?;
+        if TEMPLATE_FOLDERS.contains(&folder) {
+            return Some(inner);
+        }
+        rest = inner;
+    }
+}
 
 /// Makes an import of each name of a view.
 pub(super) fn import_views(mut facts: FileFacts, source: &str, views: &[Range<usize>]) -> FileFacts {

@@ -94,7 +94,7 @@ fn made(declared: MarkupSymbol, syntax: &Syntax, text: &Text) -> Symbol {
         is_declaration: false,
         is_public: true,
         is_test: false,
-        is_hoisted: false,
+        is_hoisted: kind == SymbolKind::Block,
         is_part: false,
     };
     let header = if kind.is_callable() { text.slice(signature) } else { "" };

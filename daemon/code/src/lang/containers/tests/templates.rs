@@ -27,7 +27,7 @@ pub const ERB: &str = r#"<% content_for :side do %>
 fn erb_is_ruby() {
     let fixture = Fixture::new(&[("cart.rb", "class Cart\n  def total; end\nend\n"), ("show.html.erb", ERB)]);
     fixture.check("total", "total");
-    check_outline("show.html.erb", ERB, &["block side 1-5"]);
+    check_outline("show.html.erb", ERB, &["template show.html.erb 1-8", "block side 1-5"]);
     check_surroundings("a.erb", "here <%= here 'here' %><%# here %> here", "Markup Code String Comment Markup");
 }
 
@@ -80,7 +80,7 @@ fn blade_is_php() {
     fixture.check("open", "open");
     fixture.check("total", "total");
     check_imports(&fixture, "views/show.blade.php", &["views/layouts/page.blade.php", "Cart.php"]);
-    check_outline("show.blade.php", BLADE, &["block title 3-3", "block body 4-15"]);
+    check_outline("show.blade.php", BLADE, &["template show.blade.php 1-16", "block title 3-3", "block body 4-15"]);
 }
 
 const CARTS: (&str, &str) = (
@@ -164,7 +164,7 @@ fn a_razor_view_knows_its_model() {
     fixture.check("Cart.Total", "total");
     fixture.check("Cart.Owner", "owner");
     fixture.check("Bill.Total", "none");
-    check_outline("Show.cshtml", view, &["block Side 4-6"]);
+    check_outline("Views/Cart/Show.cshtml", view, &["template Cart/Show.cshtml 1-6", "block Side 4-6"]);
 }
 
 pub const JINJA: &str = r#"{% extends "shop/base.html" %}{% load prices %}
@@ -199,7 +199,7 @@ fn jinja_leads_to_python_and_knows_its_macros() {
     fixture.check("templates/shop/base.html:total", "none");
     let imports = ["templates/shop/base.html", "templatetags/prices.py", "templates/forms.html"];
     check_imports(&fixture, "templates/cart.html", &imports);
-    check_outline("cart.html", JINJA, &["block total 3-10", "macro row 11-13"]);
+    check_outline("cart.html", JINJA, &["template cart.html 1-13", "block total 3-10", "macro row 11-13"]);
 }
 
 pub const TWIG: &str = r#"{% block title cart.ownerName %} {# <owner?> #}
@@ -216,7 +216,8 @@ fn twig_leads_to_getters_and_extensions() {
     for (symbol, tag) in [("getOwnerName", "owner"), ("money", "money"), ("row", "row"), ("total", "none")] {
         fixture.check(symbol, tag);
     }
-    check_outline("cart.html.twig", TWIG, &["block title 1-1", "block body 2-4", "macro row 5-5"]);
+    let outline = ["template cart.html.twig 1-5", "block title 1-1", "block body 2-4", "macro row 5-5"];
+    check_outline("cart.html.twig", TWIG, &outline);
 }
 
 #[test]
@@ -253,5 +254,5 @@ fn a_tag_of_blade_uses_the_class_and_the_view_of_its_component() {
         let importers = Resolver::new(&fixture).possible_importers(&fixture.file(view).unwrap());
         assert!(importers.iter().any(|it| it.path.as_str() == "views/page.blade.php"), "{view}");
     }
-    check_outline("page.blade.php", page, &[]);
+    check_outline("page.blade.php", page, &["template page.blade.php 1-4"]);
 }

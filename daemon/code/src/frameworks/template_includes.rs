@@ -1,0 +1,104 @@
+//! What the templates of Jinja, Django, Twig and Blade include, extend or show as components.
+
+use super::common::*;
+use crate::model::uses::Expr;
+use crate::model::wiring::{WiredLink, Wiring};
+use crate::model::{FileFacts, Name, SymbolIndex};
+use crate::resolve::paths::{last_part, parent};
+use crate::resolve::{Resolver, Unit, Value};
+
+const INCLUDE: Rule = Rule { name: "template include", follow };
+
+pub const FRAMEWORKS: &[Framework] = &[
+    Framework {
+        name: "templates",
+        languages: &["jinja", "twig"],
+        marks: &["{%"],
+        read_text: |_, facts, wiring| read(facts, wiring, template_key),
+        rules: &[INCLUDE],
+        keys,
+        ..Framework::NONE
+    },
+    Framework {
+        name: "blade",
+        languages: &["blade"],
+        marks: &["@", "<x-"],
+        read_text: |_, facts, wiring| read(facts, wiring, |name| template_key(&name.replace('.', "/"))),
+        ..Framework::NONE
+    },
+];
+
+/// The languages know these as imports.
+fn read(facts: &FileFacts, wiring: &mut Wiring, key: fn(&str) -> Name) {
+    let uses = &facts.uses;
+    for import in uses.references().filter(|it| matches!(uses.expr(it.expr), Expr::Module { .. })) {
+        let link = WiredLink::new(INCLUDE.name, uses.span_of(import), &key(uses.names.get(import.name)));
+        wiring.links.push(WiredLink { expr: import.expr, ..link });
+    }
+}
+
+/// The keys of every template, whichever framework names it. An `index` may go by the name of its folder.
+fn keys(unit: &Unit, symbol: SymbolIndex) -> Vec<Name> {
+    if template_of(&unit.facts) != Some(symbol) {
+        return Vec::new();
+    }
+    let path = unit.file.path.as_str();
+    let folder = parent(path).filter(|_| last_part(path).starts_with("index."));
+    folder.into_iter().chain([path]).map(template_key).collect()
+}
+
+fn follow(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
+    let Value::Module(file) = resolver.resolve(unit, link.expr).value() else { return Vec::new() };
+    Found::sure(resolver, template_of(&resolver.unit(file.unit).facts).map(|symbol| (file.unit, symbol)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lang::tests::Fixture;
+    use crate::resolve::Files;
+
+    #[test]
+    fn a_template_uses_what_it_includes_and_extends() {
+        let page = "{% extends 'shop/base.html' %} <base>\n{% block a %}{% include 'shop/row.html' %} <row>\n\
+                    {% endblock %}{% include 'row.html' %}{# {% include 'shop/row.html' %} #}";
+        let blade = "@extends('layouts.page') <page>\n<x-menu/> <menu>\n@include('page')";
+        let fixture = Fixture::new(&[
+            ("templates/cart.html", page),
+            ("templates/shop/base.html", "{% block a %}{% endblock %}"),
+            ("templates/shop/row.html", "<tr>"),
+            ("views/show.blade.php", blade),
+            ("views/layouts/page.blade.php", "<p>"),
+            ("views/components/menu/index.blade.php", "<ul>"),
+        ]);
+        fixture.check_wires("shop/base.html", "base");
+        fixture.check_wires("shop/row.html", "row");
+        fixture.check_wires("layouts/page.blade.php", "page");
+        fixture.check_wires("components/menu/index.blade.php", "menu");
+        let facts = fixture.facts(&fixture.file("templates/cart.html").unwrap().path).unwrap();
+        assert_eq!(facts.symbol_at(page.find("shop/row").unwrap() as u32), template_of(&facts));
+    }
+
+    #[test]
+    fn a_path_means_the_template_in_the_nearest_folder_of_templates() {
+        let fixture = Fixture::new(&[
+            ("a/main.py", ""),
+            ("a/templates/books/show.html", "<p>"),
+            ("a/templates/books/show.txt.j2", "text"),
+            ("b/templates/books/show.html", "<p>"),
+            ("b/pages/list.html", "<p th:text='${a}'>"),
+            ("b/pages/plain.html", "<p>"),
+        ]);
+        let mut resolver = Resolver::new(&fixture);
+        let from = resolver.load(&fixture.file("a/main.py").unwrap());
+        let mut check = |path: &str, expected: &[&str]| {
+            let line = |it: &Found| format!("{}{}", it.path, if it.evidence.is_lead() { "?" } else { "" });
+            assert_eq!(Vec::from_iter(templates_at(&mut resolver, &from, path).iter().map(line)), expected, "{path}");
+        };
+        let (html, other) = ("a/templates/books/show.html", "b/templates/books/show.html?");
+        check("books/show.html", &[html, other]);
+        check("books/show", &[html, "a/templates/books/show.txt.j2", other]);
+        check("list", &["b/pages/list.html?"]);
+        ["show.html", "books/sho", "plain.html", "main", ""].into_iter().for_each(|path| check(path, &[]));
+    }
+}
