@@ -73,10 +73,11 @@ pub(super) fn with_wires_from(
 pub(super) fn wired_at(snapshot: &Snapshot, file: &File, offset: u32) -> Vec<Edge> {
     let Ok(facts) = snapshot.facts(file) else { return Vec::new() };
     let handlers = facts.wiring.routes.iter().flat_map(|route| &route.handlers);
-    let Some(link) = facts.wiring.links.iter().chain(handlers).find(|link| link.at.contains(offset)) else {
+    let linked = facts.wiring.links.iter().chain(handlers).map(|link| link.at).find(|at| at.contains(offset));
+    let Some(at) = linked.or_else(|| Some(facts.uses.span_of(facts.uses.reference_at(offset)?))) else {
         return Vec::new();
     };
-    let mut edges = with_wires_from(snapshot, file, link.at, None, Vec::new());
+    let mut edges = with_wires_from(snapshot, file, at, None, Vec::new());
     edges.retain(|edge| edge.span.contains(offset));
     edges.dedup_by(|a, b| a.target == b.target);
     edges

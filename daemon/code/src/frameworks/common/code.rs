@@ -1,7 +1,7 @@
 //! One file's tree beside its facts: what a node names, holds and spells, as far as that file tells.
 
 use super::{CallSite, parts_of_name, sides_of_assignment, unwrapped};
-use crate::model::uses::{Binding, BindingKind, Expr, ExprId, UNKNOWN};
+use crate::model::uses::{Binding, BindingKind, Expr, ExprId, STATIC_MEMBER, UNKNOWN};
 use crate::model::wiring::{Holder, Piece, Spelling};
 use crate::model::{FileFacts, Name, SymbolIndex};
 use crate::syntax::lower::Node;
@@ -60,7 +60,15 @@ impl<'t> Code<'t> {
     fn binding_of(self, expr: ExprId) -> Option<&'t Binding> {
         let uses = &self.facts.uses;
         let Expr::Name { name, scope, at, .. } = uses.expr(expr) else { return None };
-        let all = uses.scopes_from(scope).map(|scope| uses.bindings_in(name, scope)).find(|all| !all.is_empty())?;
+        // The second `app` of `let app = app.layer(..)` is an earlier one.
+        let is_under_way =
+            |it: &Binding| it.kind == BindingKind::Variable && (at + 1..STATIC_MEMBER).contains(&it.from);
+        let declared = |all: &'t [Binding]| match all[..all.partition_point(|it| it.at < at)].split_last() {
+            Some((last, earlier)) if is_under_way(last) => earlier,
+            _ => all,
+        };
+        let mut scopes = uses.scopes_from(scope).map(|scope| declared(uses.bindings_in(name, scope)));
+        let all = scopes.find(|all| !all.is_empty())?;
         let is_sure = |it: &&Binding| !matches!(it.kind, BindingKind::Assigned { block_end, .. } if block_end < at);
         match all {
             [only] => Some(only),

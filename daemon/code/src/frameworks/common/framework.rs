@@ -2,10 +2,10 @@
 
 use memchr::memmem;
 
-use super::{Anchor, Code, HANDLER_RULES, Rule};
+use super::{Anchor, Code, HANDLER_RULES, Rule, Wire};
 use crate::lang::Language;
 use crate::model::wiring::{DeclaredRoute, Wiring};
-use crate::model::{FileFacts, Name, RelPath, SymbolIndex, Text, Words};
+use crate::model::{FileFacts, Name, RelPath, Span, SymbolIndex, Text, Words};
 use crate::resolve::{Resolver, Unit};
 use crate::syntax::lower::{Addition, Node, Walker};
 
@@ -28,6 +28,11 @@ pub struct Framework {
     pub rules: &'static [Rule],
     /// The keys of the links that may lead to a symbol, besides its name. Asked of every symbol whose uses are sought.
     pub keys: fn(&Unit, SymbolIndex) -> Vec<Name>,
+    /// The edges to a symbol that no link records, since only other files tell which names matter: any call of a member
+    /// may be that of an RPC method. Asked of every symbol, so it has to give up early.
+    pub unrecorded_to: fn(&mut Resolver, &Unit, SymbolIndex) -> Vec<Wire>,
+    /// Those of them that start in a range.
+    pub unrecorded_from: fn(&mut Resolver, &Unit, Span) -> Vec<Wire>,
     pub routing: Routing,
 }
 
@@ -37,7 +42,7 @@ pub struct Routing {
     /// Whether a file may be a route by its path alone.
     pub by_place: fn(&RelPath) -> bool,
     /// The routes of a file that hold, given those that it declares. With the other files in view, this may drop, add to
-    /// or expand them. It must not ask for the routes of any file.
+    /// or expand them, or name another framework as theirs. It must not ask for the routes of any file.
     pub settle: fn(&mut Resolver, &Unit, Vec<DeclaredRoute>) -> Vec<DeclaredRoute>,
     /// What a [named holder](crate::model::wiring::Holder::Named) is.
     pub locate: fn(&mut Resolver, &Unit, &str) -> Vec<Anchor>,
@@ -59,6 +64,8 @@ impl Framework {
         read_text: |_, _, _| {},
         rules: &[],
         keys: |_, _| Vec::new(),
+        unrecorded_to: |_, _, _| Vec::new(),
+        unrecorded_from: |_, _, _| Vec::new(),
         routing: Routing::NONE,
     };
 

@@ -83,6 +83,7 @@ pub fn wires_to(files: &dyn Files, file: &SourceFile, symbol: SymbolIndex, users
     for link in home.facts.wiring.links_in(span).iter().filter(|link| link.is_reversed) {
         wires.extend(followed(&mut resolver, &home, link));
     }
+    wires.extend(Framework::all().flat_map(|framework| (framework.unrecorded_to)(&mut resolver, &home, symbol)));
     all.wires.extend(wires.into_iter().filter(|wire| is_ours(&wire.to)));
     all.wires.sort_by(|a, b| (&a.path, a.at, a.from, a.to.evidence).cmp(&(&b.path, b.at, b.from, b.to.evidence)));
     all.wires.dedup_by(|a, b| (&a.path, a.at, a.from) == (&b.path, b.at, b.from));
@@ -96,6 +97,7 @@ pub fn wires_from(files: &dyn Files, file: &SourceFile, span: Span, symbol: Opti
     for link in home.facts.wiring.links_in(span).iter().filter(|link| !link.is_reversed) {
         wires.extend(followed(&mut resolver, &home, link));
     }
+    wires.extend(Framework::all().flat_map(|framework| (framework.unrecorded_from)(&mut resolver, &home, span)));
     let is_route = symbol.is_some_and(|symbol| symbol as usize >= home.facts.symbols.len());
     for route in routes_in(files, file, &home.facts).iter().filter(|route| !is_route || symbol == Some(route.symbol)) {
         // A function does not use itself by its decorator.

@@ -8,7 +8,7 @@ use super::addresses::joined;
 use super::{Framework, RouteAddress, spelled};
 use crate::model::uses::UNKNOWN;
 use crate::model::wiring::{HAS_MOUNTS, Holder};
-use crate::model::{Name, RelPath, Role};
+use crate::model::{Name, RelPath};
 use crate::resolve::{Files, Resolver, SymbolId, Unit, Value};
 
 /// How many addresses one router may have, and how many routers may lie above it.
@@ -90,7 +90,8 @@ impl Mounts {
         for mount in &unit.facts.wiring.mounts {
             let parent = Anchor::of(resolver, unit, &mount.framework, &mount.parent).into_iter().next();
             let (path, name) = (spelled(resolver, unit, &mount.prefix), mount.name_prefix.clone());
-            let prefix = RouteAddress { path, name, is_for_tests: unit.file.role == Role::Test };
+            let around = if let Holder::At(offset) = mount.parent { unit.facts.symbol_at(offset) } else { None };
+            let prefix = RouteAddress { path, name, is_for_tests: unit.is_test(around) };
             for child in Anchor::of(resolver, unit, &mount.framework, &mount.child) {
                 self.mounts.entry(child).or_default().push(Mounted {
                     parent: parent.clone(),
@@ -124,7 +125,9 @@ impl Mounts {
         below.push(at);
         let is_new = |it: &&Mounted| it.parent.as_ref().is_none_or(|parent| !below.contains(&parent));
         let mounts = self.mounts.get(at).filter(|_| below.len() <= MAX_NESTING).into_iter().flatten();
-        let mounts = Vec::from_iter(mounts.filter(is_new));
+        let mut mounts = Vec::from_iter(mounts.filter(is_new));
+        // However many tests mount it, they must not use up the addresses.
+        mounts.sort_by_key(|mount| mount.prefix.is_for_tests);
         // A router that only tests mount has its own address too.
         if mounts.iter().all(|mount| mount.prefix.is_for_tests && !inner.is_for_tests) {
             all.push(joined(&own, inner));

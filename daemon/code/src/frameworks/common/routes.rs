@@ -98,7 +98,10 @@ fn settled(resolver: &mut Resolver, unit: &Unit) -> Vec<Route> {
     for framework in Framework::all() {
         let own = Vec::from_iter(unit.facts.wiring.routes.iter().filter(|it| it.framework == framework.name).cloned());
         if !own.is_empty() || (framework.routing.by_place)(&unit.file.path) {
-            let sign = |route| DeclaredRoute { framework: framework.name.into(), ..route };
+            let sign = |route: DeclaredRoute| match route.framework.is_empty() {
+                true => DeclaredRoute { framework: framework.name.into(), ..route },
+                false => route,
+            };
             declared.extend((framework.routing.settle)(resolver, unit, own).into_iter().map(sign));
         }
     }
