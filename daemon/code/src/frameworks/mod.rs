@@ -5,8 +5,13 @@ mod handlers;
 pub mod layouts;
 
 // The registry. The build takes the `FRAMEWORKS` of each file that is named below.
+mod axum;
 mod fastapi;
+mod go_commands;
+mod go_routers;
+mod grpc;
 mod http_clients;
+mod protobuf;
 mod template_includes;
 
 pub use common::{

@@ -1,0 +1,89 @@
+//! gRPC and Connect: from the method of a protobuf service to its clients and its servers, in any language.
+//!
+//! A client's call uses the method. The method uses the function that serves it, and that function depends on the
+//! method. Generators name things alike in all languages, so the generated code need not be in the checkout; where it
+//! is, it is neither a client nor a server. A file does not tell which of its names are those of methods, so these edges
+//! are found when they are asked for.
+
+mod catalog;
+mod clients;
+mod generated;
+mod registrations;
+mod servers;
+#[cfg(test)]
+mod tests;
+
+use self::catalog::Catalog;
+use self::generated::is_generated;
+use self::servers::Server;
+use super::common::*;
+use crate::model::{EdgeKind, Span, SymbolIndex};
+use crate::resolve::{Resolver, Unit};
+
+const CLIENT: &str = "rpc client";
+const SERVER: &str = "rpc server";
+
+pub const FRAMEWORKS: &[Framework] =
+    &[Framework { name: "grpc", unrecorded_to, unrecorded_from, ..Framework::NONE }, registrations::FRAMEWORK];
+
+fn unrecorded_to(resolver: &mut Resolver, unit: &Unit, symbol: SymbolIndex) -> Vec<Wire> {
+    if !unit.facts.own_symbols().get(symbol as usize).is_some_and(|it| it.kind.is_callable()) {
+        return Vec::new();
+    }
+    let catalog = Catalog::of(resolver.files);
+    let Some(method) = catalog.methods_in(&unit.file.path).find(|&it| catalog.methods[it].symbol == symbol) else {
+        let served = servers::served_by(resolver, &catalog, unit, symbol);
+        return served.iter().filter_map(|server| runs(&catalog, server)).collect();
+    };
+    let mut wires = Vec::from_iter(servers::of(resolver, &catalog, method).iter().map(|it| depends(&catalog, it)));
+    for spelling in &catalog.methods[method].spellings {
+        for file in resolver.files.mentioning(spelling) {
+            if resolver.files.is_cancelled() {
+                return wires;
+            }
+            let user = resolver.load(&file);
+            wires.extend(
+                user.uses().references_to(spelling).flat_map(|it| clients::wires(resolver, &catalog, &user, it)),
+            );
+        }
+    }
+    wires
+}
+
+fn unrecorded_from(resolver: &mut Resolver, unit: &Unit, span: Span) -> Vec<Wire> {
+    let (catalog, mut wires) = (Catalog::of(resolver.files), Vec::new());
+    if catalog.methods.is_empty() || is_generated(unit) {
+        return wires;
+    }
+    for method in catalog.methods_in(&unit.file.path).filter(|&it| span.encloses(catalog.methods[it].at)) {
+        wires.extend(servers::of(resolver, &catalog, method).iter().filter_map(|server| runs(&catalog, server)));
+    }
+    wires.extend(unit.uses().references_in(span).flat_map(|it| clients::wires(resolver, &catalog, unit, it)));
+    let symbols = unit.facts.own_symbols();
+    let [first, end] = [span.start, span.end].map(|at| symbols.partition_point(|it| it.span.start < at) as SymbolIndex);
+    for symbol in first..end {
+        wires.extend(servers::served_by(resolver, &catalog, unit, symbol).iter().map(|it| depends(&catalog, it)));
+    }
+    wires
+}
+
+/// From a method to its server. What a test serves it with is no part of what the method does.
+fn runs(catalog: &Catalog, server: &Server) -> Option<Wire> {
+    let (method, to) = (&catalog.methods[server.method], server.function.clone());
+    let path = catalog.services[method.service].file.path.clone();
+    (!server.is_test).then_some(Wire {
+        path,
+        at: method.at,
+        from: Some(method.symbol),
+        kind: EdgeKind::Call,
+        rule: SERVER,
+        to,
+    })
+}
+
+/// From a server to its method.
+fn depends(catalog: &Catalog, server: &Server) -> Wire {
+    let Found { path, symbol, evidence } = server.function.clone();
+    let to = catalog.found(server.method, evidence);
+    Wire { path, at: server.at, from: Some(symbol), kind: EdgeKind::Reference, rule: SERVER, to }
+}
