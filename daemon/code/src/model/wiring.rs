@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::uses::{ExprId, UNKNOWN};
 use super::{EdgeKind, Name, Span, SymbolIndex};
 
-/// The names under which the index lists the files with routes, with mounts, and with entry points. No code spells them.
+/// The names under which the index lists the files with routes, mounts, entry points and providers. No code spells them.
 pub const HAS_ROUTES: &str = "@@routes";
 pub const HAS_MOUNTS: &str = "@@mounts";
 pub const HAS_ENTRIES: &str = "@@entries";
+pub const HAS_PROVIDERS: &str = "@@providers";
 const MAX_KEY_BYTES: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +23,9 @@ pub struct Wiring {
     /// In order of their start.
     pub links: Vec<WiredLink>,
     pub entries: Vec<EntryPoint>,
+    pub providers: Vec<Provider>,
+    /// In order of their place.
+    pub injected: Vec<Injected>,
 }
 
 /// A string as code puts it together.
@@ -60,6 +64,8 @@ pub struct DeclaredRoute {
     pub method: Name,
     /// In the framework's own notation.
     pub path: Spelling,
+    /// Whole paths at which it is served too, as `/Home` beside `/Home/Index`.
+    pub other_paths: Vec<Name>,
     pub on: Holder,
     /// What code calls it to build its address, without the prefixes of its holders. Empty if nothing.
     pub name: Name,
@@ -124,6 +130,44 @@ pub struct EntryPoint {
     pub rule: Name,
 }
 
+/// Registers a class with a container, which gives its objects to the code that asks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Provider {
+    /// What the edges to the class's methods name as their rule.
+    pub rule: Name,
+    /// The class, or an object of it. Unknown if a factory hides it.
+    pub class: ExprId,
+    pub serves: Serves,
+    /// The last name of the type in `serves`, by which the index finds this. Empty if that has none.
+    pub key: Name,
+    /// The qualifiers and tokens that ask for it.
+    pub names: Vec<Spelling>,
+    /// It is chosen among several for code that gives no name.
+    pub is_primary: bool,
+    /// The container also fills constructors that nothing marks as [`Injected`].
+    pub fills_unmarked: bool,
+}
+
+/// What code has to ask for to get a provider's class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Serves {
+    /// One of its names.
+    #[default]
+    Name,
+    Type(ExprId),
+    /// This type, or any that it derives from.
+    Ancestors(ExprId),
+}
+
+/// A field or a parameter that a container fills.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Injected {
+    /// The offset of its name.
+    pub at: u32,
+    /// The qualifier or token that it asks for. Empty if it asks by its type.
+    pub name: Spelling,
+}
+
 impl Spelling {
     pub fn of(text: &str) -> Spelling {
         let mut spelling = Spelling::default();
@@ -186,6 +230,11 @@ pub fn link_term(key: &str) -> String {
     format!("@@:{key}")
 }
 
+/// The name under which the index lists the files with a provider of this [key](Provider::key).
+pub fn provider_term(key: &str) -> String {
+    format!("{HAS_PROVIDERS}:{}", link_key(key))
+}
+
 impl Wiring {
     /// The names under which the index lists this file, besides those that it mentions.
     pub fn terms(&self) -> impl Iterator<Item = Cow<'static, str>> {
@@ -197,7 +246,8 @@ impl Wiring {
         keys.sort_unstable();
         keys.dedup();
         let sorts = sorts.into_iter().filter(|&(_, is_there)| is_there).map(|(term, _)| term.into());
-        sorts.chain(keys.into_iter().filter(|key| !key.is_empty()).map(|key| link_term(key).into()))
+        let providers = self.providers.iter().flat_map(|it| [HAS_PROVIDERS.into(), provider_term(&it.key).into()]);
+        sorts.chain(providers).chain(keys.into_iter().filter(|key| !key.is_empty()).map(|key| link_term(key).into()))
     }
 
     /// The links that start in a range.
@@ -218,6 +268,7 @@ impl Wiring {
             route.handlers.retain_mut(place);
             !route.name_span.is_empty()
         });
+        self.injected.iter_mut().for_each(|it| it.at = span(Span { start: it.at, end: it.at + 1 }).start);
         self.entries.retain_mut(|entry| symbol(entry.symbol).map(|moved| entry.symbol = moved).is_some());
     }
 }

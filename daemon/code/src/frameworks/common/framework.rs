@@ -96,6 +96,8 @@ impl Framework {
         all.mounts.extend(own.mounts);
         all.links.extend(own.links);
         all.entries.extend(own.entries);
+        all.providers.extend(own.providers);
+        all.injected.extend(own.injected);
     }
 }
 
@@ -129,5 +131,6 @@ pub fn file_facts(language: Option<&Language>, path: &RelPath, text: &Text) -> F
         framework.add(&mut facts, |facts, wiring| (framework.read_text)(text, facts, wiring));
     }
     facts.wiring.links.sort_by_key(|link| link.at.start);
+    facts.wiring.injected.sort_by_key(|place| place.at);
     facts
 }

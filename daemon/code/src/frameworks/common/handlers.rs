@@ -11,7 +11,9 @@ use crate::syntax::lower::Node;
 pub const OWN_SYMBOL: Rule = Rule { name: "own symbol", follow: own_symbol };
 /// Leads to what the link's `expr` means. With a word, to that member of it.
 pub const EXPRESSION: Rule = Rule { name: "expression", follow: expression };
-pub(super) const HANDLER_RULES: &[Rule] = &[OWN_SYMBOL, EXPRESSION];
+/// Leads to the symbol whose path and index are the link's words.
+const SETTLED_SYMBOL: Rule = Rule { name: "settled symbol", follow: settled_symbol };
+pub(super) const HANDLER_RULES: &[Rule] = &[OWN_SYMBOL, SETTLED_SYMBOL, EXPRESSION];
 
 /// For the function that a decorator stands on.
 pub fn own_handler(facts: &FileFacts, symbol: SymbolIndex, at: Span) -> WiredLink {
@@ -37,6 +39,18 @@ pub fn member_handler(code: Code, class: Node, member: &str, at: Span) -> WiredL
         words: vec![Spelling::of(member)],
         ..WiredLink::new(EXPRESSION.name, at, member)
     }
+}
+
+/// For a symbol of any file that was found while a route was settled. The route as declared needs a handler with the
+/// same key, or the symbol will not know of it.
+pub fn settled_handler(resolver: &Resolver, (home, symbol): SymbolId, at: Span, key: &str) -> WiredLink {
+    let words = vec![Spelling::of(resolver.unit(home).file.path.as_str()), Spelling::of(&symbol.to_string())];
+    WiredLink { words, ..WiredLink::new(SETTLED_SYMBOL.name, at, key) }
+}
+
+fn settled_symbol(resolver: &mut Resolver, _: &Unit, link: &WiredLink) -> Vec<Found> {
+    let home = resolver.files.file(link.word(0)).map(|file| resolver.load(&file).id);
+    Found::sure(resolver, home.zip(link.word(1).parse().ok()))
 }
 
 fn own_symbol(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {

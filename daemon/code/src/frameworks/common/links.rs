@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::injection::INJECTION;
 use super::routes::routes_of;
 use super::{Framework, REQUEST_KEY, Route, route_key, routes_in};
 use crate::model::wiring::{WiredLink, link_key, link_term};
@@ -72,7 +73,7 @@ pub fn wires_to(files: &dyn Files, file: &SourceFile, symbol: SymbolIndex, users
             }
         }
     }
-    let mut wires = Vec::new();
+    let mut wires = INJECTION.wires_to(&mut resolver, &home, symbol);
     for user in users.iter().chain([file]) {
         let unit = resolver.load(user);
         for route in routes_in(files, user, &unit.facts).iter() {
@@ -93,7 +94,8 @@ pub fn wires_to(files: &dyn Files, file: &SourceFile, symbol: SymbolIndex, users
 /// What the code in a range uses through a framework. If that is a symbol, also what it uses without a place of its own.
 pub fn wires_from(files: &dyn Files, file: &SourceFile, span: Span, symbol: Option<SymbolIndex>) -> Vec<Wire> {
     let mut resolver = Resolver::new(files);
-    let (home, mut wires) = (resolver.load(file), Vec::new());
+    let home = resolver.load(file);
+    let mut wires = INJECTION.wires_from(&mut resolver, &home, span);
     for link in home.facts.wiring.links_in(span).iter().filter(|link| !link.is_reversed) {
         wires.extend(followed(&mut resolver, &home, link));
     }

@@ -8,25 +8,33 @@
 
 mod addresses;
 mod calls;
+mod classes;
 mod code;
 mod constants;
 mod framework;
 mod handlers;
+mod injection;
 mod links;
 mod matching;
+mod messages;
 mod mounts;
+mod relays;
 mod routes;
 mod templates;
 #[cfg(test)]
 pub mod testing;
 
 pub use calls::*;
+pub use classes::*;
 pub use code::*;
 pub use constants::*;
 pub use framework::*;
 pub use handlers::*;
+pub use injection::*;
 pub use links::*;
 pub use matching::*;
+pub use messages::*;
 pub use mounts::*;
+pub use relays::Relay;
 pub use routes::*;
 pub use templates::*;

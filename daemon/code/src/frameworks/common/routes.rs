@@ -117,6 +117,9 @@ fn settled(resolver: &mut Resolver, unit: &Unit) -> Vec<Route> {
         let own = RouteAddress { path, name, is_for_tests: unit.is_test(unit.facts.symbol_at(declared.span.start)) };
         let mut addresses = Vec::from_iter(anchors.iter().flat_map(|anchor| mounts.addresses(anchor, &own)));
         addresses.extend(addresses.is_empty().then_some(own));
+        let others =
+            declared.other_paths.iter().map(|path| RouteAddress { path: path.to_string(), ..addresses[0].clone() });
+        addresses.extend(Vec::from_iter(others));
         addresses.iter_mut().for_each(|address| address.path = canonical(&address.path));
         addresses.sort_by_key(|address| address.is_for_tests);
         addresses.dedup();

@@ -108,6 +108,17 @@ impl Walker<'_> {
         self.uses.bindings.push(Binding { name, scope, at, kind, value, from, symbol });
     }
 
+    /// In the order in which they were made.
+    pub fn bindings(&self) -> &[Binding] {
+        &self.uses.bindings
+    }
+
+    /// Gives the symbol whose name begins at an offset one of its [other names](Uses::other_names).
+    pub fn also_name(&mut self, name: &str, at: u32) {
+        let name = self.intern(name);
+        self.uses.other_names.extend(self.symbols_by_offset.get(&at).map(|&symbol| (name, symbol)));
+    }
+
     /// Binds a name throughout the current scope.
     pub fn define<'t>(&mut self, name: impl Into<Option<Node<'t>>>, kind: BindingKind, value: ExprId) -> ExprId {
         if let Some(name) = name.into() {

@@ -1,0 +1,106 @@
+//! Classes as frameworks see them: with their ancestors, their heirs, and the attributes before their names.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::members_named;
+use crate::model::uses::Reference;
+use crate::model::wiring::{Holder, Spelling};
+use crate::model::{Span, SymbolKind};
+use crate::resolve::{Resolver, ScopeRef, SymbolId, Value};
+
+#[derive(Default)]
+struct Heirs(FxHashMap<SymbolId, Rc<[SymbolId]>>);
+
+/// An object of a class.
+pub fn object_of(resolver: &mut Resolver, (home, class): SymbolId) -> Value {
+    let home = resolver.unit(home);
+    home.binding_of(class).map_or(Value::Unknown, |binding| resolver.value(&home, binding.value).plain().clone())
+}
+
+/// The one class of ours that a value is, or is an object of.
+pub fn sole_class(value: &Value) -> Option<ScopeRef> {
+    value.classes().next().filter(|_| value.plain().parts().len() == 1)
+}
+
+/// A class and all that it derives from, nearest first. Those of libraries are among them.
+pub fn ancestry(resolver: &mut Resolver, class: SymbolId) -> Rc<[Value]> {
+    sole_class(&object_of(resolver, class)).map(|class| resolver.ancestors(class)).unwrap_or_default()
+}
+
+/// The same for those that are ours, with every part of a partial class.
+pub fn lineage(resolver: &mut Resolver, class: SymbolId) -> Vec<SymbolId> {
+    let mut all = Vec::new();
+    for ancestor in ancestry(resolver, class).iter().filter_map(sole_class) {
+        let parts = resolver.parts_of(ancestor);
+        let parts = if parts.is_empty() { &[ancestor][..] } else { &parts };
+        all.extend(parts.iter().filter_map(|&part| resolver.symbol_of(part)));
+    }
+    all
+}
+
+/// A type, and those that are known to derive from it.
+pub fn with_heirs(resolver: &mut Resolver, class: SymbolId) -> Rc<[SymbolId]> {
+    if let Some(known) = resolver.table::<Heirs>().0.get(&class) {
+        return known.clone();
+    }
+    let whole = sole_class(&object_of(resolver, class)).and_then(|it| resolver.symbol_of(it)).unwrap_or(class);
+    let heirs = resolver.subtypes(&[whole]).into_iter().filter(|(_, evidence)| !evidence.is_lead());
+    let heirs = heirs.map(|(heir, _)| heir).filter(|&heir| resolver.symbol(heir).kind.is_type());
+    let all: Rc<[SymbolId]> = std::iter::once(whole).chain(heirs).collect();
+    resolver.table::<Heirs>().0.entry(class).or_insert(all).clone()
+}
+
+fn before_name(resolver: &Resolver, symbol: SymbolId) -> Span {
+    let symbol = resolver.symbol(symbol);
+    Span { start: symbol.signature.start.min(symbol.name_span.start), end: symbol.name_span.start }
+}
+
+/// The names in the attributes of a class.
+pub fn attribute_names(resolver: &Resolver, class: SymbolId) -> Vec<Reference> {
+    resolver.unit(class.0).uses().references_in(before_name(resolver, class)).collect()
+}
+
+pub fn has_attribute(resolver: &Resolver, class: SymbolId, names: &[&str]) -> bool {
+    let home = resolver.unit(class.0);
+    attribute_names(resolver, class).iter().any(|it| names.contains(&home.uses().names.get(it.name)))
+}
+
+/// Whether there can be objects of exactly this type.
+pub fn is_concrete(resolver: &Resolver, class: SymbolId) -> bool {
+    let text = || resolver.files.text(&resolver.unit(class.0).file.path);
+    let is_abstract = |header: &str| header.split_whitespace().rev().take(4).any(|word| word == "abstract");
+    resolver.symbol(class).kind == SymbolKind::Class
+        && !text().is_some_and(|text| text.as_str().get(before_name(resolver, class).range()).is_some_and(is_abstract))
+}
+
+/// The prefixes of the first of these classes that is a [router](crate::model::wiring::Router), filled in.
+pub fn nearest_prefixes(resolver: &mut Resolver, classes: &[SymbolId], framework: &str) -> Vec<String> {
+    for &class in classes {
+        let (home, holder) = (resolver.unit(class.0), Holder::At(resolver.symbol(class).name_span.start));
+        let own = home.facts.wiring.routers.iter().filter(|it| it.framework == framework && it.holder == holder);
+        let own: Vec<&Spelling> = own.map(|router| &router.prefix).collect();
+        if !own.is_empty() {
+            return own.into_iter().map(|prefix| super::spelled(resolver, &home, prefix)).collect();
+        }
+    }
+    Vec::new()
+}
+
+/// What runs when `method` is called on an object of `class`: its override there, or else itself.
+pub fn implementation_in(resolver: &mut Resolver, class: SymbolId, method: SymbolId) -> SymbolId {
+    if method.0 == class.0 && resolver.symbol(method).parent == Some(class.1) {
+        return method;
+    }
+    let (object, name) = (object_of(resolver, class), resolver.symbol(method).name.clone());
+    let namesakes = members_named(resolver, &resolver.unit(class.0), &object, &name);
+    namesakes.into_iter().find(|&it| resolver.overridden_by(it).contains(&method)).unwrap_or(method)
+}
+
+/// The value of the first parameter of a function.
+pub fn first_parameter(resolver: &mut Resolver, (home, function): SymbolId) -> Option<Value> {
+    let home = resolver.unit(home);
+    let function = resolver.value(&home, home.binding_of(function)?.value);
+    resolver.parameters(&function).into_iter().next()
+}

@@ -1,0 +1,54 @@
+//! Messages that a framework hands to the methods which take their class as the first parameter.
+
+use super::{CallSite, Code, Found, first_parameter, lineage, sole_class};
+use crate::model::uses::{Expr, UNKNOWN};
+use crate::model::wiring::WiredLink;
+use crate::model::{Name, SymbolIndex};
+use crate::resolve::{Resolver, SymbolId, Unit};
+
+/// The key of every link that sends a message.
+const MESSAGE_KEY: &str = "@message";
+
+/// For a call that sends its first argument.
+pub fn message_link(code: Code, call: CallSite, rule: &str) -> Option<WiredLink> {
+    let expr = code.callee(call);
+    let is_sending = expr != UNKNOWN && call.argument(0).is_some();
+    is_sending.then(|| WiredLink { expr, ..WiredLink::new(rule, call.name.span(), MESSAGE_KEY) })
+}
+
+/// The keys of a symbol, if messages go to the entry points of this rule.
+pub fn message_keys(unit: &Unit, symbol: SymbolIndex, entry: &str) -> Vec<Name> {
+    let takes_messages = unit.facts.wiring.entries.iter().any(|it| it.symbol == symbol && it.rule == entry);
+    Vec::from_iter(takes_messages.then(|| MESSAGE_KEY.into()))
+}
+
+/// The entry points of a rule that take what a link sends. With `takes_heirs`, also those that take one of its ancestors.
+pub fn message_handlers(
+    resolver: &mut Resolver,
+    unit: &Unit,
+    link: &WiredLink,
+    entry: &str,
+    takes_heirs: bool,
+) -> Vec<Found> {
+    // A method of ours may do anything with it.
+    if resolver.resolve(unit, link.expr).symbols().next().is_some() {
+        return Vec::new();
+    }
+    let argument = unit.arguments_of(link.expr).and_then(|all| all.first().copied()).unwrap_or(UNKNOWN);
+    let argument = if let Expr::Labelled { of, .. } = unit.uses().expr(argument) { of } else { argument };
+    let message = resolver.value(unit, argument);
+    let Some(class) = sole_class(&message).and_then(|class| resolver.symbol_of(class)) else { return Vec::new() };
+    let mut handlers: Vec<SymbolId> = Vec::new();
+    for taken in if takes_heirs { lineage(resolver, class) } else { vec![class] } {
+        let name = resolver.symbol(taken).name.clone();
+        for file in resolver.files_mentioning(unit.rules.family, &name).iter().filter(|it| unit.file.may_see(it)) {
+            let home = resolver.load(file);
+            for handler in home.facts.wiring.entries.iter().filter(|it| it.rule == entry).map(|it| (home.id, it.symbol))
+            {
+                let parameter = first_parameter(resolver, handler).as_ref().and_then(sole_class);
+                handlers.extend((parameter.and_then(|it| resolver.symbol_of(it)) == Some(taken)).then_some(handler));
+            }
+        }
+    }
+    Found::sure(resolver, handlers)
+}
