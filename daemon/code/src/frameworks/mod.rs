@@ -12,6 +12,7 @@ mod go_routers;
 mod grpc;
 mod http_clients;
 mod protobuf;
+mod spring;
 mod template_includes;
 
 pub use common::{
