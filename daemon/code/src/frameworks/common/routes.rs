@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::addresses::canonical;
+use super::addresses::{COMPUTED, canonical};
 use super::mounts::Mounts;
 use super::{Anchor, Framework, spelled};
 use crate::model::wiring::{DeclaredRoute, HAS_ROUTES};
@@ -121,7 +121,7 @@ fn settled(resolver: &mut Resolver, unit: &Unit) -> Vec<Route> {
             declared.other_paths.iter().map(|path| RouteAddress { path: path.to_string(), ..addresses[0].clone() });
         addresses.extend(Vec::from_iter(others));
         addresses.iter_mut().for_each(|address| address.path = canonical(&address.path));
-        addresses.sort_by_key(|address| address.is_for_tests);
+        addresses.sort_by_key(|address| (address.is_for_tests, address.path.contains(COMPUTED)));
         addresses.dedup();
         let symbol = (unit.facts.symbols.len() + routes.len()) as SymbolIndex;
         routes.push(Route { file: unit.file.clone(), symbol, addresses, declared });
