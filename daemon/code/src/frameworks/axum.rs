@@ -48,15 +48,6 @@ fn read(code: Code, wiring: &mut Wiring) {
             reader.follow(node, Holder::Top);
         }
     }
-    // A router that is nested only if a setting gives a prefix goes by its plain address.
-    let computed = FxHashSet::from_iter(
-        wiring.mounts.iter().filter(|it| it.prefix.literal().is_none()).map(|it| offset(&it.child)),
-    );
-    wiring.mounts.sort_by_key(|mount| computed.contains(&offset(&mount.parent)));
-}
-
-fn offset(holder: &Holder) -> Option<u32> {
-    if let Holder::At(offset) = *holder { Some(offset) } else { None }
 }
 
 /// The body or a `return` of a function whose result is a router, with the name of that function.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::graph::Referral;
 use super::libraries::{self, is_router};
-use super::shapes::{Registration, group, operand, source};
+use super::shapes::{Registration, group, operand, prefix_spelling, source};
 use crate::frameworks::common::*;
 use crate::model::uses::{Expr, UNKNOWN};
 use crate::model::wiring::{Holder, Mount, Spelling, Wiring};
@@ -13,7 +13,7 @@ use crate::syntax::lower::Node;
 
 /// How many calls may stand around a router.
 const MAX_WRAPPERS: u32 = 6;
-/// A field or a variable of another file is followed if its name has one of these.
+/// A field, a function or a variable of another file is followed if its name has one of these.
 const HINTS: &[&str] = &["router", "group", "mux", "engine", "echo"];
 const HANDLER: &str = "net/http.Handler";
 
@@ -86,6 +86,7 @@ impl<'t> Flows<'t, '_> {
             (Some(key), _) => self.known.contains(&key) || matches!(key, Key::Named(name) if is_hinted(name)),
             (_, Some(call)) => {
                 self.known.contains(&Key::At(call.name.start()))
+                    || is_hinted(call.name.text())
                     || group(self.code, call).is_some()
                     || wrappers > 0 && call.unlabelled().any(|inner| self.may_be_router(inner, wrappers - 1))
             }
@@ -231,7 +232,7 @@ impl<'t> Flows<'t, '_> {
             self.described.insert(strip.name.start());
             self.serve(path.start(), strip.argument(1)?, outer, self.code.spelling(strip.argument(0)?));
         } else if call.is("Mount") {
-            self.serve(path.start(), run, on, self.code.spelling(path));
+            self.serve(path.start(), run, on, prefix_spelling(self.code, path));
         } else if registration.takes_object() {
             self.serve(path.start(), run, outer, Spelling::default());
         }

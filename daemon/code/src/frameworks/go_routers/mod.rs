@@ -9,6 +9,7 @@ mod graph;
 mod handlers;
 mod libraries;
 mod shapes;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -27,7 +28,7 @@ const MARKS: &[&str] = &[
     "go-chi/chi", "gin-gonic/gin", "labstack/echo", "gorilla/mux", "gofiber/fiber", "httprouter", "ServeMux",
     ".StripPrefix(", ".Handle(", ".HandleFunc(", ".Group(", ".Route(", ".Mount(", ".PathPrefix(", ".GET(", ".POST(",
     ".PUT(", ".PATCH(", ".DELETE(", ".Any(\"/", ".Get(\"/", ".Post(\"/", ".Put(\"/", ".Patch(\"/", ".Delete(\"/",
-    ".ServeHTTP(",
+    ".ServeHTTP(", "Router(",
 ];
 
 pub const FRAMEWORKS: &[Framework] = &[
@@ -68,24 +69,28 @@ const fn library<const INDEX: usize>() -> Framework {
 
 fn read(code: Code, wiring: &mut Wiring) {
     let is_handler_first = libraries::imported(code).any(|library| library.name == "echo");
-    for registration in code.calls().filter_map(|call| Registration::of(code, call)) {
-        let Registration { call, on, path, methods, mut runs, .. } = registration.clone();
+    let written = code.calls().filter_map(|call| Registration::of(code, call));
+    for registration in written.flat_map(|it| tables::expanded(code, it)) {
+        let Registration { call, on, path, row, mut runs, .. } = registration.clone();
         if is_handler_first && !runs.is_empty() {
             runs.rotate_left(1);
         }
         let inline = call.before().filter(|before| before.is("With") || before.is("Use"));
         let runs = Vec::from_iter(inline.into_iter().flat_map(CallSite::unlabelled).chain(runs));
         let is_chained = call.before().is_some() && path.start() > call.name.start();
+        let own = Span { start: if is_chained { call.name.start() } else { call.node.start() }, end: call.node.end() };
         let route = DeclaredRoute {
             path: registration.spelling(code),
             on: source(code, on),
-            span: Span { start: if is_chained { call.name.start() } else { call.node.start() }, end: call.node.end() },
+            span: row.map_or(own, |row| Span { start: row.start().min(path.start()), end: row.end() }),
             name_span: path.span(),
             owns_text: runs.iter().any(|run| run.descendants().any(|it| it.kind() == "func_literal")),
             handlers: handlers::links(code, &runs, registration.takes_object()),
             ..DeclaredRoute::default()
         };
-        wiring.routes.extend(methods.into_iter().map(|method| DeclaredRoute { method, ..route.clone() }));
+        wiring
+            .routes
+            .extend(registration.all_methods(code).into_iter().map(|method| DeclaredRoute { method, ..route.clone() }));
     }
     flows::read(code, wiring);
 }

@@ -18,20 +18,24 @@ pub struct Registration<'t> {
     pub call: CallSite<'t>,
     pub on: Node<'t>,
     pub path: Node<'t>,
-    /// One that is empty may stand in the path, as in `GET /notes`.
-    pub methods: Vec<Name>,
+    /// The method that the name of the call says. If it is empty, the path may say one, as in `GET /notes`.
+    pub verb: Name,
+    /// The arguments that give the methods instead.
+    pub methods: Vec<Node<'t>>,
     pub runs: Vec<Node<'t>>,
+    /// The row of a table that this is the registration of.
+    pub row: Option<Node<'t>>,
     /// It takes all that lies below the path.
-    is_prefix: bool,
+    pub is_prefix: bool,
 }
 
 impl<'t> Registration<'t> {
     pub fn of(code: Code<'t>, call: CallSite<'t>) -> Option<Registration<'t>> {
         let (mut on, name, arguments) = (call.receiver?, call.name.text(), Vec::from_iter(call.unlabelled()));
         let is_verb = METHODS.iter().chain(&["connect", "trace"]).any(|verb| verb.eq_ignore_ascii_case(name));
-        let only = |method: &str| vec![Name::from(method.to_ascii_uppercase())];
+        let only = |method: &str| (Name::from(method.to_ascii_uppercase()), Vec::new());
         let mut is_prefix = matches!(name, "Mount" | "Static" | "StaticFS");
-        let (methods, path, runs) = match (name, &arguments[..]) {
+        let ((verb, methods), path, runs) = match (name, &arguments[..]) {
             ("Handle" | "HandleFunc", [_, _]) | ("Handler" | "HandlerFunc", [_]) => {
                 let before = matchers_before(call);
                 on = before.last().map_or(Some(on), |first| first.receiver)?;
@@ -39,15 +43,16 @@ impl<'t> Registration<'t> {
                 is_prefix = written.is_some_and(|it| it.is("PathPrefix"));
                 let (run, own) = arguments.split_last()?;
                 let path = own.first().copied().or_else(|| written?.argument(0))?;
-                (matched_methods(code, call, on).unwrap_or_else(|| only("")), path, std::slice::from_ref(run))
+                (
+                    (Name::default(), matched_methods(code, call, on).unwrap_or_default()),
+                    path,
+                    std::slice::from_ref(run),
+                )
             }
             (
                 "Handle" | "Handler" | "HandlerFunc" | "Method" | "MethodFunc" | "Add" | "Match",
                 [methods, path, runs @ ..],
-            ) if !runs.is_empty() => {
-                let list = methods.field("body").map_or_else(|| vec![*methods], one_or_many);
-                (list.into_iter().map(|it| method(code, it)).collect(), *path, runs)
-            }
+            ) if !runs.is_empty() => ((Name::default(), vec![*methods]), *path, runs),
             ("Any" | "All" | "Mount", [path, runs @ ..]) if !runs.is_empty() => (only(ANY), *path, runs),
             ("Static" | "StaticFS" | "StaticFile" | "File", [path, _]) => (only("GET"), *path, &[][..]),
             (_, [path, runs @ ..]) if is_verb && (!runs.is_empty() || !name.contains(char::is_lowercase)) => {
@@ -57,14 +62,19 @@ impl<'t> Registration<'t> {
         };
         // `http.Post` and its like are functions of a package.
         let is_package = code.binding(on).is_some_and(|it| it.kind == BindingKind::Alias);
-        let may_be_path = is_string(path) || code.spelling(path) != Spelling::unknown() && path.text() != "ctx";
-        let registration = Registration { call, on, path, methods, runs: runs.to_vec(), is_prefix };
+        let may_be_path = is_string(path) || path_spelling(code, path) != Spelling::unknown() && path.text() != "ctx";
+        let registration = Registration { call, on, path, verb, methods, runs: runs.to_vec(), row: None, is_prefix };
         (may_be_path && (!is_package || name.starts_with("Handle"))).then_some(registration)
+    }
+
+    pub fn all_methods(&self, code: Code<'t>) -> Vec<Name> {
+        let written = self.methods.iter().flat_map(|&it| it.field("body").map_or_else(|| vec![it], one_or_many));
+        written.map(|it| method(code, it)).chain(self.methods.is_empty().then(|| self.verb.clone())).collect()
     }
 
     pub fn spelling(&self, code: Code<'t>) -> Spelling {
         let mut path = Spelling::default();
-        for piece in code.spelling(self.path).0 {
+        for piece in path_spelling(code, self.path).0 {
             let name = if let Piece::Value(expr) = piece { code.imported(expr) } else { None };
             match name.as_deref().and_then(|name| name.strip_prefix("net/http.Method")) {
                 Some(method) => path.push(&method.to_ascii_uppercase()),
@@ -95,7 +105,36 @@ pub fn group<'t>(code: Code<'t>, call: CallSite<'t>) -> Option<(Node<'t>, Spelli
         }
         _ => (of, None),
     };
-    Some((of, prefix.map(|it| code.spelling(it)).unwrap_or_default()))
+    let spell = if call.is("Route") { prefix_spelling } else { path_spelling };
+    Some((of, prefix.map(|it| spell(code, it)).unwrap_or_default()))
+}
+
+/// A string, or the parts of `path.Join`.
+fn path_spelling<'t>(code: Code<'t>, node: Node<'t>) -> Spelling {
+    let is_join = |call: &CallSite| code.imported(code.callee(*call)).as_deref() == Some("path.Join");
+    let Some(join) = CallSite::of(code.assigned(node).unwrap_or(node)).filter(is_join) else {
+        return code.spelling(node);
+    };
+    let mut whole = Spelling::default();
+    for part in join.unlabelled() {
+        let part = code.spelling(part);
+        // What is computed is taken to begin with its own slash.
+        whole.push(if matches!(part.0.first(), Some(Piece::Text(text)) if !text.starts_with('/')) { "/" } else { "" });
+        whole.append(&without_last_slash(part));
+    }
+    whole
+}
+
+/// For chi and Fiber, whose prefixes mean the same with a slash at their end.
+pub fn prefix_spelling<'t>(code: Code<'t>, node: Node<'t>) -> Spelling {
+    without_last_slash(path_spelling(code, node))
+}
+
+fn without_last_slash(mut spelling: Spelling) -> Spelling {
+    if let Some(Piece::Text(last)) = spelling.0.pop_if(|last| matches!(last, Piece::Text(_))) {
+        spelling.push(last.trim_end_matches('/'));
+    }
+    spelling
 }
 
 /// What stands for the router that an expression gives.
@@ -126,7 +165,7 @@ fn matchers_before(call: CallSite) -> Vec<CallSite> {
 }
 
 /// What `Methods` says before or after a call, or of the subrouter that it is called on.
-fn matched_methods<'t>(code: Code<'t>, call: CallSite<'t>, on: Node<'t>) -> Option<Vec<Name>> {
+fn matched_methods<'t>(code: Code<'t>, call: CallSite<'t>, on: Node<'t>) -> Option<Vec<Node<'t>>> {
     let next = |inner: &CallSite<'t>| {
         CallSite::of(inner.node.ancestors().nth(1)?)
             .filter(|it| it.receiver.map(Node::index) == Some(inner.node.index()))
@@ -134,11 +173,11 @@ fn matched_methods<'t>(code: Code<'t>, call: CallSite<'t>, on: Node<'t>) -> Opti
     let subrouter = CallSite::of(code.assigned(on).unwrap_or(on)).filter(|it| it.is("Subrouter"));
     let before = [call].into_iter().chain(subrouter).flat_map(matchers_before);
     let mut all = std::iter::successors(next(&call), next).take(MATCHERS.len()).chain(before);
-    Some(all.find(|it| it.is("Methods"))?.unlabelled().map(|it| method(code, it)).collect())
+    Some(all.find(|it| it.is("Methods"))?.unlabelled().collect())
 }
 
 /// From `"GET"` or `http.MethodGet`. One that is computed may be any.
-fn method<'t>(code: Code<'t>, node: Node<'t>) -> Name {
+pub fn method<'t>(code: Code<'t>, node: Node<'t>) -> Name {
     let constant = || parts_of_name(node).1.text().strip_prefix("Method").filter(|it| !it.is_empty()).map(Name::from);
     code.string(node).or_else(constant).map_or(ANY.into(), |it| it.to_ascii_uppercase().into())
 }

@@ -158,6 +158,44 @@ fn gorilla_builds_a_route_by_a_chain() {
 }
 
 #[test]
+fn a_loop_registers_the_rows_of_a_table() {
+    let code = r#"
+        type Route struct { Name, Method, Pattern string; Run http.HandlerFunc }
+        type Routes []Route
+        var routes = Routes{Route{"Show", "GET", "/a", show}, {Method: http.MethodPut, Pattern: "/b", Run: save}}
+        func show() {}
+        func save() {}
+        func add(r chi.Router) {
+            for _, route := range routes { r.Method(route.Method, route.Pattern, route.Run) }
+            for _, route := range routes { if route.Name == "" { r.Delete(route.Pattern, route.Run) } }
+            for path, run := range map[string]http.HandlerFunc{"/c": show} { r.Post(path, run) }
+            for _, it := range []struct{ method, path string }{{"GET", "/d"}, {"HEAD", "/e"}} {
+                switch it.method { case "GET": r.Get(it.path, nil) }
+            }
+        }"#;
+    let expected = ["GET /a -> show", "PUT /b -> save", "POST /c -> show", "GET /d"];
+    check(&[file("main.go", &["net/http", CHI], code)], &expected);
+}
+
+#[test]
+fn a_prefix_that_is_computed_shows_and_comes_second() {
+    let code = r#"
+        type API struct{ http.Handler }
+        func NewRouter() *API { a := &API{}; a.Handler = a.routes(); return a }
+        func (a *API) routes() http.Handler { r := chi.NewRouter(); r.Get("/a", nil); return r }
+        func mount(root chi.Router, at string, sub http.Handler) { root.Mount(path.Join(at, "api/"), sub) }
+        func main() {
+            root, base := chi.NewRouter(), os.Getenv("BASE")
+            mount(root, base, NewRouter())
+            other := chi.NewRouter()
+            other.Route("/b/", func(r chi.Router) { r.Get("/", nil) })
+            root.Mount(base, other)
+            root.Mount("/", other)
+        }"#;
+    check(&[file("main.go", &["net/http", "os", "path", CHI], code)], &["GET /{…}/api/a", "GET /b"]);
+}
+
+#[test]
 fn each_route_names_the_library_of_its_router() {
     let code = r#"func main() {
         fiber.New().Group("/a").Get("/:id", nil)

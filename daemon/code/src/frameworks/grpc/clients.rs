@@ -1,12 +1,14 @@
 //! The calls of a method on a stub, which is followed back to its type or to the call that made it.
 
-use super::CLIENT;
+use rustc_hash::FxHashMap;
+
 use super::catalog::{Catalog, words};
 use super::generated::*;
+use super::{CLIENT, servers};
 use crate::frameworks::common::*;
 use crate::model::uses::{Expr, ExprId, List, Reference, ScopeKind, UNKNOWN};
-use crate::model::{EdgeKind, Evidence, Span};
-use crate::resolve::{Resolver, SymbolId, Unit};
+use crate::model::{EdgeKind, Evidence, Name, Role, Span};
+use crate::resolve::{Family, Resolver, SymbolId, Unit};
 
 /// How many expressions are looked at for one call.
 const MAX_STEPS: u32 = 80;
@@ -64,10 +66,30 @@ fn called(
         return Some(services.methods(catalog, name).map(|method| (method, services.evidence())).collect());
     }
     let receiver = uses.receivers(of).find_map(|it| uses.last_name(it)).unwrap_or_default().to_ascii_lowercase();
-    let is_telling =
-        words(name.trim_end_matches("Async")).len() > 1 || receiver.ends_with("client") || receiver.ends_with("stub");
-    let is_lead = meaning.is_open && reference.kind == EdgeKind::Call && is_telling && named.len() <= MAX_LEADS;
+    let is_lead = meaning.is_open
+        && reference.kind == EdgeKind::Call
+        && named.len() <= MAX_LEADS
+        && (receiver.ends_with("client")
+            || receiver.ends_with("stub")
+            || words(name.trim_end_matches("Async")).len() > 1 && !has_namesake(resolver, catalog, unit, name));
     is_lead.then(|| named.iter().map(|&method| (method, Evidence::Name { candidates: named.len() as u32 })).collect())
+}
+
+/// Whether the language of a file has a function of this name that has nothing to do with RPC.
+fn has_namesake(resolver: &mut Resolver, catalog: &Catalog, from: &Unit, name: &str) -> bool {
+    #[derive(Default)]
+    struct Namesakes(FxHashMap<(Family, Name), bool>);
+    let key = (from.rules.family, Name::from(name));
+    if let Some(&known) = resolver.table::<Namesakes>().0.get(&key) {
+        return known;
+    }
+    let is_there = resolver.files_defining(key.0, name).iter().filter(|file| file.role != Role::Test).any(|file| {
+        let unit = resolver.load(file);
+        let mut named = unit.symbols_named(name).iter().filter(|_| !is_generated(&unit));
+        named.any(|&symbol| servers::served_by(resolver, catalog, &unit, symbol).is_empty())
+    });
+    resolver.table::<Namesakes>().0.insert(key, is_there);
+    is_there
 }
 
 /// The service of a method that belongs to a generated stub.

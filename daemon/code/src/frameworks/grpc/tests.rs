@@ -71,10 +71,9 @@ func (w *Web) add(wide Wide) {
 
 #[test]
 fn go_needs_no_generated_code() {
-    let client = GO_CLIENT.replace("reply.AddItem()", "reply.AddItem() // <a?>");
     let mock = "package main\nimport pb \"shop/gen/shop/v1\"\ntype fake struct{ pb.UnimplementedCartServer }\n\
                 func (fake) AddItem() {} // <a>";
-    let files = [("main.go", GO_SERVER), ("add.go", GO_METHODS), ("web/web.go", &client), ("add_test.go", mock)];
+    let files = [("main.go", GO_SERVER), ("add.go", GO_METHODS), ("web/web.go", GO_CLIENT), ("add_test.go", mock)];
     assert_eq!(servers(&check(&files), "Cart.AddItem"), ["server.AddItem"]);
 }
 
@@ -126,6 +125,10 @@ fn python_has_stubs_servicers_and_leads() {
                 \x20   def add(self, stub, cache):\n        self.stub.AddItem.future() # <a>\n\
                 \x20       stub.AddItem() # <a?>\n        cache.get(1)\n        Api().AddItem()\n";
     check(&[("app.py", code)]);
+    let (server, call) =
+        ("class Api(pb.CartServicer):\n    def AddItem(self): ... # <a>\n", "def add(it): it.AddItem()");
+    check(&[("api.py", server), ("web.py", &format!("{call} # <a?>"))]);
+    check(&[("api.py", server), ("web.py", call), ("basket.py", "class Basket:\n    def AddItem(self): ...\n")]);
 }
 
 #[test]
@@ -159,7 +162,9 @@ fn classes_derive_from_generated_bases() {
                  public override void AddItem() { // <a>\n    stub.GetAsync(); // <g>\n  }\n}";
     let ruby = "class Api < Shop::Cart::Service\n  def add_item # <a>\n\
                 stub = Shop::Cart::Stub.new(address)\n    stub.get(1) # <g>\n  end\nend\n";
-    check(&[("a/Api.java", java), ("b/Api.kt", kotlin), ("Api.cs", sharp), ("api.rb", ruby)]);
+    let cpp = "class Api final : public shop::Cart::Service {\n  void AddItem() override { // <a>\n\
+               stub_->Get(); // <g>\n  }\n  std::unique_ptr<shop::Cart::Stub> stub_;\n};";
+    check(&[("api.cc", cpp), ("a/Api.java", java), ("b/Api.kt", kotlin), ("Api.cs", sharp), ("api.rb", ruby)]);
 }
 
 #[test]
