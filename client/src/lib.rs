@@ -5,6 +5,7 @@ mod arguments;
 mod budget;
 mod connection;
 mod launch;
+mod names;
 pub mod root;
 mod schema;
 mod surrogates;

@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use ctxd_proto::v1 as pb;
 
+use crate::names::short_name;
+
 const REVISION_DIGITS: usize = 8;
 const MAX_CHANGING_NAMES_BYTES: usize = 80;
 
@@ -92,6 +94,11 @@ impl View {
             .map(|cost| format!(" {} {}L", cost.view, cost.lines))
             .collect();
         self.push(' ').toned(Tone::Aside, format_args!("[\"{handle}\"{}]", costs.join(" |")))
+    }
+
+    /// Appends a qualified name, without the namespace that the reader knows from `path`.
+    pub fn name(&mut self, qualified: &str, path: &str) -> &mut View {
+        self.toned(Tone::Symbol, short_name(qualified, path))
     }
 
     /// Appends `pub fn total(&self) -> Money ["k3Vd81xQ" full 31L]`.

@@ -63,7 +63,9 @@ fn a_missing_server_is_named_with_its_remedy_once() {
         "[lsp.servers]\nscripted.command = ['no-such-server']\nbasedpyright.enabled = false\npyright.enabled = false",
     );
     check_falls_back(&project, "scripted is not installed (check `command`");
-    assert_eq!(jump(&project).1, r#"["no scripted: syntax only"]"#);
+    assert_eq!(jump(&project).1, "[]");
+    assert!(!project.text(&["extract", "price"]).contains("note:"));
+    assert_contains(&project.text(&["extract", "price", "--output-mode", "both"]), "scripted is not installed");
     assert_eq!(status(&project)["state"], "missing");
 }
 

@@ -6,6 +6,7 @@
 mod commands;
 mod doctor;
 mod hook;
+mod listing;
 mod output;
 mod progress;
 mod session;

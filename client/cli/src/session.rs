@@ -24,6 +24,13 @@ impl Session {
     pub fn new(options: Options) -> anyhow::Result<Session> {
         let current_folder = std::env::current_dir().ok();
         let root = match (&options.root, &current_folder) {
+            (Some(named), _) if !named.is_dir() && named.to_str().is_some_and(|it| it.parse::<u32>().is_ok()) => {
+                anyhow::bail!(
+                    "-C takes the root of a checkout, and {0} is no folder; for lines around each match of grep, \
+                     use --context {0}, or -A and -B",
+                    named.display()
+                )
+            }
             (Some(named), _) => named.canonicalize().with_context(|| format!("cannot use -C {}", named.display()))?,
             (None, Some(folder)) => root::discover(folder).to_owned(),
             (None, None) => anyhow::bail!("the current folder is gone; change to another, or pass -C DIR"),

@@ -53,7 +53,7 @@ fn render_reference(view: &mut View, source: &pb::Source, memory_bytes: usize) {
     }
     view.place(&source.path, source.start_line, source.end_line);
     if !source.symbol.is_empty() {
-        view.push(' ').toned(Tone::Symbol, &source.symbol);
+        view.push(' ').name(&source.symbol, &source.path);
     }
     view.handle(&source.handle, &source.views);
     for detail in [&source.relation, &source.link].into_iter().filter(|detail| !detail.is_empty()) {

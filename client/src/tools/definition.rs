@@ -32,6 +32,10 @@ fn render(view: &mut View, _: &pb::GrepDefinitionRequest, response: &pb::GrepDef
         for symbol in symbols.by_ref().take(result.returned as usize) {
             view.symbol(symbol);
         }
+        for pb::Alias { path, line, text, target } in &result.aliases {
+            let target = if target.is_empty() { "something outside the index" } else { target };
+            view.push(format_args!("- alias of {target} at ")).place(path, *line, 0).push(": ").line(text);
+        }
     }
     // Beside a definition that was found, the summary is enough.
     let unmatched = response.queries.iter().filter(|result| result.matched_by != "exact");
@@ -40,8 +44,12 @@ fn render(view: &mut View, _: &pb::GrepDefinitionRequest, response: &pb::GrepDef
 }
 
 fn render_summary(view: &mut View, result: &pb::QueryResult) {
-    let pb::QueryResult { query, matched_by, returned, total, is_lower_bound, unseen } = result;
+    let pb::QueryResult { query, matched_by, returned, total, is_lower_bound, unseen, aliases } = result;
     view.toned(Tone::Match, query).push(": ");
+    if *returned == 0 && !aliases.is_empty() {
+        view.line("only an alias");
+        return;
+    }
     if *returned == 0 {
         match unseen::doubt(unseen.as_ref()) {
             Some(doubt) => view.nothing(format_args!("no definition, but {doubt}")),
@@ -54,6 +62,9 @@ fn render_summary(view: &mut View, result: &pb::QueryResult) {
         "fuzzy" => view.push(format_args!("no exact match; {at_least}{total} similar")),
         _ => view.push(at_least).push(counted(*total, "definition")),
     };
+    if !aliases.is_empty() {
+        view.push(", ").push(counted(aliases.len(), "alias"));
+    }
     if returned < total {
         view.push(format_args!("; the best {returned} follow, raise limit for more"));
     }

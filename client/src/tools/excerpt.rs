@@ -16,10 +16,12 @@ pub fn render(view: &mut View, excerpt: &pb::Excerpt, output_mode: &str) {
     }
 }
 
-/// Each note once, with the ranges that it is about unless that is all of them.
-pub fn notes<'a>(excerpts: impl Iterator<Item = &'a pb::Excerpt>) -> Vec<String> {
+/// Each note once, with the ranges that it is about unless that is all of them. One that an earlier answer gave is
+/// only for whoever asked for hints by name.
+pub fn notes<'a>(excerpts: impl Iterator<Item = &'a pb::Excerpt>, output_mode: &str) -> Vec<String> {
     let mut ranges = BTreeMap::<&str, Vec<String>>::new();
-    for pb::Excerpt { path, start_line, end_line, note, .. } in excerpts {
+    for pb::Excerpt { path, start_line, end_line, note, is_note_repeated, .. } in excerpts {
+        let note = if *is_note_repeated && output_mode.is_empty() { "" } else { note };
         ranges.entry(note).or_default().push(format!("{path}:{start_line}-{end_line}"));
     }
     let is_about_all = ranges.len() == 1;

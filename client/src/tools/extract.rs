@@ -39,5 +39,5 @@ fn render(view: &mut View, request: &pb::ExtractRequest, response: &pb::ExtractR
         }
     }
     let excerpts = response.extracts.iter().flat_map(|extract| &extract.excerpts);
-    view.notes(excerpt::notes(excerpts)).notes(&response.notes).freshness(&response.freshness);
+    view.notes(excerpt::notes(excerpts, &request.output_mode)).notes(&response.notes).freshness(&response.freshness);
 }

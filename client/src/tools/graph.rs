@@ -50,7 +50,7 @@ fn render_symbol(view: &mut View, symbol: &pb::Symbol) {
     if symbol.name.is_empty() {
         view.toned(Tone::Path, &symbol.path).handle(&symbol.handle, &symbol.views);
     } else {
-        view.toned(Tone::Symbol, &symbol.qualified_name).handle(&symbol.handle, &symbol.views);
+        view.name(&symbol.qualified_name, &symbol.path).handle(&symbol.handle, &symbol.views);
         view.push(" at ").place(&symbol.path, symbol.start_line, symbol.start_line);
     }
 }
@@ -94,7 +94,7 @@ fn render_incoming(view: &mut View, edges: &[&pb::GraphEdge], subject: &pb::Symb
         for (in_symbol, index) in in_file.chunk_by(|a, b| a.handle == b.handle).zip(0..) {
             let first = in_symbol[0];
             if !first.symbol.is_empty() {
-                view.push("- ").toned(Tone::Symbol, &first.symbol).handle(&first.handle, &first.views).line("");
+                view.push("- ").name(&first.symbol, &first.path).handle(&first.handle, &first.views).line("");
             } else if index > 0 {
                 view.line("- (top level)");
             }

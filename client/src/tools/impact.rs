@@ -8,6 +8,7 @@ use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::impact_client::ImpactClient;
 
 use super::{SYMBOLS, memory, unseen};
+use crate::names::type_and_member;
 use crate::{Effect, Kind, Param, Tone, Tool, View, clip, counted, unary};
 
 const DEFAULT_MAX_BYTES: usize = 4000;
@@ -142,8 +143,8 @@ fn render_subject<'v>(view: &'v mut View, subject: &pb::Subject) -> &'v mut View
     match (subject.symbol.as_str(), subject.line) {
         ("", 0) => view.toned(Tone::Path, &subject.path),
         ("", _) => view.push("top level of ").toned(Tone::Path, &subject.path),
-        (name, 0) => view.toned(Tone::Symbol, name).push(" in ").toned(Tone::Path, &subject.path),
-        (name, line) => view.toned(Tone::Symbol, name).push(" in ").place(&subject.path, line, line),
+        (name, 0) => view.name(name, &subject.path).push(" in ").toned(Tone::Path, &subject.path),
+        (name, line) => view.name(name, &subject.path).push(" in ").place(&subject.path, line, line),
     };
     view.handle(&subject.handle, &[]);
     if !subject.was.is_empty() {
@@ -160,7 +161,7 @@ fn render_place(view: &mut View, place: &pb::Affected) {
     };
     if !place.symbol.is_empty() {
         view.push(' ')
-            .toned(Tone::Symbol, &place.symbol)
+            .name(&place.symbol, &place.path)
             .handle(&place.handle, &place.views[..place.views.len().min(1)]);
     } else if place.line > 0 && place.kind != "import" {
         view.push(" (top level)");
@@ -176,7 +177,7 @@ fn evidence(place: &pb::Affected) -> String {
 }
 
 fn path_back(place: &pb::Affected) -> String {
-    clip(&place.via.join(" > "), MAX_PATH_BACK_BYTES).into_owned()
+    clip(&Vec::from_iter(place.via.iter().map(|name| type_and_member(name))).join(" > "), MAX_PATH_BACK_BYTES).into_owned()
 }
 
 fn render_direct(view: &mut View, place: &pb::Affected, has_one_subject: bool) {

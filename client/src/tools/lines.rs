@@ -61,7 +61,7 @@ fn render_ranges(view: &mut View, request: &pb::SmartReadRequest, response: &pb:
         excerpt::render(view, part, &request.output_mode);
     }
     let excerpts = response.ranges.iter().filter_map(|reading| reading.excerpt.as_ref());
-    view.notes(excerpt::notes(excerpts)).notes(&response.notes).freshness(&response.freshness);
+    view.notes(excerpt::notes(excerpts, &request.output_mode)).notes(&response.notes).freshness(&response.freshness);
 }
 
 /// A symbol that is `shown` already gets only its name.

@@ -4,6 +4,7 @@ use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::impact_client::ImpactClient;
 
 use super::UNDER;
+use crate::names::short_name;
 use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 
 pub static TOOL: Tool = Tool {
@@ -27,7 +28,8 @@ fn render(view: &mut View, request: &pb::RepoMapRequest, response: &pb::RepoMapR
         view.line(if file.users > 0 { format!(" (used by {})", file.users) } else { String::new() });
         for symbol in &file.symbols {
             view.push("- ");
-            if let Some(parent) = symbol.qualified_name.strip_suffix(&symbol.name).and_then(|it| it.strip_suffix('.')) {
+            let name = short_name(&symbol.qualified_name, &file.path);
+            if let Some(parent) = name.strip_suffix(&symbol.name).and_then(|it| it.strip_suffix('.')) {
                 view.push(parent).push(": ");
             }
             let full = &symbol.views[..symbol.views.len().min(1)];

@@ -43,7 +43,7 @@ fn render_hit(view: &mut View, hit: &pb::Hit) {
         view.push(format_args!(" [cell {}]", hit.cell));
     }
     if !hit.symbol.is_empty() {
-        view.push(' ').toned(Tone::Symbol, &hit.symbol);
+        view.push(' ').name(&hit.symbol, &hit.path);
     }
     view.handle(&hit.handle, &hit.views).line("");
     let indent_of = |text: &str| text.len() - text.trim_start_matches([' ', '\t']).len();

@@ -49,7 +49,7 @@ fn render_tests(view: &mut View, response: &pb::SelectTestsResponse, all: &str) 
     for test in &response.tests {
         view.push("- ").toned(Tone::Path, &test.path);
         if !test.symbol.is_empty() {
-            view.push(' ').toned(Tone::Symbol, &test.symbol).handle(&test.handle, &[]);
+            view.push(' ').name(&test.symbol, &test.path).handle(&test.handle, &[]);
         }
         match test.evidence.as_str() {
             "none" if response.everything_because.is_empty() => view.push(' ').line(&test.reason),

@@ -3,7 +3,7 @@
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::symbols_client::SymbolsClient;
 
-use super::{SYMBOLS, unseen};
+use super::{SYMBOLS, UNDER, unseen};
 use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 
 pub static JUMP: Tool = Tool {
@@ -32,6 +32,9 @@ pub static SHOW_USAGE: Tool = Tool {
                   grep it follows aliases and tells namesakes apart; uncertain uses come last, as leads.",
     params: &[
         SYMBOLS,
+        UNDER,
+        Param::optional("no_tests", Kind::Flag, "Leave out uses in tests"),
+        Param::optional("no_leads", Kind::Flag, "Leave out leads"),
         Param::optional("limit", Kind::Count, "Default 50"),
         Param::optional("offset", Kind::Count, "Uses to skip"),
         Param::hidden("syntax_only", Kind::Flag),
@@ -85,7 +88,7 @@ fn render_destination(view: &mut View, destination: &pb::Destination) {
     }
     view.place(&destination.path, destination.line, 0);
     if !symbol.qualified_name.is_empty() {
-        view.push(", in ").toned(Tone::Symbol, &symbol.qualified_name);
+        view.push(", in ").name(&symbol.qualified_name, &symbol.path);
     }
     view.handle(&symbol.handle, &symbol.views).line("");
 }
@@ -112,7 +115,7 @@ fn render_usage(view: &mut View, request: &pb::UsageRequest, response: &pb::Usag
             for in_symbol in in_file.chunk_by(|a, b| a.handle == b.handle) {
                 match &in_symbol[0] {
                     first if first.symbol.is_empty() => view.push("- (top level)").handle(&first.handle, &[]),
-                    first => view.push("- ").toned(Tone::Symbol, &first.symbol).handle(&first.handle, &first.views),
+                    first => view.push("- ").name(&first.symbol, &first.path).handle(&first.handle, &first.views),
                 };
                 view.line("");
                 in_symbol.iter().for_each(|usage| render_use(view, usage));
@@ -124,6 +127,11 @@ fn render_usage(view: &mut View, request: &pb::UsageRequest, response: &pb::Usag
 }
 
 fn render_usage_summary(view: &mut View, offset: u32, result: &pb::UsageResult) {
+    let left_out = result.left_out.as_ref().map(describe_left_out);
+    if let Some(left_out) = left_out.as_ref().filter(|_| result.total == 0) {
+        view.nothing(format_args!("{}: no uses remain; {left_out}", result.item));
+        return;
+    }
     if result.total == 0 {
         match unseen::doubt(result.unseen.as_ref()) {
             Some(doubt) => view.nothing(format_args!("{}: no uses found, but {doubt}", result.item)),
@@ -152,10 +160,20 @@ fn render_usage_summary(view: &mut View, offset: u32, result: &pb::UsageResult) 
     if end < result.total {
         view.push(format_args!(", offset {end} gives the next"));
     }
+    if let Some(left_out) = left_out {
+        view.push("; ").push(left_out);
+    }
     if let Some(spelled) = unseen::spelled(result.unseen.as_ref()) {
         view.push("; also, ").push(spelled);
     }
     view.line("");
+}
+
+/// `left out 3 uses elsewhere, 1 use in tests, 2 leads`
+pub fn describe_left_out(&pb::LeftOutUses { elsewhere, tests, leads }: &pb::LeftOutUses) -> String {
+    let kinds = [(elsewhere, "use", " elsewhere"), (tests, "use", " in tests"), (leads, "lead", "")];
+    let parts = kinds.iter().filter(|(count, ..)| *count > 0).map(|(count, noun, place)| counted(*count, noun) + place);
+    format!("left out {}", Vec::from_iter(parts).join(", "))
 }
 
 fn render_use(view: &mut View, usage: &pb::Usage) {

@@ -143,9 +143,6 @@ pub enum Unavailable {
     Changing,
     #[error("{server} is not installed ({install})")]
     Missing { server: String, install: String },
-    /// An earlier answer has said how to install it. This one stands in every answer after that, so it is short.
-    #[error("no {server}")]
-    StillMissing { server: String },
     #[error("{server} is not started, because {reason} (`ctx workspace trust` allows it)")]
     Untrusted { server: String, reason: String },
     /// Trust is not what it lacks.

@@ -45,8 +45,6 @@ pub struct ServerStatus {
 /// Stops its servers when dropped. `V` is the version of a checkout.
 pub struct Pool<V> {
     slots: Mutex<HashMap<String, Slot<V>>>,
-    /// The missing servers whose install command an answer has given.
-    named_missing: Mutex<HashSet<String>>,
     first_start: Once,
 }
 
@@ -62,7 +60,7 @@ struct Slot<V> {
 
 impl<V> Default for Pool<V> {
     fn default() -> Pool<V> {
-        Pool { slots: Mutex::default(), named_missing: Mutex::default(), first_start: Once::new() }
+        Pool { slots: Mutex::default(), first_start: Once::new() }
     }
 }
 
@@ -76,8 +74,7 @@ impl<V> Pool<V> {
     ) -> Result<Session<'a>, Unavailable> {
         self.stop_outdated(checkout.project());
         let probed_by = patience.loading.max(Instant::now() + LEAST_PROBE_WAIT);
-        let (row, program) =
-            self.choose(checkout, kind, probed_by).map_err(|reason| self.without_repetition(reason))?;
+        let (row, program) = self.choose(checkout, kind, probed_by)?;
         Session::begin(self.running(checkout, &row, program)?, checkout, patience)
     }
 
@@ -123,15 +120,6 @@ impl<V> Pool<V> {
         }
         let missing = |row: &Row| Unavailable::Missing { server: row.name.to_owned(), install: row.remedy() };
         Err(untrusted.or(rows.first().map(missing)).unwrap_or(Unavailable::Unserved))
-    }
-
-    fn without_repetition(&self, reason: Unavailable) -> Unavailable {
-        match reason {
-            Unavailable::Missing { server, .. } if !self.named_missing.lock().insert(server.clone()) => {
-                Unavailable::StillMissing { server }
-            }
-            reason => reason,
-        }
     }
 
     fn running(

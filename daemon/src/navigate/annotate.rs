@@ -10,15 +10,23 @@ use crate::workspace::File;
 /// An inferred type can run to kilobytes, and `hover` gives all of it.
 const MAX_LABEL_BYTES: usize = 80;
 
-/// A range of a file with its hints; empty if the file is no code. The error is the note for code that has none.
-pub fn annotate(servers: &Servers, file: &File, text: &Text, span: Span) -> Result<String, String> {
+/// Why code has no hints.
+pub struct NoHints {
+    pub note: String,
+    /// An earlier answer has said so.
+    pub is_repeated: bool,
+}
+
+/// A range of a file with its hints; empty if the file is no code.
+pub fn annotate(servers: &Servers, file: &File, text: &Text, span: Span) -> Result<String, NoHints> {
     let is_code = file.language.is_some_and(|language| language.holds_code());
     match servers.hints(file, span) {
-        Ok(hints) if hints.is_empty() => Err("plain text, as the language server has no hints for it".into()),
+        Ok(hints) if hints.is_empty() => {
+            Err(NoHints { note: "plain text, as the language server has no hints for it".into(), is_repeated: false })
+        }
         Ok(hints) => Ok(with_hints(text, span, &hints)),
         Err(Unavailable::Off | Unavailable::Unserved) if !is_code => Ok(String::new()),
-        Err(why @ Unavailable::StillMissing { .. }) => Err(format!("plain text: {why}")),
-        Err(why) => Err(format!("plain text, as {why}")),
+        Err(why) => Err(NoHints { note: format!("plain text, as {why}"), is_repeated: servers.is_old_news(&why) }),
     }
 }
 

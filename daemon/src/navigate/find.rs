@@ -2,6 +2,7 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::find_aliases::{AliasSite, aliases};
 use crate::index::terms;
 use crate::model::{Name, SymbolKind};
 use crate::search::Filter;
@@ -27,11 +28,19 @@ pub struct DefinitionFilter {
     pub limit: usize,
 }
 
+impl DefinitionFilter {
+    pub(super) fn admits_kind(&self, found: &Definition) -> bool {
+        self.kind.is_none_or(|kind| is_of_kind(found.symbol().kind, kind))
+    }
+}
+
 pub struct DefinitionMatches {
     /// exact, glob or fuzzy.
     pub matched_by: &'static str,
     /// One for each group, best first.
     pub best: Vec<Definition>,
+    /// Where the name is given to one of those, or to something that is no symbol of the workspace.
+    pub aliases: Vec<AliasSite>,
     /// The matching definitions that are in none of those groups.
     pub others: usize,
     /// Whether counting stopped early, so that there may be more.
@@ -52,11 +61,17 @@ pub fn find(snapshot: &Snapshot, query: &str, wanted: &DefinitionFilter) -> Resu
     if name != query && search.found.definitions.iter().all(|it| !it.is_route()) {
         search.add_named(name, &|found| is_qualified_by(found, qualifiers, |qualifier, part| *qualifier == part));
     }
+    let aliases = aliases(snapshot, name, qualifiers, wanted, !search.found.definitions.is_empty());
+    for target in aliases.iter().flat_map(|alias| &alias.targets).filter(|target| wanted.admits_kind(target)) {
+        if !search.found.definitions.contains(target) {
+            search.found.definitions.push(target.clone());
+        }
+    }
     // A bare name that code has in a similar spelling more likely means that than a key.
     if name != query && !is_glob(query) {
         search.add_keys_if_none(query, name, qualifiers);
     }
-    let matched_by = if !search.found.definitions.is_empty() {
+    let matched_by = if !search.found.definitions.is_empty() || !aliases.is_empty() {
         "exact"
     } else if is_glob(query) {
         search.add_by_glob(name, qualifiers)?;
@@ -76,7 +91,7 @@ pub fn find(snapshot: &Snapshot, query: &str, wanted: &DefinitionFilter) -> Resu
         unseen.gaps.extend(lacking_parsers(wanted.files.files(snapshot)));
     }
     unseen.gaps.extend(wanted.files.lacks_files(snapshot));
-    Ok(DefinitionMatches { matched_by, best, others, is_cut_short: found.is_cut_short, unseen })
+    Ok(DefinitionMatches { matched_by, best, aliases, others, is_cut_short: found.is_cut_short, unseen })
 }
 
 /// Names the languages of these files in which no definition can be found.
@@ -107,7 +122,7 @@ impl Search<'_> {
         files.retain(|file| wanted.files.admits(file));
         self.found.add(self.snapshot, files, |file| {
             let mut picked = pick(file);
-            picked.retain(|found| wanted.kind.is_none_or(|kind| is_of_kind(found.symbol().kind, kind)) && keep(found));
+            picked.retain(|found| wanted.admits_kind(found) && keep(found));
             picked
         });
     }

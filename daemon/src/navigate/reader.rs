@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use super::annotate::annotate;
+use super::annotate::{NoHints, annotate};
 use super::frames::file_of_frame;
 use super::view::{Excerpt, View, excerpts};
 use crate::graph::resolve_at;
@@ -40,7 +40,7 @@ pub struct ExcerptText {
     pub excerpt: Excerpt,
     pub plain: String,
     /// Empty if hints were not asked for, or the file is no code. The error says why code has none.
-    pub annotated: Result<String, String>,
+    pub annotated: Result<String, NoHints>,
 }
 
 /// One view of a symbol or a file.

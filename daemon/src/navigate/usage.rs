@@ -7,7 +7,7 @@ use crate::graph::{
     Edge, add_dispatched, confirm_uses, implementations, is_test, kind_at, overridden, resolve_at, uses_of,
 };
 use crate::lsp::Goal;
-use crate::model::{EdgeKind, Evidence, SymbolKind};
+use crate::model::{EdgeKind, Evidence, RelPath, SymbolKind};
 use crate::servers::{FileSpan, Servers, SiteLocation};
 use crate::symbols::{Group, LookupError, group_of};
 use crate::unseen::{Account, Inquiry, Sought};
@@ -31,7 +31,38 @@ pub struct UsageAnswer {
     pub unseen: Account,
 }
 
+/// Which uses to list.
+pub struct UseFilter {
+    pub under: RelPath,
+    pub without_tests: bool,
+    pub without_leads: bool,
+}
+
+/// The uses that a filter dropped, each under the first reason that fits.
+#[derive(Default, PartialEq)]
+pub struct LeftOutUses {
+    pub elsewhere: u32,
+    pub tests: u32,
+    pub leads: u32,
+}
+
 impl UsageAnswer {
+    /// What was not seen stays whole, since nothing tells what such a use would be.
+    pub fn narrow(&mut self, filter: &UseFilter) -> LeftOutUses {
+        let mut left_out = LeftOutUses::default();
+        self.uses.retain(|site| {
+            let count = match () {
+                () if !site.place.file.path.is_under(&filter.under) => &mut left_out.elsewhere,
+                () if filter.without_tests && site.is_test() => &mut left_out.tests,
+                () if filter.without_leads && site.evidence.is_lead() => &mut left_out.leads,
+                () => return true,
+            };
+            *count += 1;
+            false
+        });
+        left_out
+    }
+
     pub fn file_count(&self) -> usize {
         self.uses.iter().map(|it| &it.place.file.path).collect::<FxHashSet<_>>().len()
     }

@@ -3,6 +3,7 @@
 mod assist;
 mod cite;
 mod graph;
+mod grep;
 mod impact;
 mod map;
 mod memory;

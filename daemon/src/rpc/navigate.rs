@@ -142,14 +142,15 @@ fn extract(
 }
 
 fn excerpt(ExcerptText { excerpt, plain, annotated }: ExcerptText) -> pb::Excerpt {
-    let (annotated_text, note) = annotated.map_or_else(|note| (String::new(), note), |text| (text, String::new()));
+    let (annotated_text, why) = annotated.map_or_else(|why| (String::new(), Some(why)), |text| (text, None));
     pb::Excerpt {
         path: excerpt.file.path.to_string(),
         start_line: excerpt.lines.first,
         end_line: excerpt.lines.last,
         text: plain,
         annotated_text,
-        note,
+        is_note_repeated: why.as_ref().is_some_and(|why| why.is_repeated),
+        note: why.map(|why| why.note).unwrap_or_default(),
     }
 }
 
@@ -175,8 +176,16 @@ fn definitions(
         total: (found.best.len() + found.others) as u32,
         is_lower_bound: found.is_cut_short,
         unseen: Some(unseen(&found.unseen)),
+        aliases: found.aliases.iter().filter_map(|site| alias(snapshot, site)).collect(),
     };
     Ok((result, symbols(snapshot, &found.best)))
+}
+
+/// None if its file is changing.
+fn alias(snapshot: &Snapshot, site: &navigate::AliasSite) -> Option<pb::Alias> {
+    let navigate::QuotedLine { line, text, .. } = navigate::quote(snapshot, &site.file, site.offset).ok()?;
+    let target = site.targets.first().map(Definition::qualified_name).unwrap_or_default();
+    Some(pb::Alias { path: site.file.path.to_string(), line, text, target })
 }
 
 fn line_context(

@@ -6,7 +6,6 @@ use tonic::{Request, Response};
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::enclosing;
-use crate::search::grep::{GrepMatch, Page, Pattern, grep};
 use crate::search::{Filter, Hit, Query, search_within};
 use crate::workspace::Snapshot;
 
@@ -31,22 +30,9 @@ impl pb::search_server::Search for Api {
     }
 
     async fn grep(&self, request: Request<pb::GrepRequest>) -> Reply<pb::GrepResponse> {
-        let pb::GrepRequest { workspace_root, pattern, fixed, ignore_case, language, under, limit, offset } =
-            request.into_inner();
-        let page = Page::new(offset as usize, limit as usize).map_err(invalid)?;
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
-            let pattern = Pattern::new(&pattern, fixed, ignore_case).map_err(invalid)?;
-            let filter = Filter::new(snapshot, &language, &under).map_err(invalid)?;
-            let found = grep(snapshot, &pattern, &filter, page).map_err(invalid)?;
-            Ok(pb::GrepResponse {
-                total: found.total as u32,
-                total_files: found.total_files as u32,
-                matches: found.page.into_iter().map(|found| grep_match(snapshot, found)).collect(),
-                notes: filter.unseen(snapshot),
-                freshness: None,
-            })
-        })
-        .await?;
+        let (root, request) = (request.get_ref().workspace_root.clone(), request.into_inner());
+        let (response, freshness) =
+            answer(&self.registry, &root, move |snapshot| super::grep::respond(snapshot, &request)).await?;
         Ok(Response::new(pb::GrepResponse { freshness: Some(freshness), ..response }))
     }
 }
@@ -79,20 +65,4 @@ fn hit(snapshot: &Snapshot, hit: Hit, explain: bool) -> pb::Hit {
 
 fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1e4).round() / 1e4
-}
-
-fn grep_match(snapshot: &Snapshot, found: GrepMatch) -> pb::GrepMatch {
-    let symbol = enclosing(snapshot, &found.file, found.definition.as_ref());
-    pb::GrepMatch {
-        path: found.file.path.to_string(),
-        line: found.line,
-        column: found.column,
-        text: found.text,
-        symbol: symbol.qualified_name,
-        handle: symbol.handle,
-        views: symbol.views,
-        match_start: found.span.start,
-        match_end: found.span.end,
-        cell: found.cell.unwrap_or_default(),
-    }
 }

@@ -8,7 +8,7 @@ use super::services::Api;
 use super::{unseen, wire};
 use crate::lsp::Goal;
 use crate::model::Evidence;
-use crate::navigate::{self, AskedName, Destination, HoverAnswer, QuotedLine, UseSite, quote};
+use crate::navigate::{self, AskedName, Destination, HoverAnswer, LeftOutUses, QuotedLine, UseFilter, UseSite, quote};
 use crate::servers::Servers;
 use crate::workspace::{Changed, Snapshot};
 
@@ -35,6 +35,9 @@ impl pb::symbols_server::Symbols for Api {
             let servers = Servers::new(snapshot);
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
                 let found = navigate::jump(&servers, &AskedName::find(snapshot, item)?, goal);
+                if found.is_empty() {
+                    servers.repeat_notes();
+                }
                 let destinations = destinations(snapshot, &found, MAX_DESTINATIONS);
                 Ok(pb::JumpResult { item: item.clone(), destinations, total: found.len() as u32 })
             })?;
@@ -51,6 +54,9 @@ impl pb::symbols_server::Symbols for Api {
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
                 let HoverAnswer { hover, evidence, definitions } =
                     navigate::hover(&servers, &AskedName::find(snapshot, item)?);
+                if hover.signature.is_empty() {
+                    servers.repeat_notes();
+                }
                 Ok(pb::HoverResult {
                     item: item.clone(),
                     signature: hover.signature,
@@ -66,7 +72,7 @@ impl pb::symbols_server::Symbols for Api {
     }
 
     async fn show_usage(&self, request: Request<pb::UsageRequest>) -> Reply<pb::UsageResponse> {
-        let pb::UsageRequest { workspace_root, symbols, limit, offset, syntax_only } = request.into_inner();
+        let pb::UsageRequest { workspace_root, symbols, limit, offset, syntax_only, under, no_tests, no_leads } = request.into_inner();
         let limit = match limit {
             0 => DEFAULT_USAGES,
             1..=MAX_USAGES => limit,
@@ -74,8 +80,11 @@ impl pb::symbols_server::Symbols for Api {
         };
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let (servers, mut notes) = (Servers::unless(syntax_only, snapshot), Vec::new());
+            let under = snapshot.locate_scope(&under).map_err(invalid)?;
+            let filter = UseFilter { under, without_tests: no_tests, without_leads: no_leads };
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
-                let found = navigate::usage(&servers, &AskedName::find(snapshot, item)?)?;
+                let mut found = navigate::usage(&servers, &AskedName::find(snapshot, item)?)?;
+                let left_out = Some(found.narrow(&filter)).filter(|it| *it != LeftOutUses::default());
                 let page = found.uses.iter().skip(offset as usize).take(limit as usize);
                 Ok(pb::UsageResult {
                     item: item.clone(),
@@ -85,6 +94,8 @@ impl pb::symbols_server::Symbols for Api {
                     total_files: found.file_count() as u32,
                     total_leads: found.lead_count() as u32,
                     unseen: unseen::noted(&found.unseen, &mut notes),
+                    left_out: left_out
+                        .map(|LeftOutUses { elsewhere, tests, leads }| pb::LeftOutUses { elsewhere, tests, leads }),
                 })
             })?;
             notes.extend(servers.notes());

@@ -1,7 +1,11 @@
 //! Which files a search may look at.
 
-use std::collections::BTreeMap;
+mod choice;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use self::choice::{FileChoice, NamePatterns};
 use crate::lang::Language;
 use crate::model::{RelPath, Text, some_of};
 use crate::source::SkipReason;
@@ -11,6 +15,7 @@ use crate::workspace::{File, NoFile, Snapshot};
 pub struct Filter {
     language: Option<String>,
     under: RelPath,
+    choice: Option<Arc<FileChoice>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,17 +38,26 @@ impl Filter {
             Some(name) if !Language::all().iter().any(|row| row.matches_filter(&name)) => {
                 Err(FilterError::Language(name))
             }
-            language => Ok(Filter { language, under: snapshot.locate_scope(under)? }),
+            language => Ok(Filter { language, under: snapshot.locate_scope(under)?, choice: None }),
         }
     }
 
+    /// Admits only what `choice` does too.
+    pub fn among(self, choice: FileChoice) -> Filter {
+        Filter { choice: Some(Arc::new(choice)), ..self }
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.language.is_none() && self.under.is_root()
+        self.language.is_none() && self.under.is_root() && self.choice.is_none()
     }
 
     pub fn admits(&self, file: &File) -> bool {
         let is_of_language = |name: &String| file.language.is_some_and(|language| language.matches_filter(name));
-        file.path.is_under(&self.under) && self.language.as_ref().is_none_or(is_of_language)
+        self.language.as_ref().is_none_or(is_of_language) && self.admits_path(&file.path, false)
+    }
+
+    fn admits_path(&self, path: &RelPath, is_folder: bool) -> bool {
+        path.is_under(&self.under) && self.choice.as_ref().is_none_or(|choice| choice.admits(path, is_folder))
     }
 
     pub fn files<'a>(&'a self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a File> {
@@ -58,7 +72,7 @@ impl Filter {
                 is_large || matches!(reason, SkipReason::SecretName | SkipReason::PrivateKey | SkipReason::Binary);
             let is_binary = || *reason == SkipReason::Binary || is_large && snapshot.source().starts_as_binary(path);
             why_not_searched(reason).is_some()
-                && path.is_under(&self.under)
+                && self.admits_path(path, !is_file)
                 && self.may_be_of_language(path, is_file)
                 && (is_named_like_code(path) || !is_binary())
         };
@@ -76,7 +90,11 @@ impl Filter {
 
     /// Names the text in scope that is not indexed.
     pub fn unseen(&self, snapshot: &Snapshot) -> Vec<String> {
-        let (absent, skipped) = (snapshot.absent_from(&self.under), not_searched(&self.skipped(snapshot)));
+        let scopes = self.choice.as_ref().filter(|_| self.under.is_root()).map(|choice| &choice.paths[..]);
+        let scopes = scopes.unwrap_or(std::slice::from_ref(&self.under));
+        let mut absent: Vec<String> = scopes.iter().flat_map(|scope| snapshot.absent_from(scope)).collect();
+        absent.dedup();
+        let skipped = not_searched(&self.skipped(snapshot));
         absent.into_iter().chain(skipped).chain(self.lacks_files(snapshot)).collect()
     }
 

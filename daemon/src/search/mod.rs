@@ -14,7 +14,7 @@ mod snippet;
 mod standing;
 mod weights;
 
-pub use filter::{Filter, FilterError, is_named_like_code, not_searched};
+pub use filter::{FileChoice, Filter, FilterError, NamePatterns, is_named_like_code, not_searched};
 pub use query::{BadQuery, Mode, Query};
 pub use rank::Signal;
 pub use snippet::{Snippet, clip_around};

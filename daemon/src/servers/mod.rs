@@ -4,6 +4,7 @@ mod binding;
 mod build_output;
 mod session;
 mod spelling;
+mod told;
 
 pub use binding::{ServerBinding, bindings_at, defined_at, is_import};
 pub use build_output::source_of;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::spelling;
+use super::{spelling, told};
 use crate::lsp::{Document, FileKind, Goal, Hint, Hover, LooseFiles, Patience, Session, Site, SiteSource, Unavailable};
 use crate::model::{RelPath, Role, Span};
 use crate::workspace::{File, Origin, Snapshot, kind_of};
@@ -45,6 +45,10 @@ pub struct Servers<'a> {
     is_syntax_only: bool,
     sessions: RefCell<HashMap<FileKind, Result<Rc<Session<'a>>, Unavailable>>>,
     notes: RefCell<Vec<String>>,
+    /// Each reason why no server answered, and whether an earlier answer has named it.
+    reasons: RefCell<Vec<(Unavailable, bool)>>,
+    /// The notes that an earlier answer gave.
+    old_notes: RefCell<Vec<String>>,
     has_noted_refusal: Cell<bool>,
 }
 
@@ -68,8 +72,8 @@ impl<'a> Servers<'a> {
     }
 
     fn with_patience(snapshot: &'a Snapshot, patience: Patience) -> Servers<'a> {
-        let (sessions, notes, has_noted_refusal) = Default::default();
-        Servers { snapshot, patience, is_syntax_only: false, sessions, notes, has_noted_refusal }
+        let (sessions, notes, reasons, old_notes, has_noted_refusal) = Default::default();
+        Servers { snapshot, patience, is_syntax_only: false, sessions, notes, reasons, old_notes, has_noted_refusal }
     }
 
     pub fn snapshot(&self) -> &'a Snapshot {
@@ -93,6 +97,22 @@ impl<'a> Servers<'a> {
         if !notes.contains(&note) {
             notes.push(note);
         }
+    }
+
+    /// Also gives the notes that earlier answers gave, for an answer that is empty without a server.
+    pub fn repeat_notes(&self) {
+        self.old_notes.take().into_iter().for_each(|note| self.note(note));
+    }
+
+    /// Whether an earlier answer has lately named this reason, so that this one need not.
+    pub fn is_old_news(&self, why: &Unavailable) -> bool {
+        let mut reasons = self.reasons.borrow_mut();
+        let known = reasons.iter().find(|(reason, _)| reason == why).map(|&(_, is_old)| is_old);
+        known.unwrap_or_else(|| {
+            let is_old = !told::is_news(self.snapshot, why);
+            reasons.push((why.clone(), is_old));
+            is_old
+        })
     }
 
     /// None if no server answered.
@@ -240,8 +260,10 @@ impl<'a> Servers<'a> {
             _ if self.is_syntax_only => {}
             // A server may word its refusal anew for each file.
             Unavailable::Refused { .. } if self.has_noted_refusal.replace(true) => {}
-            Unavailable::StillMissing { .. } => self.note(format!("{why}: syntax only")),
-            why => self.note(format!("{why}; what is not `resolved` comes from syntax")),
+            why => {
+                let note = format!("{why}; what is not `resolved` comes from syntax");
+                if self.is_old_news(&why) { self.old_notes.borrow_mut().push(note) } else { self.note(note) }
+            }
         };
         answer.map_err(note).ok()
     }

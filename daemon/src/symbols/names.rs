@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::group::group_of;
-use crate::model::{Role, SymbolKind};
+use crate::model::{RelPath, Role, SymbolKind};
 use crate::syntax::signature::is_word;
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -43,10 +43,14 @@ pub fn is_qualified_by<Q>(definition: &Definition, qualifiers: &[Q], fits: impl 
     let name = definition.qualified_name();
     let parents = segments(&name[..name.len() - definition.symbol().name.len()]);
     let (in_path, in_file) = qualifiers.split_at(qualifiers.len().saturating_sub(parents.len()));
-    let path = &definition.file.path;
-    let mut modules = path.folder().split('/').chain([path.stem()]);
     in_file.iter().rev().zip(parents.iter().rev()).all(|(qualifier, parent)| fits(qualifier, parent))
-        && in_path.iter().all(|qualifier| modules.any(|module| fits(qualifier, &module.replace('-', "_"))))
+        && is_qualified_by_path(&definition.file.path, in_path, fits)
+}
+
+/// Whether `qualifiers` name folders of a path or its file, in their order.
+pub fn is_qualified_by_path<Q>(path: &RelPath, qualifiers: &[Q], fits: impl Fn(&Q, &str) -> bool) -> bool {
+    let mut modules = path.folder().split('/').chain([path.stem()]);
+    qualifiers.iter().all(|qualifier| modules.any(|module| fits(qualifier, &module.replace('-', "_"))))
 }
 
 /// The definitions in one file that have exactly this bare name, as their own or as another.

@@ -1,6 +1,7 @@
 //! The command table. A command is a file here with its arguments and a `run`, and one entry in [`Command`].
 
 mod graph;
+mod grep;
 mod impact;
 mod manual;
 mod memory;
@@ -34,7 +35,7 @@ macro_rules! commands {
 
 commands! {
     Search(search::Search),
-    Grep(search::Grep),
+    Grep(grep::Grep),
     Def(navigate::Def),
     Outline(navigate::Outline),
     Extract(navigate::Extract),
