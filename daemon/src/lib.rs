@@ -4,7 +4,7 @@
 //! ```text
 //! rpc
 //! assist
-//! relations  impact  map  memory
+//! relations  impact  history  map  memory
 //! navigate  unseen  graph  search
 //! observed  servers  symbols
 //! workspace
@@ -21,6 +21,7 @@ pub mod embed;
 mod environment;
 mod failpoint;
 pub mod graph;
+pub mod history;
 pub mod impact;
 pub mod index;
 pub mod lsp;

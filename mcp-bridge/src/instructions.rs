@@ -18,6 +18,7 @@ const OTHER_TOOLS: &str = "\
 - New to the repository: repo_map. Known lines: smart_read.
 - Every line to edit for a rename or a new signature, tests included: show_usage.
 - What a name at a position means: jump, hover.
+- Why code is as it is: history.
 - What earlier work found out: memory_find. Keep a lasting finding with memory_store.
 ";
 

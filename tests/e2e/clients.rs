@@ -30,6 +30,7 @@ fn calls() -> Vec<Value> {
         call("symbol_graph", json!({"symbols": ["Cart.total"], "query_type": "callers"}), "checkout"),
         call("impact", json!({"symbols": ["add_tax"]}), "test_total"),
         call("select_tests", json!({"symbols": ["add_tax"]}), "test_total"),
+        call("history", total(), "uncommitted: added"),
         call("repo_map", json!({}), "cart.py"),
         call("context_answer", json!({"question": "What does Cart.total add?"}), "shop/cart.py"),
         call("memory_store", json!({"content": "Tax comes last.", "symbols": ["Cart.total"]}), "stored"),

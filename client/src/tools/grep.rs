@@ -111,7 +111,8 @@ fn render_passage(view: &mut View, matches: &[pb::GrepMatch]) {
             let end = text.ceil_char_boundary((found.match_end as usize).saturating_sub(line_start)).max(start);
             // Blanks that are themselves the match stay.
             let is_blank_match = line == found.line && start < end;
-            let cut = indent.min(indent_of(if is_blank_match && line == found.end_line { &text[..start] } else { text }));
+            let cut =
+                indent.min(indent_of(if is_blank_match && line == found.end_line { &text[..start] } else { text }));
             let (start, end) = (start.max(cut), end.max(cut));
             view.toned(Tone::LineNumber, line).push(": ");
             if found.cell > 0 {

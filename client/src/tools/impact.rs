@@ -160,9 +160,7 @@ fn render_place(view: &mut View, place: &pb::Affected) {
         line => view.push("- ").place(&place.path, line, line),
     };
     if !place.symbol.is_empty() {
-        view.push(' ')
-            .name(&place.symbol, &place.path)
-            .handle(&place.handle, &place.views[..place.views.len().min(1)]);
+        view.push(' ').name(&place.symbol, &place.path).handle(&place.handle, &place.views[..place.views.len().min(1)]);
     } else if place.line > 0 && place.kind != "import" {
         view.push(" (top level)");
     }
@@ -177,7 +175,8 @@ fn evidence(place: &pb::Affected) -> String {
 }
 
 fn path_back(place: &pb::Affected) -> String {
-    clip(&Vec::from_iter(place.via.iter().map(|name| type_and_member(name))).join(" > "), MAX_PATH_BACK_BYTES).into_owned()
+    clip(&Vec::from_iter(place.via.iter().map(|name| type_and_member(name))).join(" > "), MAX_PATH_BACK_BYTES)
+        .into_owned()
 }
 
 fn render_direct(view: &mut View, place: &pb::Affected, has_one_subject: bool) {

@@ -7,6 +7,7 @@ mod excerpt;
 pub mod extract;
 pub mod graph;
 pub mod grep;
+pub mod history;
 pub mod impact;
 pub mod index;
 pub mod lines;
@@ -39,6 +40,7 @@ pub static ALL: &[&Tool] = &[
     &graph::TOOL,
     &impact::TOOL,
     &select_tests::TOOL,
+    &history::TOOL,
     &map::TOOL,
 
     &answer::TOOL,

@@ -51,7 +51,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
     let (mut comparison, mut unseen, mut compared) = (Comparison::default(), Unseen::default(), 0);
     // Their comments and blanks can matter too, as a migration's `-- down` and the tab before a recipe do.
     let mut settings = Vec::new();
-    let mut loaded_otherwise = Vec::new();
+    let (mut loaded_otherwise, mut touched) = (Vec::new(), BTreeSet::new());
     for (_, base) in &bases.each {
         let revision =
             Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
@@ -60,6 +60,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
                 unseen.outside += 1;
                 continue;
             };
+            touched.insert(path.clone());
             if let Some((excluded, _)) = revision.exclusion(&path) {
                 unseen.excluded.insert(excluded);
             } else if is_left_out {
@@ -68,7 +69,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
                 unseen.past_limit.push(path);
             } else {
                 match versions(snapshot, &revision, &path) {
-                    Ok((None, None)) => {}
+                    Ok((None, None)) => _ = touched.remove(&path),
                     Ok((before, now)) => {
                         let is_setting = |it: &FileVersion| it.language.running.configures(&path);
                         settings.extend(before.iter().chain(&now).any(is_setting).then(|| path.clone()));
@@ -98,6 +99,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
         Subjects::new(comparison.into_subjects(snapshot), [bases.unseen.clone(), unseen.into_sentences()].concat());
     subjects.not_code = not_code;
     subjects.loaded_otherwise = loaded_otherwise;
+    subjects.touched = touched;
     subjects.is_cut = is_cut || subjects.list.len() > MAX_SUBJECTS;
     subjects.list.sort_by_key(|subject| {
         let symbol =

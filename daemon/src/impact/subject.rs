@@ -1,6 +1,7 @@
 //! The subjects of an impact: the symbols or files that changed, or that the user plans to change. A subject that was
 //! deleted, renamed or moved also records what it was before.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -89,6 +90,8 @@ pub struct Subjects {
     pub not_code: Vec<RelPath>,
     /// The files whose loading may go otherwise, as after an added import or a syntax error.
     pub loaded_otherwise: Vec<RelPath>,
+    /// Every file that differs from the base. Empty for subjects that a request named.
+    pub touched: BTreeSet<RelPath>,
 }
 
 impl Subject {

@@ -23,7 +23,8 @@ pub(super) fn respond(snapshot: &Snapshot, request: &pb::GrepRequest) -> Result<
     let filter = Filter::new(snapshot, &request.language, &request.under).map_err(invalid)?.among(choice);
     let found = grep(snapshot, &pattern, &filter, listing).map_err(invalid)?;
     response.notes.extend(filter.unseen(snapshot));
-    let files = found.files.iter().map(|(file, count)| pb::GrepFile { path: file.path.to_string(), count: *count as u32 });
+    let files =
+        found.files.iter().map(|(file, count)| pb::GrepFile { path: file.path.to_string(), count: *count as u32 });
     Ok(pb::GrepResponse {
         total: found.total as u32,
         total_files: found.total_files as u32,

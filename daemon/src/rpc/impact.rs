@@ -7,7 +7,7 @@ use super::memory::mentions;
 use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::{batch, enclosing};
-use super::{cite, map, select_tests, unseen};
+use super::{cite, history, map, select_tests, unseen};
 use crate::impact::{
     DEFAULT_DEPTH, ImpactListing, ListedTest, MAX_DEPTH, Reached, Review, Subject, Subjects, changes_since, impact,
     line_of,
@@ -81,6 +81,7 @@ fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Resu
     let max_bytes = (request.max_bytes > 0).then_some(request.max_bytes as usize);
     let listing = ImpactListing::new(snapshot, &subjects, &impact, max_bytes);
     response.notes.extend(servers.notes());
+    response.companions = history::untouched(snapshot, &subjects, &mut response.notes);
     response.memories = mentions(snapshot, listing.code, &mut response.notes);
     let test = |ListedTest { test, command, tests_in_file }: ListedTest| pb::Affected {
         reason: test.reason(),

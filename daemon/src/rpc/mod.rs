@@ -4,6 +4,7 @@ mod assist;
 mod cite;
 mod graph;
 mod grep;
+mod history;
 mod impact;
 mod map;
 mod memory;

@@ -17,6 +17,7 @@ pub(super) fn routes(registry: &Arc<Registry>) -> Routes {
     let api = Api { registry: registry.clone() };
     let mut routes = Routes::builder();
     routes.add_service(pb::graph_server::GraphServer::new(api.clone()));
+    routes.add_service(pb::history_server::HistoryServer::new(api.clone()));
     routes.add_service(pb::impact_server::ImpactServer::new(api.clone()));
     routes.add_service(pb::navigate_server::NavigateServer::new(api.clone()));
     routes.add_service(pb::assist_server::AssistServer::new(api.clone()));

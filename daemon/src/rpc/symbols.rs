@@ -72,7 +72,8 @@ impl pb::symbols_server::Symbols for Api {
     }
 
     async fn show_usage(&self, request: Request<pb::UsageRequest>) -> Reply<pb::UsageResponse> {
-        let pb::UsageRequest { workspace_root, symbols, limit, offset, syntax_only, under, no_tests, no_leads } = request.into_inner();
+        let pb::UsageRequest { workspace_root, symbols, limit, offset, syntax_only, under, no_tests, no_leads } =
+            request.into_inner();
         let limit = match limit {
             0 => DEFAULT_USAGES,
             1..=MAX_USAGES => limit,
@@ -94,8 +95,11 @@ impl pb::symbols_server::Symbols for Api {
                     total_files: found.file_count() as u32,
                     total_leads: found.lead_count() as u32,
                     unseen: unseen::noted(&found.unseen, &mut notes),
-                    left_out: left_out
-                        .map(|LeftOutUses { elsewhere, tests, leads }| pb::LeftOutUses { elsewhere, tests, leads }),
+                    left_out: left_out.map(|LeftOutUses { elsewhere, tests, leads }| pb::LeftOutUses {
+                        elsewhere,
+                        tests,
+                        leads,
+                    }),
                 })
             })?;
             notes.extend(servers.notes());

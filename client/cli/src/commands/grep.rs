@@ -5,8 +5,8 @@ use ctxd_proto::v1 as pb;
 use serde_json::{Value, json};
 
 use super::search::Scope;
-use crate::listing::{self, Listing};
 use crate::Exit;
+use crate::listing::{self, Listing};
 use crate::session::Session;
 
 /// Print every line that matches a pattern, with its enclosing symbol

@@ -2,6 +2,7 @@
 
 mod graph;
 mod grep;
+mod history;
 mod impact;
 mod manual;
 mod memory;
@@ -47,6 +48,7 @@ commands! {
     Graph(graph::Graph),
     Impact(impact::Impact),
     Tests(select_tests::Tests),
+    History(history::History),
     Map(impact::Map),
     Cite(impact::Cite),
 

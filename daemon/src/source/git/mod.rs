@@ -5,6 +5,8 @@ mod folders;
 mod forge;
 mod identity;
 mod index;
+mod log;
+mod pack_cache;
 mod permalink;
 mod recent;
 mod references;
@@ -22,6 +24,7 @@ use gix::sec::Trust;
 
 pub use self::commit::Commit;
 pub(super) use self::folders::GitFolders;
+pub use self::log::{ChangedBlob, CommitMessage, GitId, Log, LogEntry, MissingObject};
 pub use self::permalink::{NoPermalink, Permalink, permalink};
 pub use self::references::Head;
 pub use self::since::{BaseCommit, TouchedFile};
