@@ -22,13 +22,20 @@ pub fn short_name<'a>(qualified: &'a str, path: &str) -> &'a str {
     &qualified[segments[..dropped.unwrap_or(0)].iter().map(|segment| segment.len() + 1).sum()..]
 }
 
-/// The same for a name whose path is not at hand. Only a name that surely has a namespace is cut, to its last two parts.
-pub fn type_and_member(qualified: &str) -> &str {
-    let is_long = qualified.split(['.', '\\']).count() > 3 && qualified.starts_with(char::is_uppercase);
+/// The same where no path is at hand. Only a name that surely has a namespace is cut, to its last two parts.
+fn type_and_member(qualified: &str) -> &str {
+    // The name of a file ends in lower case.
+    let is_name = qualified.contains('\\') || qualified.split('.').all(|part| part.starts_with(char::is_uppercase));
+    let is_long = is_name && qualified.split(['.', '\\']).count() > 3;
     match qualified.rmatch_indices('.').nth(1) {
         Some((dot, _)) if is_long && !qualified.contains([' ', '/']) => &qualified[dot + 1..],
         _ => short_name(qualified, ""),
     }
+}
+
+/// A sentence with each name in it cut by [`type_and_member`].
+pub fn with_short_names(sentence: &str) -> String {
+    Vec::from_iter(sentence.split(' ').map(type_and_member)).join(" ")
 }
 
 #[cfg(test)]
@@ -44,7 +51,8 @@ mod tests {
         check(r"App\Support.money", "src/helpers.php", "money");
         check("Shop.Core.Entities.Basket.Basket", "src/Core/Entities/Basket.cs", "Basket.Basket");
         check("Shop.Web.Orders.Handler.Run", "src/Shop.Web/Orders/Commands.cs", "Handler.Run");
-        assert_eq!(super::type_and_member("Shop.Web.Orders.Handler.Run"), "Handler.Run");
+        let reason = super::with_short_names(r"calls Shop.Web.Orders.Handler.Run > App\Entity.Post.title in A.B.C.cs");
+        assert_eq!(reason, "calls Handler.Run > Post.title in A.B.C.cs");
     }
 
     #[test]

@@ -85,7 +85,7 @@ fn sorted(lines: impl Iterator<Item = String>) -> Vec<String> {
 #[test]
 fn options_choose_the_lines_and_files_that_they_do_in_ripgrep() {
     let project = shop();
-    let cases: [&[&str]; 22] = [
+    let cases: [&[&str]; 23] = [
         &["-w", "total"],
         &["-x", "total"],
         &["-S", "total"],
@@ -98,6 +98,7 @@ fn options_choose_the_lines_and_files_that_they_do_in_ripgrep() {
         &["-B", "2", "total"],
         &["--context", "2", "-w", "total"],
         &["-U", r"total\(\s+items"],
+        &["-U", r"=\s+\d+\s+\w+|total\s"],
         &["-U", "--multiline-dotall", "-A1", "def.*?:"],
         &["total", "src/web", "README.md", "tests"],
         &["total", "-g", "*.py"],

@@ -94,6 +94,21 @@ fn code_is_followed_through_moves_and_renames() {
 }
 
 #[test]
+fn a_file_is_followed_through_a_move_in_two_commits_and_a_change_of_extension() {
+    let project = shop();
+    project.rename("cart.py", "cart.py.in");
+    project.commit("Make it a template");
+    project.rename("cart.py.in", "cart.py");
+    project.commit("Undo that");
+    project.write("new/cart.py", format!("{TOTAL}\n\n{LABEL}"));
+    project.commit("Copy");
+    check(&project, "new/cart.py", &["added: Copy"]);
+    project.remove("cart.py");
+    project.commit("Delete the original");
+    check(&project, "total", &["copied: Copy", "moved: Undo that", "moved: Make it a template", "added: Start"]);
+}
+
+#[test]
 fn uncommitted_work_is_told_apart_and_followed() {
     let project = shop();
     project.write("cart.py", format!("import os\n{LABEL}def fresh():\n    pass\n").replace('\n', "\r\n"));

@@ -58,6 +58,6 @@ fn a_row_has_no_namespace_and_its_json_has() {
     for command in [&["usage", "Cart.Total"][..], &["grep", "Total"], &["graph", "callers", "Cart.Total"]] {
         assert_contains(&project.text(command), "\n- Cart.Pay [");
     }
-    assert!(!project.text(&["impact", "Cart.Total"]).contains("Carts.Cart.Pay"));
+    assert_contains(&project.text(&["impact", "Cart.Total"]), "Carts/Cart.cs:4 Cart.Pay [");
     assert_eq!(project.grep("Pay").column("matches", "symbol"), ["Shop.Core.Carts.Cart.Pay"]);
 }

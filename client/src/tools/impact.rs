@@ -8,7 +8,7 @@ use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::impact_client::ImpactClient;
 
 use super::{SYMBOLS, memory, unseen};
-use crate::names::type_and_member;
+use crate::names::with_short_names;
 use crate::{Effect, Kind, Param, Tone, Tool, View, clip, counted, unary};
 
 const DEFAULT_MAX_BYTES: usize = 4000;
@@ -175,8 +175,7 @@ fn evidence(place: &pb::Affected) -> String {
 }
 
 fn path_back(place: &pb::Affected) -> String {
-    clip(&Vec::from_iter(place.via.iter().map(|name| type_and_member(name))).join(" > "), MAX_PATH_BACK_BYTES)
-        .into_owned()
+    clip(&with_short_names(&place.via.join(" > ")), MAX_PATH_BACK_BYTES).into_owned()
 }
 
 fn render_direct(view: &mut View, place: &pb::Affected, has_one_subject: bool) {
@@ -252,7 +251,8 @@ impl<'a> End<'a> {
         for of_file in tests.chunk_by(|a, b| a.path == b.path).take(self.test_files as usize) {
             let first = &of_file[0];
             render_place(view, &pb::Affected { views: Vec::new(), ..first.clone() });
-            view.push(format_args!(" {} ({})", clip(&first.reason, MAX_PATH_BACK_BYTES), evidence(first)));
+            let reason = with_short_names(&first.reason);
+            view.push(format_args!(" {} ({})", clip(&reason, MAX_PATH_BACK_BYTES), evidence(first)));
             let others = first.tests_in_file.saturating_sub(1);
             view.line(if others > 0 { format!(", +{others} here") } else { String::new() });
         }

@@ -4,6 +4,7 @@ use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::impact_client::ImpactClient;
 
 use super::SYMBOLS;
+use crate::names::with_short_names;
 use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 
 /// Longer commands follow the list, so that the first page shows the likeliest files.
@@ -54,7 +55,7 @@ fn render_tests(view: &mut View, response: &pb::SelectTestsResponse, all: &str) 
         match test.evidence.as_str() {
             "none" if response.everything_because.is_empty() => view.push(' ').line(&test.reason),
             "none" => view.line(""),
-            evidence => view.line(format_args!(" {} ({evidence})", test.reason)),
+            evidence => view.line(format_args!(" {} ({evidence})", with_short_names(&test.reason))),
         };
     }
     if !is_short {

@@ -11,6 +11,28 @@ use crate::syntax::signature::is_word;
 const MIN_BODY_INDENT: usize = 2;
 const TAB_COLUMNS: usize = 4;
 
+/// Where `span` began in `before`, if that has its lines and the filled line on either side just as `after` has them,
+/// and each text has them once. This needs no comparison of all lines, and is the case for most commits.
+pub(super) fn untouched_start(before: &Text, after: &Text, span: Span) -> Option<u32> {
+    let range = range_of(after, span);
+    let above = (0..range.start).rev().find(|&index| !is_blank(after, index));
+    let below = (range.end..after.line_count()).find(|&index| !is_blank(after, index));
+    let start = above.map_or(0, |index| after.line_start(index + 1));
+    let end = after.line_start(below.map_or(u32::MAX, |index| index + 2));
+    let finder = memchr::memmem::Finder::new(after.slice(Span { start, end }));
+    let only_place = |text: &Text| {
+        let bytes = text.as_str().as_bytes();
+        finder
+            .find(bytes)
+            .filter(|at| bytes.get(at + 1..).and_then(|rest| finder.find(rest)).is_none())
+            .map(|at| at as u32)
+    };
+    let found = only_place(after).and(only_place(before))?;
+    let begins_alike = if above.is_some() { before.position_of(found).1 == 1 } else { found == 0 };
+    let ends_alike = below.is_some() || (found + end - start) as usize == before.as_str().len();
+    (begins_alike && ends_alike).then(|| found + span.start - start)
+}
+
 /// The earlier spans of a symbol and of its name. None if only a parser can tell.
 pub(super) fn carried(alignment: &Alignment, span: Span, name: Span) -> Option<(Span, Span)> {
     let Alignment { before, after, hunks } = alignment;
@@ -89,6 +111,16 @@ mod tests {
         check("one()", "one(1)\n    more()", Some(TOTAL));
         check("two()", "other(2)", Some(TOTAL));
         check("return x", "x += 1\n    return (x)", Some("def total():\n    x = 1\n    x += 1\n    return (x)"));
+    }
+
+    #[test]
+    fn untouched_lines_are_found_as_text_unless_a_neighbour_has_changed() {
+        let start = NOW.find(TOTAL).unwrap();
+        let found =
+            |before: &str| untouched_start(&Text::new(before), &Text::new(NOW), (start..start + TOTAL.len()).into());
+        assert_eq!(found(&format!("#\n{NOW}")), Some(start as u32 + 2));
+        assert_eq!(found(&NOW.replace("def b():\n", "")), None);
+        assert_eq!(found(&NOW.repeat(2)), None);
     }
 
     #[test]

@@ -14,6 +14,8 @@ use crate::model::{Lines, RelPath};
 pub enum AlterationKind {
     Edited,
     Moved,
+    /// With its file, whose original a later commit deleted.
+    Copied,
     Renamed,
     /// Its code was that of another symbol, which is still there.
     Extracted,
@@ -25,6 +27,7 @@ impl AlterationKind {
         match self {
             AlterationKind::Edited => "edited",
             AlterationKind::Moved => "moved",
+            AlterationKind::Copied => "copied",
             AlterationKind::Renamed => "renamed",
             AlterationKind::Extracted => "extracted",
             AlterationKind::Added => "added",
@@ -60,6 +63,7 @@ impl Alteration {
         let is_renamed = before.mark().zip(now.mark()).is_some_and(|(old, new)| old.name != new.name);
         let kind = match earlier.relation {
             Relation::Donor => AlterationKind::Extracted,
+            Relation::Original => AlterationKind::Copied,
             _ if is_renamed => AlterationKind::Renamed,
             Relation::OtherOwner => AlterationKind::Moved,
             _ if former_path.is_some() => AlterationKind::Moved,
@@ -67,7 +71,7 @@ impl Alteration {
             _ => return None,
         };
         let is_edited = earlier.difference == Difference::Content && (!is_renamed || differs_beyond_name(before, now));
-        let former = before.mark().filter(|_| is_renamed || earlier.relation != Relation::Same);
+        let former = before.mark().filter(|_| is_renamed || earlier.relation == Relation::OtherOwner);
         let former_name = former.map(|mark| mark.qualified.clone());
         Some(Alteration { is_edited, former_name, former_path, ..Alteration::new(kind, now) })
     }

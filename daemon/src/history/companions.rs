@@ -16,7 +16,7 @@ pub(super) const MAX_FILES_OF_COMMIT: usize = 30;
 const MAX_COMMITS_COUNTED: usize = 30;
 const MAX_COMPANIONS: usize = 8;
 const MIN_TOGETHER: u32 = 2;
-const MIN_SHARE: f32 = 0.4;
+const MIN_SURENESS: f32 = 0.4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Companion {
@@ -29,6 +29,11 @@ pub struct Companion {
 impl Companion {
     pub(super) fn share(&self) -> f32 {
         self.together as f32 / self.counted as f32
+    }
+
+    /// The share, had one more commit left it alone. Of equal shares, that of more commits is surer.
+    pub(super) fn sureness(&self) -> f32 {
+        self.together as f32 / (self.counted + 1) as f32
     }
 }
 
@@ -45,7 +50,7 @@ pub(super) fn of_commits<'a>(
         Some(Vec::from_iter(changes.iter().filter_map(|change| snapshot.root().strip(&change.absolute))))
     });
     let mut found = counted(snapshot, written, own);
-    found.retain(|companion| companion.together >= MIN_TOGETHER && companion.share() >= MIN_SHARE);
+    found.retain(|companion| companion.together >= MIN_TOGETHER && companion.sureness() >= MIN_SURENESS);
     found.truncate(MAX_COMPANIONS);
     found
 }

@@ -108,10 +108,11 @@ fn walk<'a>(
     trails: Vec<Trail>,
     reach: Reach,
 ) -> Result<(Archive<'a>, Findings), LookupError> {
-    let archive = Archive::new(snapshot, repository.log().map_err(LookupError::new)?);
-    let head = archive.log.head().map_err(LookupError::new)?.map(|id| archive.log.entry(id)).transpose();
+    let log = repository.log().map_err(LookupError::new)?;
+    let head = log.head().map_err(LookupError::new)?.map(|id| log.entry(id)).transpose();
     let head = head.map_err(|missing| LookupError::new(format_args!("the commit that HEAD names is {missing}")))?;
-    let findings = Walk::new(&archive, reach.with_diffs).run(head, trails, reach.most_commits);
+    let archive = Archive::new(snapshot, log, head);
+    let findings = Walk::new(&archive, reach.with_diffs).run(trails, reach.most_commits);
     Ok((archive, findings))
 }
 

@@ -88,9 +88,21 @@ impl Place {
             SymbolKind::Component => return Place::of_file(file),
             // Only the whole workspace tells its name.
             SymbolKind::Route => Shape::Lines,
+            _ if !span.encloses(symbol.name_span) || span.is_empty() => Shape::Lines,
             _ => Shape::Symbol(Rc::new(mark), symbol.name_span),
         };
         Place { file: file.clone(), span, shape }
+    }
+
+    /// The same text where it begins at `start` of another file.
+    pub fn shifted(&self, file: &Rc<FileAtCommit>, start: u32) -> Place {
+        let shift =
+            |span: Span| Span { start: span.start + start - self.span.start, end: span.end + start - self.span.start };
+        let shape = match &self.shape {
+            Shape::Symbol(mark, name) => Shape::Symbol(mark.clone(), shift(*name)),
+            shape => shape.clone(),
+        };
+        Place { file: file.clone(), span: shift(self.span), shape }
     }
 
     pub fn text(&self) -> &str {

@@ -1,13 +1,14 @@
 //! Finds what a symbol or some lines were in an earlier version of a file: their own, or one that they came from. Pure.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::carry::carried;
+use super::carry::{carried, untouched_start};
 use super::compare::{Difference, difference};
 use super::likeness::Fingerprint;
-use super::lines::{Alignment, exact_hunks, loose_hunks, range_of, touches};
+use super::lines::{Alignment, exact_hunks, loose_hunks, range_of, span_of, touches};
 use super::place::{FileAtCommit, Place, Shape};
 use crate::model::{Parse, Span, Symbol, SymbolIndex, SymbolKind, Text};
 
@@ -41,6 +42,8 @@ pub(super) enum Relation {
     OtherOwner,
     /// It is still there, with other code.
     Donor,
+    /// Its whole file was copied, and the original has been deleted since.
+    Original,
 }
 
 impl Predecessor {
@@ -59,6 +62,9 @@ pub(super) fn in_own_file(now: &Place, old: &Rc<FileAtCommit>) -> Option<Predece
     let (before, after) = (&*old.text, &*now.file.text);
     match &now.shape {
         Shape::File => Some(Predecessor::new(Place::of_file(old), now)),
+        _ if let Some(start) = untouched_start(before, after, now.span) => {
+            Some(Predecessor::new(now.shifted(old, start), now))
+        }
         Shape::Lines => lines_in_own_file(now, old, &Alignment { before, after, hunks: loose_hunks(before, after) }),
         Shape::Symbol(mark, name) => {
             let alignment = Alignment { before, after, hunks: exact_hunks(before, after) };
@@ -138,10 +144,10 @@ fn unparsed(now: &Place, name: Span, old: &FileAtCommit, alignment: &Alignment) 
     }
     let (before, after) = (alignment.before, alignment.after);
     let name_line = range_of(after, name);
-    let header = super::lines::span_of(before, alignment.earlier(&name_line))?;
+    let header = span_of(before, alignment.earlier(&name_line))?;
     let is_kept = before.slice(header) == after.line(name_line.end).trim();
     let start = header.start as usize + before.slice(header).find(after.slice(name)).filter(|_| is_kept)?;
-    let span = super::lines::span_of(before, alignment.earlier(&now.range()))?;
+    let span = span_of(before, alignment.earlier(&now.range()))?;
     Some((span, (start..start + name.len() as usize).into()))
 }
 
@@ -155,7 +161,7 @@ struct SymbolSearch<'a> {
     /// The symbols of `rest` that are new, but for ours.
     newcomers: Vec<SymbolIndex>,
     /// Set if `rest` is our own file: our index in it, and the old lines of the hunks that our ends lie in.
-    own: Option<(SymbolIndex, std::ops::Range<u32>)>,
+    own: Option<(SymbolIndex, Range<u32>)>,
 }
 
 impl<'a> SymbolSearch<'a> {
@@ -202,9 +208,8 @@ impl<'a> SymbolSearch<'a> {
 
     fn least_likeness(&self, candidate: &Symbol, is_namesake: bool) -> f32 {
         let has_name = self.now.mark().is_some_and(|mark| mark.name == candidate.name);
-        let is_in_place = |(_, lines): &(_, std::ops::Range<u32>)| {
-            lines.start < candidate.lines.last && candidate.lines.first <= lines.end
-        };
+        let is_in_place =
+            |(_, lines): &(_, Range<u32>)| lines.start < candidate.lines.last && candidate.lines.first <= lines.end;
         match (self.own.as_ref(), self.print.size()) {
             (Some(_), _) if is_namesake => 0.0,
             (Some(_), _) if has_name => SAME_NAME_IN_FILE,

@@ -53,9 +53,7 @@ pub fn reminders(snapshot: &Snapshot, touched: &BTreeSet<RelPath>, edited: &[&De
         let usual = past.into_iter().flat_map(|past| past.companions).filter(|it| it.share() >= MIN_SHARE);
         found.extend(usual.filter(is_untouched).map(|companion| Reminder { companion, of: of.clone() }));
     }
-    // Of equal shares, that of more commits is surer.
-    let sureness = |it: &Reminder| it.companion.together as f32 / (it.companion.counted + 1) as f32;
-    found.sort_by(|a, b| sureness(b).total_cmp(&sureness(a)));
+    found.sort_by(|a, b| b.companion.sureness().total_cmp(&a.companion.sureness()));
     let mut named = BTreeSet::new();
     found.into_iter().filter(|it| named.insert(it.companion.path.clone())).take(MAX_REMINDERS).collect()
 }

@@ -9,7 +9,7 @@ use quick_cache::unsync::Cache;
 
 use super::likeness::Fingerprint;
 use super::place::{FileAtCommit, Place, Shape};
-use super::predecessor::{Predecessor, in_other_file, in_own_file};
+use super::predecessor::{Predecessor, Relation, in_other_file, in_own_file};
 use crate::lang::Language;
 use crate::model::{RelPath, Text};
 use crate::source::git::{GitId, Log, LogEntry, MissingObject, check_walkable};
@@ -25,6 +25,7 @@ const MIN_LOST_SHARE: f32 = 0.25;
 /// How alike a deleted file must be to count as renamed. One that keeps its stem may be in another language now.
 const RENAMED_FILE: f32 = 0.5;
 const RENAMED_FILE_WITH_STEM: f32 = 0.25;
+const COPIED_FILE: f32 = 0.8;
 
 /// Why the version before is not known.
 #[derive(Clone, Debug)]
@@ -43,12 +44,14 @@ impl From<MissingObject> for Unread {
 pub(super) struct Archive<'a> {
     pub snapshot: &'a Snapshot,
     pub log: Log,
+    /// None before the first commit.
+    pub head: Option<Rc<LogEntry>>,
     versions: RefCell<Cache<(GitId, RelPath), Rc<FileAtCommit>>>,
 }
 
 impl<'a> Archive<'a> {
-    pub fn new(snapshot: &'a Snapshot, log: Log) -> Archive<'a> {
-        Archive { snapshot, log, versions: RefCell::new(Cache::new(REMEMBERED_VERSIONS)) }
+    pub fn new(snapshot: &'a Snapshot, log: Log, head: Option<LogEntry>) -> Archive<'a> {
+        Archive { snapshot, log, head: head.map(Rc::new), versions: RefCell::new(Cache::new(REMEMBERED_VERSIONS)) }
     }
 
     pub fn blob_at(&self, commit: &LogEntry, path: &RelPath) -> Result<Option<GitId>, MissingObject> {
@@ -119,27 +122,52 @@ impl<'a> Step<'a> {
             !is_left_out && revision.exclusion(&file.path).is_none()
         };
         let visible = || candidates.iter().copied().filter(is_visible).take_while(|_| !snapshot.is_cancelled());
-        let mut former_path = None;
-        if self.archive.blob_at(self.parent, &now.file.path)?.is_none()
+        let (is_new_file, mut former_path) = (self.archive.blob_at(self.parent, &now.file.path)?.is_none(), None);
+        if is_new_file
             && let Some(former) = self.renamed(&now.file, visible().filter(|file| file.after == Remainder::Deleted))?
         {
             (near, former_path) = (in_own_file(now, &former), Some(former.path.clone()));
         }
-        if is_settled(&near) || matches!(now.shape, Shape::File) {
-            return Ok(near);
+        if !is_settled(&near) && !matches!(now.shape, Shape::File) {
+            let others = visible().filter(|file| Some(&file.path) != former_path.as_ref());
+            near = self.moved(now, others.take(MAX_FILES_READ))?.or(near);
         }
-        let others = visible().filter(|file| Some(&file.path) != former_path.as_ref());
-        let moved = self.moved(now, others.take(MAX_FILES_READ))?;
-        self.is_partial.set(moved.is_none() && candidates.len() > MAX_FILES_READ);
-        Ok(moved.or(near))
+        if near.is_none() && is_new_file && former_path.is_none() {
+            let original = self.copied(&now.file, self.deleted_later(&now.file)?.iter().filter(is_visible))?;
+            let found = original.and_then(|original| in_own_file(now, &original));
+            near = found.map(|found| Predecessor { relation: Relation::Original, ..found });
+        }
+        self.is_partial.set(near.is_none() && candidates.len() > MAX_FILES_READ);
+        Ok(near)
+    }
+
+    /// The parent's files of our name that HEAD lacks. A move is often made in two commits: a copy, then a deletion.
+    fn deleted_later(&self, own: &FileAtCommit) -> Result<Vec<Altered>, Unread> {
+        let is_plain_commit = self.child.is_some_and(|child| child.parents.len() == 1);
+        let Some(head) = self.archive.head.as_ref().filter(|_| is_plain_commit) else { return Ok(Vec::new()) };
+        let mut altered = self.list_between(head)?;
+        altered.retain(|file| file.after == Remainder::Deleted && file.path.file_name() == own.path.file_name());
+        Ok(altered)
+    }
+
+    /// The file that is most like ours, if it is nearly the same.
+    fn copied<'f>(
+        &self,
+        own: &FileAtCommit,
+        originals: impl Iterator<Item = &'f Altered>,
+    ) -> Result<Option<Rc<FileAtCommit>>, Unread> {
+        let print = Fingerprint::new(own.text.as_str());
+        let likeness = |old: &Rc<FileAtCommit>| print.likeness(&Fingerprint::new(old.text.as_str()));
+        Ok(self.renamed(own, originals)?.filter(|old| likeness(old) >= COPIED_FILE))
     }
 
     /// The altered files of a like name or language, the likeliest origin first.
     fn candidates(&self, own: &FileAtCommit) -> Result<Vec<&Altered>, Unread> {
-        let altered = self.altered.get_or_init(|| self.list_altered()).as_ref().map_err(Unread::clone)?;
+        let list = || self.child.map_or_else(|| self.list_uncommitted(), |child| self.list_between(child));
+        let altered = self.altered.get_or_init(list).as_ref().map_err(Unread::clone)?;
         let family = |language: Option<&Language>| language.map(Language::family);
         let is_alike = |path: &RelPath| {
-            path.stem() == own.path.stem()
+            share_stem(path, &own.path)
                 || path.extension() == own.path.extension()
                 || own.language.is_some() && family(Language::detect(path, &Text::new(""))) == family(own.language)
         };
@@ -148,15 +176,14 @@ impl<'a> Step<'a> {
             let shared =
                 file.path.as_str().split('/').filter(|name| own.path.as_str().split('/').any(|it| it == *name));
             let is_other_blob = Some(file.before) != own.blob;
-            (is_other_blob, file.path.stem() != own.path.stem(), std::cmp::Reverse(shared.count()))
+            (is_other_blob, !share_stem(&file.path, &own.path), std::cmp::Reverse(shared.count()))
         });
         Ok(candidates)
     }
 
-    fn list_altered(&self) -> Result<Vec<Altered>, Unread> {
+    fn list_between(&self, later: &LogEntry) -> Result<Vec<Altered>, Unread> {
         let Archive { snapshot, log, .. } = self.archive;
-        let Some(child) = self.child else { return self.list_uncommitted() };
-        let changes = log.changes(self.parent.tree, child.tree, usize::MAX)?.unwrap_or_default();
+        let changes = log.changes(self.parent.tree, later.tree, usize::MAX)?.unwrap_or_default();
         let altered = changes.into_iter().filter_map(|change| {
             let after = change.after.map_or(Remainder::Deleted, Remainder::Blob);
             Some(Altered { path: snapshot.root().strip(&change.absolute)?, before: change.before?, after })
@@ -193,7 +220,7 @@ impl<'a> Step<'a> {
         let (print, mut best) = (Fingerprint::new(own.text.as_str()), (0.0, None));
         for file in deleted.take(MAX_FILES_READ) {
             let Some(old) = self.readable(&file.path, file.before)? else { continue };
-            let has_stem = old.path.stem() == own.path.stem();
+            let has_stem = share_stem(&old.path, &own.path);
             // Those of another stem come last, and a whole folder may have moved.
             if best.0 == 1.0 || !has_stem && best.0 >= RENAMED_FILE && best.1.as_ref().is_some_and(|(_, stem)| *stem) {
                 break;
@@ -236,4 +263,9 @@ impl<'a> Step<'a> {
             |it: &Predecessor| (it.place.mark().map(|it| &it.name) == now.mark().map(|it| &it.name), it.likeness);
         Ok(found.reduce(|best, next| if worth(&next) > worth(&best) { next } else { best }))
     }
+}
+
+/// As `cart.js` does with `cart.ts` and with `cart.js.erb`.
+fn share_stem(a: &RelPath, b: &RelPath) -> bool {
+    a.stem() == b.stem() || a.stem() == b.file_name() || a.file_name() == b.stem()
 }

@@ -80,9 +80,9 @@ impl<'a> Walk<'a> {
         Walk { archive, with_diffs, ignored, visits, queue, queued: 0, findings }
     }
 
-    /// `trails` start in the work tree. Before the first commit there is no `head`.
-    pub fn run(mut self, head: Option<LogEntry>, trails: Vec<Trail>, most_commits: usize) -> Findings {
-        let head = Vec::from_iter(head.map(Rc::new));
+    /// `trails` start in the work tree.
+    pub fn run(mut self, trails: Vec<Trail>, most_commits: usize) -> Findings {
+        let head = Vec::from_iter(self.archive.head.clone());
         self.ignored = head.first().and_then(|head| self.ignored_commits(head)).unwrap_or_default();
         self.follow(None, &head, trails);
         while let Some((_, _, id)) = self.queue.pop() {

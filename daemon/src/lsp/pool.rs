@@ -1,6 +1,6 @@
 //! The servers of one workspace: which one serves a file, when it starts, and when it may start again.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};

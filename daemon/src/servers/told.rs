@@ -14,9 +14,9 @@ const QUIET_TIME: Duration = Duration::from_secs(30 * 60);
 #[derive(Default)]
 struct Told(Mutex<FxHashMap<String, Instant>>);
 
-/// Whether the answer should name this reason. What may be gone by the next request is always news.
+/// Whether the answer should name this reason. Only the lack of a server can be old news.
 pub(super) fn is_news(snapshot: &Snapshot, why: &Unavailable) -> bool {
-    if !matches!(why, Unavailable::Off | Unavailable::Unserved | Unavailable::Missing { .. }) {
+    if !matches!(why, Unavailable::Unserved | Unavailable::Missing { .. }) {
         return true;
     }
     let (state, reason) = (snapshot.feature_state(Told::default), why.to_string());

@@ -105,7 +105,8 @@ pub fn grep(
     let deadline = Instant::now() + MAX_TIME;
     let is_over = || snapshot.is_cancelled() || Instant::now() > deadline;
     let files: Vec<&File> = filter.files(snapshot).collect();
-    let counts = count_matches(snapshot, pattern, &files, &is_over).into_iter().map(|count| count.min(most_in_file));
+    let counts =
+        count_matches(snapshot, pattern, &files, detail, &is_over).into_iter().map(|count| count.min(most_in_file));
     let (mut matches, mut scanner) = (GrepMatches::default(), Scanner::new(pattern, &is_over));
     for (file, count) in files.into_iter().zip(counts).filter(|(_, count)| *count > 0) {
         let (skipped, room) = (page.offset.saturating_sub(matches.total), page.limit - matches.page.len());
@@ -142,10 +143,12 @@ fn count_matches(
     snapshot: &Snapshot,
     pattern: &Pattern,
     files: &[&File],
+    detail: GrepDetail,
     is_over: &(dyn Fn() -> bool + Sync),
 ) -> Vec<usize> {
     let start = || (Scanner::new(pattern, is_over), Vec::new());
-    let count = |(scanner, buffer): &mut (Scanner, Vec<u8>), file: &&File| count(snapshot, scanner, file, buffer);
+    let count =
+        |(scanner, buffer): &mut (Scanner, Vec<u8>), file: &&File| count(snapshot, scanner, file, detail, buffer);
     let threads = (files.len() / FILES_PER_THREAD).min(cores()).min(MAX_THREADS);
     let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "grep".into()).build().ok();
     match (threads > 1).then(pool).flatten() {
@@ -158,14 +161,14 @@ fn count_matches(
 }
 
 /// Most files do not match, so the common case is searched as read, and only hashed if it does.
-fn count(snapshot: &Snapshot, scanner: &mut Scanner, file: &File, buffer: &mut Vec<u8>) -> usize {
+fn count(snapshot: &Snapshot, scanner: &mut Scanner, file: &File, detail: GrepDetail, buffer: &mut Vec<u8>) -> usize {
     if (scanner.is_over)() {
         return 0;
     }
     let mut count_in = |text: &[u8]| {
         let mut count = 0;
-        scanner.scan(text, |_| {
-            count += 1;
+        scanner.scan(text, |found| {
+            count += if matches!(detail, GrepDetail::Files) { found.count } else { 1 };
             true
         });
         count

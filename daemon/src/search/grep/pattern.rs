@@ -53,7 +53,8 @@ impl Pattern {
             ErrorKind::NotAllowed(_) => BadPattern::LineBreak,
             _ => BadPattern::Regex(error),
         })?;
-        Ok(Pattern { matcher, spans_lines: options.is_multiline, is_inverted: options.is_inverted, is_about_returns })
+        let spans_lines = options.is_multiline && !matcher.non_matching_bytes().is_some_and(|it| it.contains(b'\n'));
+        Ok(Pattern { matcher, spans_lines, is_inverted: options.is_inverted, is_about_returns })
     }
 }
 
@@ -61,6 +62,8 @@ impl Pattern {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct MatchedLines {
     pub lines: Lines,
+    /// As `rg --count` has it: each match of a pattern that can span lines, and else each line.
+    pub count: usize,
     /// The byte in the first line where the match begins, and that in the last where it ends. None if not yet known.
     ends: Option<(usize, usize)>,
 }
@@ -80,7 +83,8 @@ impl<'a> Scanner<'a> {
 
     /// Visits the matches in order, until `visit` returns false.
     pub fn scan(&mut self, text: &[u8], mut visit: impl FnMut(MatchedLines) -> bool) {
-        let mut visit_line = |line| visit(MatchedLines { lines: Lines { first: line, last: line }, ends: None });
+        let mut visit_line =
+            |line| visit(MatchedLines { lines: Lines { first: line, last: line }, count: 1, ends: None });
         if !self.pattern.spans_lines {
             self.each_line(text, visit_line);
         } else if self.pattern.is_inverted {
@@ -117,7 +121,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Matches that share a line count as one.
+    /// Matches that share a line are joined.
     fn across_lines(&self, saved: &[u8]) -> Vec<MatchedLines> {
         let has_returns = !self.pattern.is_about_returns && memchr::memchr(b'\r', saved).is_some();
         let stripped = has_returns.then(|| without_returns(saved));
@@ -139,11 +143,13 @@ impl<'a> Scanner<'a> {
             let end = matched.end() - usize::from(text[matched].ends_with(b"\n"));
             let ((first, start), (last, end)) = (place(matched.start()), place(end));
             match found.last_mut().filter(|before| before.lines.last == first) {
-                Some(before) if last > first => {
-                    (before.lines.last, before.ends) = (last, before.ends.map(|(start, _)| (start, end)));
+                Some(before) => {
+                    if last > first {
+                        (before.lines.last, before.ends) = (last, before.ends.map(|(start, _)| (start, end)));
+                    }
+                    before.count += 1;
                 }
-                Some(_) => {}
-                None => found.push(MatchedLines { lines: Lines { first, last }, ends: Some((start, end)) }),
+                None => found.push(MatchedLines { lines: Lines { first, last }, count: 1, ends: Some((start, end)) }),
             }
             !(self.is_over)()
         });
