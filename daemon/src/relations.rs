@@ -13,7 +13,7 @@ use crate::model::{EdgeKind, Evidence, Span};
 use crate::navigate::{EdgeEnd, endpoint_named};
 use crate::servers::Servers;
 use crate::symbols::{Group, LookupError, group_of};
-use crate::unseen::{Account, Inquiry, Sought};
+use crate::unseen::{Account, Inquiry, Sought, notes_on_declared};
 use crate::workspace::{Definition, File, Snapshot};
 
 pub const MAX_DEPTH: u32 = 5;
@@ -176,6 +176,9 @@ impl RelationQuestion {
             answer.unseen.gaps = snapshot.gaps();
         } else {
             answer.unseen = unseen_users(snapshot, &answer.subject, &answer.links);
+            if let (EdgeEnd::Symbol(subject), Relation::Callers | Relation::Tests) = (&answer.subject, self.relation) {
+                answer.notes.extend(notes_on_declared(snapshot, subject));
+            }
         }
         Ok(answer)
     }
@@ -249,7 +252,9 @@ fn unseen_users(snapshot: &Snapshot, subject: &EdgeEnd, links: &[RelationEdge]) 
 /// Calls and functions that are passed as values; known uses before leads.
 fn calls(mut edges: Vec<Edge>) -> Vec<Edge> {
     edges.retain(|edge| {
-        edge.kind == EdgeKind::Call || edge.kind == EdgeKind::Reference && edge.target.symbol().kind.is_callable()
+        edge.kind == EdgeKind::Call
+            || edge.rule.is_some()
+            || edge.kind == EdgeKind::Reference && edge.target.symbol().kind.is_callable()
     });
     edges.sort_by_key(|edge| edge.evidence.is_lead());
     edges

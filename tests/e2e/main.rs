@@ -14,6 +14,7 @@ mod crashes;
 mod daemon;
 mod dashboard;
 mod downloads;
+mod frameworks;
 mod freshness;
 mod git_layouts;
 mod graph;

@@ -138,6 +138,7 @@ fn render_line(view: &mut View, edge: &pb::GraphEdge, target: &str) {
     if !matches!(edge.kind.as_str(), "call" | "import") && edge.evidence != "text" {
         tags.push(edge.kind.clone());
     }
+    tags.extend(Some(edge.rule.clone()).filter(|rule| !rule.is_empty()));
     if !target.is_empty() {
         tags.push(format!("of {target}"));
     }

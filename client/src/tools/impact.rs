@@ -167,11 +167,12 @@ fn render_place(view: &mut View, place: &pb::Affected) {
 }
 
 fn evidence(place: &pb::Affected) -> String {
-    match place.evidence.as_str() {
+    let evidence = match place.evidence.as_str() {
         "name" => format!("name lead, {}", counted(place.candidates, "candidate")),
         "text" => "text lead".into(),
         known => known.into(),
-    }
+    };
+    if place.rule.is_empty() { evidence } else { format!("{evidence}, {}", place.rule) }
 }
 
 fn path_back(place: &pb::Affected) -> String {

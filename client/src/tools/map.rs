@@ -9,8 +9,8 @@ use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 
 pub static TOOL: Tool = Tool {
     name: "repo_map",
-    description: "The most central files and their most used symbols, with handles. Use it to get your bearings in \
-                  unfamiliar code.",
+    description: "Routes, entry points, and the most central files with their most used symbols. Use it to get your \
+                  bearings in unfamiliar code.",
     params: &[Param::optional("focus", Kind::Texts, "Centre on these files, folders, symbols or topics"), UNDER],
     effect: Effect::Reads,
     run: unary!(ImpactClient::repo_map, render),
@@ -23,6 +23,8 @@ fn render(view: &mut View, request: &pb::RepoMapRequest, response: &pb::RepoMapR
     } else if response.errors.is_empty() {
         view.nothing("No code to map here.");
     }
+    render_routes(view, response);
+    render_entry_points(view, response);
     for file in &response.files {
         view.gap().toned(Tone::Path, &file.path);
         view.line(if file.users > 0 { format!(" (used by {})", file.users) } else { String::new() });
@@ -37,6 +39,47 @@ fn render(view: &mut View, request: &pb::RepoMapRequest, response: &pb::RepoMapR
         }
     }
     view.notes(&response.notes).freshness(&response.freshness);
+}
+
+/// A line for each file, with the methods of a path together: `GET,PUT /notes/{id}`.
+fn render_routes(view: &mut View, response: &pb::RepoMapResponse) {
+    let (shown, total) = (response.routes.len(), response.total_routes as usize);
+    match total {
+        0 => return,
+        _ if shown == total => view.gap().line(format_args!("Routes ({total}):")),
+        _ => {
+            view.gap().line(format_args!("Routes ({shown} of {total}; outline a file, or define `/*`, for the rest):"))
+        }
+    };
+    for of_file in response.routes.chunk_by(|a, b| a.path == b.path) {
+        let mut paths: Vec<(&str, Vec<&str>)> = Vec::new();
+        for (method, path) in of_file.iter().filter_map(|route| route.name.split_once(' ')) {
+            match paths.iter_mut().find(|(known, _)| *known == path) {
+                Some((_, methods)) => methods.push(method),
+                None => paths.push((path, vec![method])),
+            }
+        }
+        let paths = Vec::from_iter(paths.iter().map(|(path, methods)| format!("{} {path}", methods.join(","))));
+        view.push("- ").toned(Tone::Path, &of_file[0].path).push(": ").line(paths.join("; "));
+    }
+}
+
+fn render_entry_points(view: &mut View, response: &pb::RepoMapResponse) {
+    let (shown, total) = (response.entry_points.len(), response.total_entry_points as usize);
+    match total {
+        0 => return,
+        _ if shown == total => view.gap().line(format_args!("Entry points ({total}):")),
+        _ => view.gap().line(format_args!("Entry points ({shown} of {total}):")),
+    };
+    for alike in response.entry_points.chunk_by(|a, b| a.rule == b.rule) {
+        view.push("- ").push(&alike[0].rule);
+        for (symbol, mark) in
+            alike.iter().flat_map(|it| &it.symbol).zip([": "].into_iter().chain(std::iter::repeat(", ")))
+        {
+            view.push(mark).toned(Tone::Symbol, &symbol.qualified_name).handle(&symbol.handle, &[]);
+        }
+        view.line("");
+    }
 }
 
 fn render_summary(view: &mut View, request: &pb::RepoMapRequest, response: &pb::RepoMapResponse) {

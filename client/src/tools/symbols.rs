@@ -178,9 +178,10 @@ pub fn describe_left_out(&pb::LeftOutUses { elsewhere, tests, leads }: &pb::Left
 
 fn render_use(view: &mut View, usage: &pb::Usage) {
     view.toned(Tone::LineNumber, usage.line).push(": ").push(&usage.text).push(' ');
-    match usage.candidates {
-        0 => view.toned(Tone::Aside, format_args!("({}, {})", usage.kind, usage.evidence)),
-        count => view.toned(Tone::Aside, format_args!("({}, name: {})", usage.kind, counted(count, "candidate"))),
+    let evidence = match usage.candidates {
+        0 => usage.evidence.clone(),
+        count => format!("name: {}", counted(count, "candidate")),
     };
-    view.line("");
+    let tags = [&usage.kind, &evidence, &usage.rule].map(String::as_str).into_iter().filter(|tag| !tag.is_empty());
+    view.toned(Tone::Aside, format_args!("({})", Vec::from_iter(tags).join(", "))).line("");
 }

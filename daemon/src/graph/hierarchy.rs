@@ -9,6 +9,9 @@ use rustc_hash::FxHashSet;
 /// The types that derive from a type, or the methods that override or implement a method, directly or not. Where blocks
 /// implement an interface, they are those blocks. Production code comes first.
 pub fn implementations(snapshot: &Snapshot, group: &Group) -> Vec<(Definition, Evidence)> {
+    if group.primary().is_route() {
+        return Vec::new();
+    }
     let (mut resolver, kind) = (Resolver::new(snapshot), group.primary().symbol().kind);
     let fragments = resolver.ids_of(&group.fragments);
     let mut found = if kind.is_type() || kind == SymbolKind::Module {

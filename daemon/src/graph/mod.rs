@@ -18,3 +18,4 @@ pub use hierarchy::{implementations, overridden};
 pub use imports::{Import, importers_of, imports_in, imports_of, imports_to, module_at};
 pub use incoming::uses_of;
 pub use outgoing::{EdgeReader, resolve_at, type_at, used_by, used_by_file};
+pub use wires::{Places, wired_targets};

@@ -10,7 +10,7 @@ use crate::workspace::{Definition, File, Origin, Snapshot};
 
 /// The places of some files, to tell which others touch them.
 #[derive(Default)]
-pub(super) struct Places(FxHashMap<RelPath, Vec<Span>>);
+pub struct Places(FxHashMap<RelPath, Vec<Span>>);
 
 impl Places {
     pub fn new(places: impl IntoIterator<Item = (RelPath, Span)>) -> Places {
@@ -24,11 +24,23 @@ impl Places {
         Places::new(edges.iter().map(|edge| (edge.file.path.clone(), edge.span)))
     }
 
-    /// Whether the last place that starts before an edge ends holds it, or lies in it.
-    pub fn touch(&self, edge: &Edge) -> bool {
-        let spans = self.0.get(&edge.file.path).map_or(&[][..], Vec::as_slice);
-        spans[..spans.partition_point(|it| it.start < edge.span.end)].last().is_some_and(|it| it.end > edge.span.start)
+    /// Whether the last place that starts before a range ends reaches into it.
+    pub fn touches(&self, path: &RelPath, span: Span) -> bool {
+        let spans = self.0.get(path).map_or(&[][..], Vec::as_slice);
+        spans[..spans.partition_point(|it| it.start < span.end)].last().is_some_and(|it| it.end > span.start)
     }
+
+    pub fn touch(&self, edge: &Edge) -> bool {
+        self.touches(&edge.file.path, edge.span)
+    }
+}
+
+/// What a route runs or, without one, all that a file is known to use through frameworks.
+pub fn wired_targets(snapshot: &Snapshot, file: &File, route: Option<SymbolIndex>) -> Vec<Definition> {
+    let span = Span { start: 0, end: if route.is_some() { 0 } else { u32::MAX } };
+    let wires = frameworks::wires_from(snapshot, &as_source(file), span, route).into_iter();
+    let known = wires.filter(|wire| !wire.to.evidence.is_lead());
+    known.filter_map(|wire| definition_in(snapshot, snapshot.file(wire.to.path.as_str())?, wire.to.symbol)).collect()
 }
 
 /// `named` are the uses of a group by its name. A wire takes the place of the use that it stands on.

@@ -72,7 +72,10 @@ impl HistorySubject {
         let of_fragment = |fragment: &Definition| {
             let file = current(&fragment.file)?;
             file.facts.get_or_init(|| fragment.facts.clone());
-            Ok(Place::of_symbol(&file, fragment.index))
+            // An earlier version has no symbol for a route, as its name depends on other files.
+            let lines = Some(fragment.symbol().lines).filter(|_| fragment.is_route());
+            let of_route = lines.and_then(|lines| Place::of_lines(&file, lines.first - 1..lines.last));
+            Ok(of_route.unwrap_or_else(|| Place::of_symbol(&file, fragment.index)))
         };
         match self {
             HistorySubject::Symbol(group) => group.fragments.iter().take(MAX_FRAGMENTS).map(of_fragment).collect(),

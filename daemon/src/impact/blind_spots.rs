@@ -10,7 +10,7 @@ use super::relatives::may_be_called_by_library;
 use super::subject::{ChangeKind, Subject, Subjects};
 use crate::model::clip;
 use crate::source::git;
-use crate::unseen::Account;
+use crate::unseen::{Account, unread_requests};
 use crate::workspace::Snapshot;
 
 const MAX_LISTED: usize = 3;
@@ -40,12 +40,19 @@ pub(super) fn of(snapshot: &Snapshot, subjects: &Subjects, reach: &Reach, unseen
         "a library or the language may call it, through an interface, a base class or an operator",
         &hooks,
     ));
+    spots.extend(listed("an entry point, which its framework calls", &reach.entry_points));
+    spots.extend(listed("served over the network, so clients outside this workspace may call it", &reach.routes));
+    spots.extend((!reach.routes.is_empty()).then(|| unread_requests(snapshot)).flatten());
     // Where a template or the like spells a name, that is the likely user, and a guess would lead away from it.
     let dead_ends = reach.dead_ends.iter().filter(|end| !unseen.may_use(&end.name) && !hooks.contains(&end.label));
     let used: FxHashSet<&String> =
         reach.found.iter().filter(|it| !it.is_test()).filter_map(|it| it.via.last()).collect();
     let is_only_spelled = |it: &Subject| !used.contains(&it.label()) && it.names().any(|name| unseen.may_use(name));
-    let public = subjects.list.iter().filter(|it| is_public(it) && !is_only_spelled(it)).map(Subject::label);
+    let direct = reach.found.iter().filter(|place| place.is_route());
+    let served: FxHashSet<usize> = direct.filter_map(|place| place.subject).collect();
+    let is_declared = |it: &Subject| it.definition().is_some_and(|it| it.is_route() || it.entry_rule().is_some());
+    let own = subjects.list.iter().enumerate().filter(|(at, it)| !served.contains(at) && !is_declared(it));
+    let public = own.map(|(_, it)| it).filter(|it| is_public(it) && !is_only_spelled(it)).map(Subject::label);
     spots.extend(listed("public, so code outside this workspace may use it", public));
     spots.extend(listed(
         "no known caller outside tests, so perhaps an entry point or called dynamically",

@@ -8,6 +8,7 @@ use super::blind_spots::listed;
 use super::compare::Comparison;
 use super::subject::{FormerSubject, Subjects};
 use super::version::FileVersion;
+use super::wired::EarlierFiles;
 use crate::lang::Language;
 use crate::model::{RelPath, Role};
 use crate::role;
@@ -52,6 +53,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
     // Their comments and blanks can matter too, as a migration's `-- down` and the tab before a recipe do.
     let mut settings = Vec::new();
     let (mut loaded_otherwise, mut touched) = (Vec::new(), BTreeSet::new());
+    let mut earlier = EarlierFiles::new(snapshot);
     for (_, base) in &bases.each {
         let revision =
             Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
@@ -77,6 +79,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
                             loaded_otherwise.extend(now.may_load_otherwise(before).then(|| path.clone()));
                             unseen.errors.extend(now.new_error_line(before).map(|line| format!("{path}:{line}")));
                         }
+                        earlier.add(&path, before.as_ref());
                         comparison.add(before, now);
                         compared += 1;
                     }
@@ -97,6 +100,7 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
     let not_code = [unseen.not_code.clone(), settings].concat();
     let mut subjects =
         Subjects::new(comparison.into_subjects(snapshot), [bases.unseen.clone(), unseen.into_sentences()].concat());
+    earlier.complete(&mut subjects.list);
     subjects.not_code = not_code;
     subjects.loaded_otherwise = loaded_otherwise;
     subjects.touched = touched;

@@ -20,6 +20,7 @@ use crate::workspace::{Definition, File, Snapshot};
 /// How many imports and modules one look-up may pass through.
 const MAX_STEPS: usize = 200;
 
+#[derive(Clone)]
 pub(super) struct Dangling {
     pub file: File,
     pub span: Span,

@@ -22,6 +22,7 @@ mod test_folders;
 mod test_run;
 mod tested;
 mod version;
+mod wired;
 
 pub use bases::Bases;
 pub use changes::{ChangesError, changes_since};

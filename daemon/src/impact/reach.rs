@@ -11,12 +11,12 @@ use super::dangling::{Dangling, uses_of_former};
 use super::misfits;
 use super::reached::{Dependence, DependentKey, Reached, label};
 use super::relatives::{self, Relatives};
-use super::subject::{ChangeKind, FormerSubject, Subject};
+use super::subject::{ChangeKind, Subject};
 use super::tested::UseGraph;
-use crate::graph::{Edge, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
+use crate::graph::{Edge, Places, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
 use crate::model::{EdgeKind, Evidence, Name, Span, SymbolKind};
 use crate::servers::Servers;
-use crate::symbols::{Group, group_of};
+use crate::symbols::{Group, group_of, routes_at};
 use crate::workspace::{Definition, File, Snapshot};
 
 /// The most symbols whose users are looked up, besides the subjects: this many outside tests, and as many inside.
@@ -41,6 +41,9 @@ pub(super) struct Reach {
     pub helpers_at_full_depth: usize,
     /// Functions outside tests that nothing is known to use.
     pub dead_ends: Vec<DeadEnd>,
+    /// The routes and the entry points whose users were looked up.
+    pub routes: Vec<String>,
+    pub entry_points: Vec<String>,
     pub graph: UseGraph,
 }
 
@@ -81,7 +84,8 @@ pub(super) fn from(servers: &Servers, subjects: &[Subject], depth: u32) -> Reach
     let (deadline, mut followed) = (Instant::now() + TIME_FOR_THE_REST, [0, 0]);
     while let Some(place) = walk.waiting.pop_front() {
         let (is_test, is_late) = (place.is_test(), Instant::now() > deadline || snapshot.is_cancelled());
-        if place.distance >= depth + if is_test { HELPER_STEPS } else { 0 } {
+        let allowed = depth + place.routes_passed + if is_test { HELPER_STEPS } else { 0 };
+        if place.distance >= allowed + u32::from(place.is_route()) {
             walk.reach.at_full_depth += usize::from(!is_test);
             walk.reach.helpers_at_full_depth += usize::from(is_test);
         } else if is_late || followed[usize::from(is_test)] >= MAX_FOLLOWED {
@@ -97,7 +101,7 @@ pub(super) fn from(servers: &Servers, subjects: &[Subject], depth: u32) -> Reach
 impl Walk<'_, '_> {
     fn start(&mut self, at: usize, subject: &Subject) {
         let (snapshot, via): (_, Arc<[String]>) = (self.snapshot, [subject.label()].into());
-        let mut places = subject.former.as_ref().map(|former| self.left_behind(subject, former)).unwrap_or_default();
+        let mut places = self.left_behind(subject);
         match (&subject.group, &subject.file) {
             (Some(group), _) => {
                 let uses = self.users(group, confirm_uses(self.servers, group, uses_of(snapshot, group)), &via);
@@ -147,18 +151,24 @@ impl Walk<'_, '_> {
     }
 
     /// The uses, overrides and base methods that still depend on a subject that was deleted, renamed or moved.
-    fn left_behind(&self, subject: &Subject, former: &FormerSubject) -> Vec<Reached> {
-        let (snapshot, old_name) = (self.snapshot, subject.title.clone().or_else(|| former.qualified_name()));
-        let via: Arc<[String]> = [old_name.unwrap_or_else(|| former.path.to_string())].into();
+    fn left_behind(&self, subject: &Subject) -> Vec<Reached> {
+        let (snapshot, Some((name, path))) = (self.snapshot, subject.before()) else { return Vec::new() };
+        let via: Arc<[String]> = [subject.title.clone().or(name).unwrap_or_else(|| path.to_string())].into();
+        let mut named = subject.former.as_ref().map(|former| uses_of_former(snapshot, former)).unwrap_or_default();
+        let wired = Places::new(subject.stranded.iter().map(|it| (it.file.path.clone(), it.span)));
+        named.retain(|it| !wired.touches(&it.file.path, it.span));
         let mut places = Vec::new();
-        for Dangling { file, span, kind, evidence, now } in uses_of_former(snapshot, former) {
-            let (from, now) = (snapshot.definition_at(&file, span.start), now.map(|it| label(&it, &via)));
+        for Dangling { file, span, kind, evidence, now } in subject.stranded.iter().cloned().chain(named) {
+            let from =
+                routes_at(snapshot, &file, span.start).pop().or_else(|| snapshot.definition_at(&file, span.start));
+            let now = now.map(|it| label(&it, &via));
             let is_dangling = now.is_none();
             let is_stale_import =
                 subject.change == ChangeKind::Moved && kind == EdgeKind::Import && is_dangling && !evidence.is_lead();
             let whole = Reached::in_file(file, Dependence::Use(kind), via.clone());
             places.push(Reached { span: Some(span), from, evidence, is_dangling, now, is_stale_import, ..whole });
         }
+        let Some(former) = &subject.former else { return places };
         let Relatives { overrides, bases, types } = relatives::relatives(snapshot, former);
         for (relatives, link) in [(&overrides, Dependence::Override), (&bases, Dependence::Base)] {
             places.extend(relatives.iter().map(|(relative, evidence)| Reached {
@@ -252,9 +262,11 @@ impl Walk<'_, '_> {
         };
         self.reach.graph.record(place.node(), &users);
         for user in users {
-            let user = Reached { distance: place.distance + 1, ..user };
+            let routes_passed = place.routes_passed + u32::from(place.is_route());
+            let user = Reached { distance: place.distance + 1, routes_passed, ..user };
             let is_likely_test = user.is_test() && user.evidence == Evidence::Name { candidates: 1 };
-            if user.evidence.is_lead() && !is_likely_test {
+            // A request that agrees in part says far more than a name does.
+            if user.evidence.is_lead() && !is_likely_test && !place.is_route() {
                 self.reach.further_leads += usize::from(!place.is_test());
             } else if !self.seen.contains(&user.node()) {
                 self.wait_for(&user);
@@ -282,7 +294,11 @@ impl Walk<'_, '_> {
     fn note_dead_end(&mut self, definition: &Definition, users: &[Reached], via: &[String]) {
         let is_used =
             users.iter().any(|user| !user.is_test() && !user.is_import() && matches!(user.link, Dependence::Use(_)));
+
+        self.reach.entry_points.extend(definition.entry_rule().map(|rule| format!("{} ({rule})", via[0])));
+        self.reach.routes.extend((definition.is_route() && !definition.is_test()).then(|| via[0].clone()));
         if !is_used
+            && definition.entry_rule().is_none()
             && !definition.is_test()
             && definition.symbol().kind.is_callable()
             && !relatives::is_registered(self.snapshot, definition)

@@ -43,6 +43,8 @@ pub struct Reached {
     /// The rule of a framework that makes this use.
     pub rule: Option<&'static str>,
     pub distance: u32,
+    /// How many of the steps so far were routes, which do not count towards the depth.
+    pub(super) routes_passed: u32,
     /// The chain of symbols from here to the subject, as in `["checkout", "Cart.total"]`.
     pub via: Arc<[String]>,
     pub target: Option<Definition>,
@@ -62,6 +64,10 @@ pub struct Reached {
 impl Reached {
     pub fn is_test(&self) -> bool {
         is_test(&self.file, self.from.as_ref())
+    }
+
+    pub(super) fn is_route(&self) -> bool {
+        self.from.as_ref().is_some_and(Definition::is_route)
     }
 
     pub fn is_import(&self) -> bool {
@@ -90,6 +96,7 @@ impl Reached {
             evidence,
             rule: None,
             distance,
+            routes_passed: 0,
             via,
             target,
             is_dangling,

@@ -59,7 +59,7 @@ pub(super) fn of(snapshot: &Snapshot, subjects: &[Subject], reach: &Reach, selec
         .flat_map(|it| it.group.iter().flat_map(|group| &group.fragments).map(|part| (key(part), it.change)));
     let changed: FxHashMap<DependentKey, ChangeKind> = fragments.collect();
     let top_levels: FxHashSet<_> =
-        subjects.iter().filter(|it| it.group.is_none() && it.former.is_none()).map(|it| &it.path).collect();
+        subjects.iter().filter(|it| it.group.is_none() && it.before().is_none()).map(|it| &it.path).collect();
     let is_in_diff = |place: &Reached| match &place.from {
         None => top_levels.contains(&place.file.path),
         // A type that was edited does not stand for its members, as one that was added does.
@@ -99,8 +99,8 @@ pub(super) fn of(snapshot: &Snapshot, subjects: &[Subject], reach: &Reach, selec
     review.used_outside.sort_by_key(|uses| {
         let subject = &subjects[uses.subject];
         let keeps_behaviour = matches!(subject.change, ChangeKind::Renamed | ChangeKind::Moved);
-        let is_function = subject.definition().is_none_or(|it| it.symbol().kind.is_callable());
-        let is_top_level = subject.group.is_none() && subject.former.is_none();
+        let is_function = subject.definition().is_none_or(|it| it.symbol().kind.is_callable() || it.is_route());
+        let is_top_level = subject.group.is_none() && subject.before().is_none();
         let group = (uses.known == 0, keeps_behaviour, is_top_level, !is_function, subject.change);
         (group, Reverse(uses.known), uses.places[0].evidence, uses.subject)
     });
@@ -154,6 +154,7 @@ fn untested(subjects: &[Subject], reach: &Reach, selection: Option<&Selection>) 
         let definition = subject.definition()?;
         let (symbol, key) = (definition.symbol(), key(definition));
         let has_code = symbol.kind.is_callable() && !symbol.is_declaration
+            || definition.is_route() && subject.change == ChangeKind::Added
             || symbol.kind == SymbolKind::Class && subject.change == ChangeKind::Added;
         let is_new = matches!(subject.change, ChangeKind::Signature | ChangeKind::Edited | ChangeKind::Added);
         let is_open_ended = selection.is_none_or(|it| it.may_run[at]);

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::dangling::Dangling;
 use crate::graph::is_test;
 use crate::lang::{Language, module_name};
 use crate::model::uses::{Binding, Expr, ScopeKind};
 use crate::model::{FileFacts, RelPath, Symbol, SymbolIndex, SymbolKind};
 use crate::navigate::{EdgeEnd, endpoint_named};
 use crate::servers::Servers;
-use crate::symbols::{Group, LookupError, group_of};
+use crate::symbols::{Group, LookupError, facts_with_routes, group_of};
 use crate::syntax::calls::Parameters;
 use crate::unseen::Sought;
 use crate::workspace::{Definition, File};
@@ -57,6 +58,10 @@ pub struct Subject {
     pub title: Option<String>,
     /// Set for a function whose header may have changed.
     pub parameters_before: Option<Parameters>,
+    /// The name and the file that a route had.
+    pub(super) former_route: Option<(String, RelPath)>,
+    /// The links of frameworks that still ask for what it was.
+    pub(super) stranded: Vec<Dangling>,
 }
 
 /// A symbol, alias or file as it was before it was deleted, renamed or moved.
@@ -101,27 +106,16 @@ impl Subject {
     }
 
     pub(super) fn of_file(change: ChangeKind, file: File) -> Subject {
-        Subject {
-            change,
-            path: file.path.clone(),
-            file: Some(file),
-            group: None,
-            former: None,
-            title: None,
-            parameters_before: None,
-        }
+        Subject { file: Some(file.clone()), ..Subject::of_path(change, file.path.clone()) }
     }
 
     pub(super) fn of_former(change: ChangeKind, former: FormerSubject) -> Subject {
-        Subject {
-            change,
-            path: former.path.clone(),
-            file: None,
-            group: None,
-            former: Some(former),
-            title: None,
-            parameters_before: None,
-        }
+        Subject { former: Some(former.clone()), ..Subject::of_path(change, former.path) }
+    }
+
+    pub(super) fn of_path(change: ChangeKind, path: RelPath) -> Subject {
+        let (file, group, former, title, parameters_before, former_route, stranded) = Default::default();
+        Subject { change, path, file, group, former, title, parameters_before, former_route, stranded }
     }
 
     /// The subjects that one item of a request names. A use stands for the symbol that it uses, and a file for all that
@@ -132,8 +126,10 @@ impl Subject {
         match endpoint_named(servers, name)? {
             EdgeEnd::Symbol(definition) => Ok(vec![planned(&definition)]),
             EdgeEnd::File(file) => {
-                let facts = snapshot.facts(&file)?;
-                let indexes = (0..facts.symbols.len() as SymbolIndex).filter(|&index| stands_alone(&facts, index));
+                let facts = facts_with_routes(snapshot, &file)?;
+                let is_subject =
+                    |&index: &SymbolIndex| stands_alone(&facts, index) || facts.symbol(index).kind == SymbolKind::Route;
+                let indexes = (0..facts.symbols.len() as SymbolIndex).filter(is_subject);
                 let symbols =
                     indexes.map(|index| planned(&Definition { file: file.clone(), facts: facts.clone(), index }));
                 Ok([Subject::of_file(ChangeKind::Planned, file.clone())].into_iter().chain(symbols).collect())
@@ -145,16 +141,22 @@ impl Subject {
         self.group.as_ref().map(Group::primary)
     }
 
-    /// Empty for a file.
+    /// What it was called, and where it stood. The name of a file is none.
+    pub(super) fn before(&self) -> Option<(Option<String>, &RelPath)> {
+        let of_route = self.former_route.as_ref().map(|(name, path)| (Some(name.clone()), path));
+        self.former.as_ref().map(|former| (former.qualified_name(), &former.path)).or(of_route)
+    }
+
     /// The name that it had if it was renamed, or its path if it was moved.
     pub fn former_name(&self) -> Option<String> {
-        self.former.as_ref().and_then(|former| match self.change {
-            ChangeKind::Renamed => former.qualified_name(),
-            ChangeKind::Moved => Some(former.path.to_string()),
+        self.before().and_then(|(name, path)| match self.change {
+            ChangeKind::Renamed => name,
+            ChangeKind::Moved => Some(path.to_string()),
             _ => None,
         })
     }
 
+    /// Empty for a file.
     pub fn qualified_name(&self) -> String {
         if let Some(title) = &self.title {
             return title.clone();

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Focus, Map, MappedFile};
-use crate::model::clip;
+use rustc_hash::FxHashSet;
+
+use super::{Entrances, Focus, Map, MappedFile};
+use crate::model::{RelPath, clip};
 use crate::navigate::signature;
 use crate::workspace::{Definition, Snapshot};
 
@@ -18,11 +20,14 @@ const MAX_SIGNATURE_BYTES: usize = 90;
 /// A line with a short signature, by which to share the budget among few files.
 const USUAL_LINE_BYTES: usize = 90;
 const MIN_SYMBOLS: usize = 3;
+/// Routes and entry points take at most one part in this many.
+const SHARE_OF_ENTRANCES: usize = 3;
 const MAX_FOLDERS: usize = 12;
 
 pub struct MapListing<'a> {
     /// The largest folders, each with its number of files. A map with a focus has none.
     pub folders: Vec<(String, u32)>,
+    pub entrances: Entrances,
     pub files: Vec<ListedFile<'a>>,
 }
 
@@ -34,11 +39,20 @@ pub struct ListedFile<'a> {
 
 impl<'a> MapListing<'a> {
     /// The first file is listed even if it does not fit.
-    pub fn new(snapshot: &Snapshot, map: &'a Map, focus: &Focus, max_bytes: Option<usize>) -> MapListing<'a> {
+    pub fn new(
+        snapshot: &Snapshot,
+        map: &'a Map,
+        under: &RelPath,
+        focus: &Focus,
+        max_bytes: Option<usize>,
+    ) -> MapListing<'a> {
         let max_bytes = max_bytes.unwrap_or(DEFAULT_MAX_BYTES);
         let folders = if focus.is_given { Vec::new() } else { folders(&map.files, MAX_FOLDERS.min(max_bytes / 500)) };
         let folder_bytes: usize = folders.iter().map(|(path, _)| path.len() + FOLDER_BYTES).sum();
-        let mut room = max_bytes.saturating_sub(FRAME_BYTES + folder_bytes);
+        let focused = FxHashSet::from_iter(focus.files.iter().map(|file| &file.path));
+        let is_wanted = |path: &RelPath| path.is_under(under) && (!focus.is_given || focused.contains(path));
+        let entrances = Entrances::new(snapshot, is_wanted, max_bytes / SHARE_OF_ENTRANCES);
+        let mut room = max_bytes.saturating_sub(FRAME_BYTES + folder_bytes + entrances.bytes);
         let symbols_each = (room / USUAL_LINE_BYTES / map.files.len().max(1)).max(MIN_SYMBOLS);
         let mut files = Vec::new();
         for (rank, mapped) in map.files.iter().enumerate() {
@@ -56,7 +70,7 @@ impl<'a> MapListing<'a> {
             room = room.saturating_sub(bytes);
             files.push(file);
         }
-        MapListing { folders, files }
+        MapListing { folders, entrances, files }
     }
 }
 

@@ -3,17 +3,20 @@
 //! The rank is PageRank over the files' `scoped` edges. It flows mostly to what is used, and partly back to its users:
 //! otherwise small helpers would crowd out the code that ties a project together.
 
+mod entries;
 mod listing;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ctxd_code::frameworks::layouts::{is_component, is_in_design_kit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use entries::Entrances;
 pub use listing::{ListedFile, MapListing};
 
-use crate::graph::{EdgeReader, importers_of, imports_of};
+use crate::graph::{EdgeReader, importers_of, imports_of, wired_targets};
 use crate::model::{EdgeKind, RelPath, Role, Span, SymbolIndex, SymbolKind};
 use crate::search::{Mode, Query, search};
 use crate::symbols::{LookupError, Target, lookup, primary_of};
@@ -35,6 +38,11 @@ const DAMPING: f64 = 0.8;
 const DAMPING_AROUND_FOCUS: f64 = 0.6;
 /// How much of that goes from a file back to its users.
 const BACKWARD_SHARE: f64 = 0.25;
+/// A component that this many files use, and that uses no more of them than this, is a part of the design, as a button is.
+const PRIMITIVE_USERS: usize = 5;
+const PRIMITIVE_USES: usize = 2;
+/// What a use of such a component counts.
+const PRIMITIVE_SHARE: f64 = 0.05;
 const FOCUS_HITS: usize = 5;
 
 /// What a map is centred on.
@@ -122,12 +130,13 @@ pub fn map(snapshot: &Snapshot, under: &RelPath, focus: &Focus) -> Map {
     }
 
     let focused: FxHashSet<usize> = focus.files.iter().filter_map(|file| slots.get(&file.path).copied()).collect();
+    let shares = shares(&files, &links);
     let start = |(slot, file): (usize, &&File)| match focused.is_empty() {
-        true => f64::from(file.line_count).sqrt(),
+        true => shares[slot] * f64::from(file.line_count).sqrt(),
         false => f64::from(u8::from(focused.contains(&slot))),
     };
     let damping = if focused.is_empty() { DAMPING } else { DAMPING_AROUND_FOCUS };
-    let ranks = page_rank(&files.iter().enumerate().map(start).collect::<Vec<_>>(), &links, damping);
+    let ranks = page_rank(&files.iter().enumerate().map(start).collect::<Vec<_>>(), &links, &shares, damping);
 
     let mapped = files.iter().map(|&file| MappedFile { file: file.clone(), users: 0, used: FxHashMap::default() });
     let mut mapped: Vec<_> = mapped.enumerate().collect();
@@ -185,20 +194,36 @@ fn choose(
 }
 
 fn uses(snapshot: &Snapshot, reader: &mut EdgeReader, file: &File) -> Arc<Uses> {
-    snapshot.memoize(&file.path, |uses: &Uses| size_of_val(&uses.0[..]), || find_uses(reader, file))
+    snapshot.memoize(&file.path, |uses: &Uses| size_of_val(&uses.0[..]), || find_uses(snapshot, reader, file))
 }
 
-fn find_uses(reader: &mut EdgeReader, file: &File) -> Uses {
+fn find_uses(snapshot: &Snapshot, reader: &mut EdgeReader, file: &File) -> Uses {
     crate::failpoint::pass("map");
     let edges = reader.edges(file, Span { start: 0, end: u32::MAX }, false).into_iter();
     // A re-export is no use, and any other import has its uses.
     let edges = edges.filter(|edge| !edge.evidence.is_lead() && edge.kind != EdgeKind::Import);
     let edges = edges.filter(|edge| edge.target.file.path != file.path && (file.role == Role::Test || !edge.is_test()));
-    let used: BTreeSet<_> = edges.map(|edge| (edge.target.file.path.clone(), edge.target.index)).collect();
+    let wired = wired_targets(snapshot, file, None).into_iter().filter(|target| target.file.path != file.path);
+    let used: BTreeSet<_> =
+        edges.map(|edge| edge.target).chain(wired).map(|it| (it.file.path.clone(), it.index)).collect();
     Uses(used.into_iter().collect())
 }
 
-fn page_rank(start: &[f64], links: &[(usize, usize, Vec<SymbolIndex>)], damping: f64) -> Vec<f64> {
+/// How much each file counts. Every page uses the buttons and icons, and they say nothing of the application.
+fn shares(files: &[&File], links: &[(usize, usize, Vec<SymbolIndex>)]) -> Vec<f64> {
+    let (mut uses, mut users) = (vec![0; files.len()], vec![0; files.len()]);
+    for &(user, used, _) in links {
+        uses[user] += usize::from(!is_in_design_kit(&files[used].path));
+        users[used] += 1;
+    }
+    let is_primitive = |(slot, file): (usize, &&File)| {
+        let is_plain = users[slot] >= PRIMITIVE_USERS && uses[slot] <= PRIMITIVE_USES;
+        is_component(&file.path) && (is_in_design_kit(&file.path) || is_plain)
+    };
+    files.iter().enumerate().map(|file| if is_primitive(file) { PRIMITIVE_SHARE } else { 1.0 }).collect()
+}
+
+fn page_rank(start: &[f64], links: &[(usize, usize, Vec<SymbolIndex>)], shares: &[f64], damping: f64) -> Vec<f64> {
     let edges: Vec<_> =
         links.iter().map(|(user, used, symbols)| (*user, *used, (symbols.len() as f64).sqrt())).collect();
     let (mut outgoing, mut incoming) = (vec![0.0_f64; start.len()], vec![0.0_f64; start.len()]);
@@ -210,7 +235,7 @@ fn page_rank(start: &[f64], links: &[(usize, usize, Vec<SymbolIndex>)], damping:
     for _ in 0..ROUNDS {
         let mut next: Vec<f64> = start.iter().map(|share| share * (1.0 - damping)).collect();
         for &(user, used, weight) in &edges {
-            next[used] += damping * (1.0 - BACKWARD_SHARE) * ranks[user] * weight / outgoing[user];
+            next[used] += shares[used] * damping * (1.0 - BACKWARD_SHARE) * ranks[user] * weight / outgoing[user];
             next[user] += damping * BACKWARD_SHARE * ranks[used] * weight / incoming[used];
         }
         ranks = next;
@@ -224,7 +249,8 @@ impl MappedFile {
         let Ok(facts) = snapshot.facts(&self.file) else { return Vec::new() };
         // A type is as central as itself and its members.
         let mut scores = self.used.clone();
-        for (&index, score) in &self.used {
+        // Routes are listed apart.
+        for (&index, score) in self.used.iter().filter(|&(&index, _)| (index as usize) < facts.symbols.len()) {
             facts.chain(index).skip(1).for_each(|outer| *scores.entry(outer).or_default() += score);
         }
         let all = (0..facts.symbols.len() as SymbolIndex).map(|index| Definition {

@@ -9,7 +9,7 @@ use super::catalog::StoredMemory;
 use super::library::MemoryLibrary;
 use super::record::{Memory, Tie};
 use crate::model::{ContentId, Handle, RelPath, Span, SymbolIndex, escape_path, unescape_path};
-use crate::symbols::{self, Occurrence, Target};
+use crate::symbols::{self, Occurrence, Target, facts_with_routes};
 use crate::syntax::{digest, former_digests};
 use crate::workspace::{Changed, Definition, File, NoFile, Snapshot};
 
@@ -148,7 +148,7 @@ pub(super) fn to_code(snapshot: &Snapshot, file: &File, symbol: Option<String>) 
 
 fn spans_of(snapshot: &Snapshot, file: &File, symbol: Option<&str>) -> Result<Vec<Span>, Changed> {
     let Some(name) = symbol else { return Ok(vec![(0..snapshot.text(file)?.as_str().len()).into()]) };
-    let facts = snapshot.facts(file)?;
+    let facts = facts_with_routes(snapshot, file)?;
     Ok(fragments(snapshot, file, name)?.iter().map(|&index| facts.symbol(index).span).collect())
 }
 
@@ -166,7 +166,8 @@ fn look(snapshot: &Snapshot, tie: &Tie) -> Result<(Tie, Handle), TieState> {
         Some(name) => {
             let unchecked = |_: Changed| TieState::Unchecked;
             let index = *fragments(snapshot, file, name).map_err(unchecked)?.first().ok_or(TieState::Gone)?;
-            Definition { file: file.clone(), facts: snapshot.facts(file).map_err(unchecked)?, index }.handle()
+            Definition { file: file.clone(), facts: facts_with_routes(snapshot, file).map_err(unchecked)?, index }
+                .handle()
         }
     };
     Ok((to_code(snapshot, file, tie.symbol.clone()).map_err(|_| TieState::Unchecked)?, handle))
@@ -182,7 +183,7 @@ fn file_of<'s>(snapshot: &'s Snapshot, tie: &Tie) -> Result<&'s File, TieState> 
 }
 
 fn fragments(snapshot: &Snapshot, file: &File, name: &str) -> Result<Vec<SymbolIndex>, Changed> {
-    let facts = snapshot.facts(file)?;
+    let facts = facts_with_routes(snapshot, file)?;
     let is_named =
         |&index: &SymbolIndex| name.ends_with(&*facts.symbol(index).name) && facts.qualified_name(index) == name;
     Ok((0..facts.symbols.len() as SymbolIndex).filter(is_named).collect())

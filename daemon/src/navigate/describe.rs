@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::view::{self, Excerpt, View};
+use crate::graph::wired_targets;
 use crate::lang::Language;
 use crate::model::uses::first_keyword;
 use crate::model::{Handle, Span, SymbolKind, Text, cell_text, clip};
@@ -77,7 +78,14 @@ fn written(snapshot: &Snapshot, definition: &Definition, is_brief: bool) -> Stri
     let (Some(language), Ok(text)) = (definition.file.language, snapshot.text(&definition.file)) else {
         return symbol.name.to_string();
     };
-    if symbol.signature.is_empty() && symbol.name_span.is_empty() || definition.is_route() {
+    if definition.is_route() {
+        let handler = wired_targets(snapshot, &definition.file, Some(definition.index)).pop();
+        return format!(
+            "{}{}",
+            symbol.name,
+            handler.map(|it| format!(" -> {}", it.qualified_name())).unwrap_or_default()
+        );
+    } else if symbol.signature.is_empty() && symbol.name_span.is_empty() {
         return format!("{} {}", symbol.kind.as_str(), symbol.name);
     }
     let cell = definition.facts.cell_at(symbol.name_span.start);

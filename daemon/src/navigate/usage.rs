@@ -10,7 +10,7 @@ use crate::lsp::Goal;
 use crate::model::{EdgeKind, Evidence, RelPath, SymbolKind};
 use crate::servers::{FileSpan, Servers, SiteLocation};
 use crate::symbols::{Group, LookupError, group_of};
-use crate::unseen::{Account, Inquiry, Sought};
+use crate::unseen::{Account, Inquiry, Sought, notes_on_declared};
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
 const MAX_CANDIDATES: usize = 12;
@@ -21,6 +21,8 @@ pub struct UseSite {
     pub from: Option<Definition>,
     pub kind: EdgeKind,
     pub evidence: Evidence,
+    /// The rule of a framework that makes it a use.
+    pub rule: Option<&'static str>,
 }
 
 pub struct UsageAnswer {
@@ -79,8 +81,8 @@ impl UseSite {
 }
 
 impl From<Edge> for UseSite {
-    fn from(Edge { file, span, from, kind, evidence, .. }: Edge) -> UseSite {
-        UseSite { place: FileSpan { file, span }, from, kind, evidence }
+    fn from(Edge { file, span, from, kind, evidence, rule, .. }: Edge) -> UseSite {
+        UseSite { place: FileSpan { file, span }, from, kind, evidence, rule }
     }
 }
 
@@ -104,6 +106,7 @@ pub fn usage(servers: &Servers, subject: &AskedName) -> Result<UsageAnswer, Look
             if is_own {
                 add_dispatched(servers, &group, &mut edges);
                 add_overrides(servers, &group, &mut edges);
+                notes_on_declared(snapshot, symbol).into_iter().for_each(|note| servers.note(note));
             }
             edges.into_iter().map(UseSite::from).collect()
         }
@@ -187,6 +190,7 @@ fn listed(servers: &Servers, at: &FileSpan) -> Option<Vec<UseSite>> {
             from: snapshot.definition_at(&place.file, place.span.start),
             kind: kind_at(snapshot, &place),
             evidence: Evidence::Resolved,
+            rule: None,
             place,
         }),
         _ => None,

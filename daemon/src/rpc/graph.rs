@@ -91,5 +91,6 @@ fn edge(
         depth: link.depth,
         is_test: link.is_test(),
         subject,
+        rule: link.rule.unwrap_or_default().into(),
     })
 }

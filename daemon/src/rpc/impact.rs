@@ -166,6 +166,7 @@ fn place(snapshot: &Snapshot, place: &Reached) -> pb::Affected {
         dangling: place.is_dangling,
         now: place.now.clone().unwrap_or_default(),
         misfit: place.misfit.clone().unwrap_or_default(),
+        rule: place.rule.unwrap_or_default().into(),
         text,
         ..pb::Affected::default()
     }

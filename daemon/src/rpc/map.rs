@@ -4,8 +4,9 @@ use ctxd_proto::v1 as pb;
 use tonic::Status;
 
 use super::request::invalid;
-use super::wire::{batch, signed};
+use super::wire::{batch, signed, symbol};
 use crate::map::{Focus, ListedFile, MapListing, map};
+use crate::model::Name;
 use crate::workspace::Snapshot;
 
 pub(super) fn respond(snapshot: &Snapshot, request: &pb::RepoMapRequest) -> Result<pb::RepoMapResponse, Status> {
@@ -26,8 +27,13 @@ pub(super) fn respond(snapshot: &Snapshot, request: &pb::RepoMapRequest) -> Resu
         .extend(map.sampled.map(|count| format!("ranks and counts come from the uses in {count} files only")));
 
     let max_bytes = (request.max_bytes > 0).then_some(request.max_bytes as usize);
-    let MapListing { folders, files } = MapListing::new(snapshot, &map, &focus, max_bytes);
+    let MapListing { folders, entrances, files } = MapListing::new(snapshot, &map, &under, &focus, max_bytes);
     response.folders = folders.into_iter().map(|(path, files)| pb::MappedFolder { path, files }).collect();
+    response.routes = entrances.routes.iter().map(|route| symbol(snapshot, route)).collect();
+    let entry = |(it, rule): &(_, Name)| pb::MappedEntry { symbol: Some(symbol(snapshot, it)), rule: rule.to_string() };
+    response.entry_points = entrances.entries.iter().map(entry).collect();
+    (response.total_routes, response.total_entry_points) =
+        (entrances.total_routes as u32, entrances.total_entries as u32);
     response.files = files.into_iter().map(|it| file(snapshot, it)).collect();
     Ok(response)
 }

@@ -148,5 +148,6 @@ fn usage(snapshot: &Snapshot, found: &UseSite) -> Result<pb::Usage, Changed> {
         evidence: found.evidence.as_str().into(),
         candidates: if let Evidence::Name { candidates } = found.evidence { candidates } else { 0 },
         is_test: found.is_test(),
+        rule: found.rule.unwrap_or_default().into(),
     })
 }

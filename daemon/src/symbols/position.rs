@@ -55,7 +55,7 @@ impl<'a> WrittenPosition<'a> {
     pub fn find(&self, snapshot: &Snapshot) -> Result<Occurrence, LookupError> {
         let file = &snapshot.locate_anywhere(self.path)?;
         check_line(file, self.line)?;
-        let (facts, text) = (snapshot.facts(file)?, snapshot.text(file)?);
+        let (facts, text) = (super::facts_with_routes(snapshot, file)?, snapshot.text(file)?);
         let definition = |index| Definition { file: file.clone(), facts: facts.clone(), index };
         let whole_line = text.span_of(Lines { first: self.line, last: self.line });
         let mut defined_here =
@@ -64,8 +64,9 @@ impl<'a> WrittenPosition<'a> {
         let quoted = || clip(text.line(self.line).trim(), MAX_QUOTED_LINE_BYTES);
 
         if self.detail.is_empty() {
-            let index =
-                defined_here.find(|(_, symbol)| !symbol.is_hoisted).map(|(index, _)| index).or_else(|| around.next());
+            let defined = defined_here.find(|(_, symbol)| !symbol.is_hoisted).map(|(index, _)| index);
+            let in_route = || facts.routes_at(whole_line.end.saturating_sub(2).max(whole_line.start)).next();
+            let index = defined.or_else(in_route).or_else(|| around.next());
             let outside =
                 || LookupError::new(format_args!("this line is in no symbol; add :NAME to pick from `{}`", quoted()));
             return index.map(|index| definition(index).into()).ok_or_else(outside);

@@ -7,6 +7,7 @@
 mod aliases;
 mod candidates;
 mod cause;
+mod declared;
 mod leftovers;
 mod spellings;
 
@@ -14,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidates::Allowance;
 pub use self::cause::{Cause, unparsed_languages};
+pub use self::declared::{notes_on_declared, unread_requests};
 use self::leftovers::Sieve;
 use self::spellings::Spellings;
 use crate::lang::{Language, module_name};
@@ -92,7 +94,8 @@ impl Sought {
                 it.file.role == Role::Test && it.parent().is_some_and(|it| it.symbol().kind.is_type());
             Sought { is_free, is_member_in_test, ..Sought::new(&it.symbol().name, it.file.language) }
         };
-        let named = (kind != SymbolKind::Heading).then_some(definition).into_iter().chain(&class);
+        let named =
+            (!matches!(kind, SymbolKind::Heading | SymbolKind::Route)).then_some(definition).into_iter().chain(&class);
         let others = Sought::of_other_names(&definition.facts, definition.index, definition.file.language);
         let own = named.flat_map(|it| [Some(sought(it)), aliases::as_default_export(it)]).flatten();
         own.chain(aliases::in_other_languages(definition)).chain(others).collect()

@@ -33,6 +33,11 @@ impl Definition {
         self.symbol().kind == SymbolKind::Route
     }
 
+    /// What it is to the framework that it is only declared to, as in `celery task`.
+    pub fn entry_rule(&self) -> Option<&str> {
+        self.facts.wiring.entries.iter().find(|entry| entry.symbol == self.index).map(|entry| entry.rule.as_str())
+    }
+
     pub fn qualified_name(&self) -> String {
         self.facts.qualified_name(self.index)
     }

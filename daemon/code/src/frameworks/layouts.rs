@@ -50,3 +50,20 @@ impl ProductionLayout {
         Some(path.as_str()[..start].matches('/').count())
     }
 }
+
+/// Whether a file is written to be a tag in the markup of others.
+pub fn is_component(path: &RelPath) -> bool {
+    let in_folder = || path.folder().split('/').any(|folder| folder.eq_ignore_ascii_case("components"));
+    match path.extension() {
+        Some("jsx" | "tsx" | "vue" | "svelte" | "astro" | "razor") => true,
+        Some("php" | "erb" | "twig") => in_folder() && path.as_str().contains("views/"),
+        _ => false,
+    }
+}
+
+/// Whether a file lies where kits of buttons, fields and icons are kept.
+pub fn is_in_design_kit(path: &RelPath) -> bool {
+    let is_kit = |folder: &str| ["ui", "icons", "primitives", "atoms"].contains(&&*folder.to_ascii_lowercase());
+    // A folder `ui` at the top is the whole frontend.
+    path.folder().split('/').skip(1).last().is_some_and(is_kit) || path.folder().contains("components/ui/")
+}

@@ -15,6 +15,7 @@ mod protobuf;
 mod spring;
 mod template_includes;
 
+pub use common::all_wires;
 pub use common::{
     Route, RouteAddress, Wire, WiresTo, all_routes, file_facts, routes_in, routes_named, wires_from, wires_to,
     with_routes,

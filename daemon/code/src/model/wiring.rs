@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::uses::{ExprId, UNKNOWN};
 use super::{EdgeKind, Name, Span, SymbolIndex};
 
-/// The names under which the index lists the files with routes, mounts, entry points and providers. No code spells them.
+/// The names under which the index lists the files with routes, mounts and so on. No code spells them.
 pub const HAS_ROUTES: &str = "@@routes";
 pub const HAS_MOUNTS: &str = "@@mounts";
+pub const HAS_LINKS: &str = "@@links";
 pub const HAS_ENTRIES: &str = "@@entries";
 pub const HAS_PROVIDERS: &str = "@@providers";
 const MAX_KEY_BYTES: usize = 100;
@@ -239,8 +240,12 @@ impl Wiring {
     /// The names under which the index lists this file, besides those that it mentions.
     pub fn terms(&self) -> impl Iterator<Item = Cow<'static, str>> {
         let has_mounts = !self.mounts.is_empty() || !self.routers.is_empty();
-        let sorts =
-            [(HAS_ROUTES, !self.routes.is_empty()), (HAS_MOUNTS, has_mounts), (HAS_ENTRIES, !self.entries.is_empty())];
+        let sorts = [
+            (HAS_ROUTES, !self.routes.is_empty()),
+            (HAS_MOUNTS, has_mounts),
+            (HAS_LINKS, !self.links.is_empty()),
+            (HAS_ENTRIES, !self.entries.is_empty()),
+        ];
         let handlers = self.routes.iter().flat_map(|route| &route.handlers);
         let mut keys = Vec::from_iter(self.links.iter().chain(handlers).map(|link| link.key.as_str()));
         keys.sort_unstable();

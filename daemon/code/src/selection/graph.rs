@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::link;
 use super::reach::Reach;
 use super::summary::{Part, PartIndex, UseSummary};
+use super::wired::WiredParts;
 use crate::lang::Language;
-use crate::model::{Evidence, RelPath};
+use crate::model::{Evidence, Name, RelPath, SymbolIndex};
 use crate::resolve::{Files, SourceFile};
 
 /// First the parts of each file, in order; then names, and whatever else stands between parts.
@@ -82,7 +83,9 @@ pub struct TestGraph {
     /// For a file that nothing imports, the node of the tests that may read it as data.
     pub(super) readers: FxHashMap<usize, Node>,
     /// What a way says of a node that is no code.
-    pub(super) labels: FxHashMap<Node, &'static str>,
+    pub(super) labels: FxHashMap<Node, Name>,
+    /// The node of each route, by the place of its file and its symbol.
+    pub(super) routes: FxHashMap<(usize, SymbolIndex), Node>,
     pub(super) outgoing: Adjacency<Outgoing>,
     pub(super) incoming: Adjacency<Incoming>,
     pub(super) reach: Reach,
@@ -125,9 +128,9 @@ impl<Kept: Copy> Adjacency<Kept> {
 
 impl TestGraph {
     /// `files` are all that hold code, in path order.
-    pub fn new(workspace: &dyn Files, files: Vec<SummarizedFile>) -> TestGraph {
-        let link::Linked { tops, tests, anything, is_imported, readers, labels, node_count, mut edges } =
-            link::link(workspace, &files);
+    pub fn new(workspace: &dyn Files, files: Vec<SummarizedFile>, wired: &WiredParts) -> TestGraph {
+        let link::Linked { tops, tests, anything, is_imported, readers, labels, routes, node_count, mut edges } =
+            link::link(workspace, &files, wired);
         let roots = Vec::from_iter(tests.iter().map(|&(_, root)| root));
         let outgoing = Adjacency::new(node_count, &edges, |Edge { from, to, condition, link }| {
             (from, Outgoing { to, condition, link })
@@ -137,7 +140,7 @@ impl TestGraph {
         let incoming = Adjacency::new(node_count, &edges, |Edge { from, to, link, .. }| (to, Incoming { from, link }));
         drop(edges);
         let reach = Reach::new(&outgoing, &roots);
-        TestGraph { files, tops, tests, anything, is_imported, readers, labels, outgoing, incoming, reach }
+        TestGraph { files, tops, tests, anything, is_imported, readers, labels, routes, outgoing, incoming, reach }
     }
 
     /// The files that hold tests, in path order.

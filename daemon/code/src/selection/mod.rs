@@ -12,8 +12,10 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod ways;
+mod wired;
 mod words;
 
 pub use graph::{SummarizedFile, TestGraph};
 pub use rank::{Change, Selected};
 pub use summary::UseSummary;
+pub use wired::WiredParts;

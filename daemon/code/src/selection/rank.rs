@@ -7,7 +7,7 @@ use super::summary::{Owner, PartKind};
 use super::ways::{CALL, Ways};
 use super::words::{Word, words};
 use crate::lang::module_name;
-use crate::model::{Evidence, RelPath, SymbolIndex};
+use crate::model::{Evidence, Name, RelPath, SymbolIndex};
 use crate::resolve::paths::parent;
 
 // The weights of a score. A word of the symbol in the test file's name counts 1, and so does lying beside the symbol.
@@ -54,6 +54,9 @@ fn in_calls(cost: u32) -> f32 {
 impl TestGraph {
     pub(super) fn node_of(&self, change: &Change) -> Option<Node> {
         let file = self.file_index(&change.path)?;
+        if let Some(&route) = change.symbol.and_then(|symbol| self.routes.get(&(file, symbol))) {
+            return Some(route);
+        }
         let part = change.symbol.and_then(|symbol| self.files[file].summary.part_of.get(symbol as usize));
         Some(self.tops[file] + part.copied().unwrap_or_default())
     }
@@ -112,7 +115,7 @@ impl TestGraph {
 
     fn label(&self, node: Node) -> String {
         let Some((file, part)) = self.part(node) else {
-            return self.labels.get(&node).copied().unwrap_or_default().into();
+            return self.labels.get(&node).map(Name::to_string).unwrap_or_default();
         };
         match part.owner {
             _ if matches!(part.kind, PartKind::Top | PartKind::Program) => self.files[file].file.path.to_string(),

@@ -23,7 +23,9 @@ impl Project {
             let summary = Arc::new(UseSummary::of(&file.path, file.role, language, &facts, &text));
             Some(SummarizedFile { file, language, summary })
         });
-        let graph = TestGraph::new(&fixture, summarized.collect());
+        let summarized = Vec::from_iter(summarized);
+        let wired = super::WiredParts::of(&fixture, &summarized);
+        let graph = TestGraph::new(&fixture, summarized, &wired);
         Project { fixture, graph }
     }
 

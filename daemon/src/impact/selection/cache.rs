@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ctxd_code::selection::{SummarizedFile, TestGraph, UseSummary};
+use ctxd_code::selection::{SummarizedFile, TestGraph, UseSummary, WiredParts};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -32,6 +32,8 @@ struct Code {
     summaries: FxHashMap<RelPath, (File, Arc<UseSummary>)>,
     /// With all files of its snapshot, since a manifest too decides what an import means.
     graph: Option<(Vec<File>, Arc<TestGraph>)>,
+    /// What frameworks add to that graph.
+    wired: WiredParts,
 }
 
 fn is_same(a: &File, b: &File) -> bool {
@@ -79,13 +81,15 @@ impl SelectionCache {
             let file = source_file(file.path.clone(), file.language, file.role);
             summarized.push(SummarizedFile { file, language, summary });
         }
-        let graph = kept.unwrap_or_else(|| {
-            let graph = TestGraph::new(snapshot, summarized);
+        let wired = WiredParts::of(snapshot, &summarized);
+        let graph = kept.filter(|_| wired == code.wired).unwrap_or_else(|| {
+            let graph = TestGraph::new(snapshot, summarized, &wired);
             release_memory();
             Arc::new(graph)
         });
         if !snapshot.is_cancelled() && snapshot.changing_files().is_empty() {
             code.graph = Some((snapshot.files().cloned().collect(), graph.clone()));
+            code.wired = wired;
         }
         graph
     }

@@ -15,7 +15,8 @@ pub(super) fn causes(snapshot: &Snapshot, graph: &TestGraph, subjects: &Subjects
     let (mut not_code, mut unparsed, mut foreign, mut deleted) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut unfollowed = Vec::new();
     not_code.extend(&subjects.not_code);
-    for subject in &subjects.list {
+    // The file of a route that is gone is a subject too.
+    for subject in subjects.list.iter().filter(|it| it.file.is_some() || it.former_route.is_none()) {
         let former = subject.former.as_ref();
         let language = subject.file.as_ref().map_or(former.map(|it| it.language), |file| file.language);
         let is_unparsed =

@@ -11,7 +11,7 @@ use ctxd_code::selection::{Change, Selected};
 use rustc_hash::FxHashSet;
 
 use self::cache::SelectionCache;
-use super::dangling::uses_of_former;
+use super::dangling::{Dangling, uses_of_former};
 use super::subject::{FormerKind, Subject, Subjects};
 use crate::model::{Evidence, RelPath};
 use crate::workspace::{Definition, File, Snapshot};
@@ -101,10 +101,13 @@ fn changes_of(snapshot: &Snapshot, subject: &Subject) -> Vec<Change> {
         (None, Some(file)) => vec![at(&file.path, None)],
         (None, None) => Vec::new(),
     };
+    let user =
+        |used: &Dangling| at(&used.file.path, snapshot.definition_at(&used.file, used.span.start).map(|it| it.index));
+    changes.extend(subject.stranded.iter().map(user));
+    // Any test that set up a route which is gone may have asked for it.
+    changes.extend(subject.former_route.iter().map(|(_, path)| at(path, None)));
     let Some(former) = &subject.former else { return changes };
-    for used in uses_of_former(snapshot, former) {
-        changes.push(at(&used.file.path, snapshot.definition_at(&used.file, used.span.start).map(|it| it.index)));
-    }
+    changes.extend(uses_of_former(snapshot, former).iter().map(user));
     // It may also have run without being named, for the users of its class or else of its file.
     let mut owners = Vec::new();
     if let Some(owner) = former.owner() {

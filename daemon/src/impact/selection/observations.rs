@@ -19,7 +19,9 @@ pub(super) fn apply(
     }
     let definition = |change: &Change| {
         let file = snapshot.file(change.path.as_str())?.clone();
-        Some(Definition { index: change.symbol?, facts: snapshot.facts(&file).ok()?, file })
+        // No report names a route.
+        let facts = snapshot.facts(&file).ok()?;
+        Some(Definition { index: change.symbol.filter(|&it| (it as usize) < facts.symbols.len())?, facts, file })
     };
     let subjects = Vec::from_iter(changes.iter().filter_map(definition));
     let Verdict { ran, mut cleared, doubtful } = consult(snapshot, graph, &subjects);

@@ -72,7 +72,7 @@ async function results({ root, params }) {
         html("strong", {}, neighbour(relation, edge).name),
         html("span", { class: "place" }, `${edge.path}:${edge.line}`),
       ),
-      badge(edge.candidates > 1 ? `${edge.evidence}, 1 of ${edge.candidates}` : edge.evidence, edge.evidence),
+      badge([edge.evidence, edge.candidates > 1 && `1 of ${edge.candidates}`, edge.rule].filter(Boolean).join(", "), edge.evidence),
     ]),
   );
   const unseenRows = unseen.files.slice(0, MAX_UNSEEN_FILES).map(({ path, cause, lines: [first] }) => [

@@ -84,6 +84,7 @@ export interface Edge {
   evidence: string;
   is_test: boolean;
   candidates: number;
+  rule: string;
   target: string;
   target_symbol: Definition;
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::injection::INJECTION;
 use super::routes::routes_of;
-use super::{Framework, REQUEST_KEY, Route, route_key, routes_in};
-use crate::model::wiring::{WiredLink, link_key, link_term};
+use super::{Framework, REQUEST_KEY, Route, all_routes, route_key, routes_in};
+use crate::model::wiring::{HAS_LINKS, WiredLink, link_key, link_term};
 use crate::model::{EdgeKind, Evidence, Name, RelPath, Span, SymbolIndex};
 use crate::resolve::{Files, Resolver, SourceFile, SymbolId, Unit};
 
@@ -47,6 +47,9 @@ pub struct WiresTo {
 /// The wires of all links and handlers with one key.
 struct UnderKey(Vec<Wire>);
 
+/// The wires from the routes of one file to what they run.
+struct Handlers(Vec<Wire>);
+
 impl Found {
     pub fn new(resolver: &Resolver, (unit, symbol): SymbolId, evidence: Evidence) -> Found {
         Found { path: resolver.unit(unit).file.path.clone(), symbol, evidence }
@@ -76,9 +79,7 @@ pub fn wires_to(files: &dyn Files, file: &SourceFile, symbol: SymbolIndex, users
     let mut wires = INJECTION.wires_to(&mut resolver, &home, symbol);
     for user in users.iter().chain([file]) {
         let unit = resolver.load(user);
-        for route in routes_in(files, user, &unit.facts).iter() {
-            wires.extend(handlers_of(&mut resolver, &unit, route, |link| user == file || link.symbol.is_none()));
-        }
+        wires.extend(handlers_in(&mut resolver, &unit).0.iter().filter(|wire| is_ours(&wire.to)).cloned());
     }
     let span = home.facts.symbols.get(symbol as usize).map(|it| it.span).unwrap_or_default();
     for link in home.facts.wiring.links_in(span).iter().filter(|link| link.is_reversed) {
@@ -101,17 +102,48 @@ pub fn wires_from(files: &dyn Files, file: &SourceFile, span: Span, symbol: Opti
     }
     wires.extend(Framework::all().flat_map(|framework| (framework.unrecorded_from)(&mut resolver, &home, span)));
     let is_route = symbol.is_some_and(|symbol| symbol as usize >= home.facts.symbols.len());
-    for route in routes_in(files, file, &home.facts).iter().filter(|route| !is_route || symbol == Some(route.symbol)) {
-        // A function does not use itself by its decorator.
-        let is_meant =
-            |link: &WiredLink| is_route || span.contains(link.at.start) && (symbol.is_none() || link.symbol != symbol);
-        wires.extend(handlers_of(&mut resolver, &home, route, is_meant));
-    }
+    // A function does not use itself by its decorator.
+    let is_itself = |wire: &Wire| wire.to.path == file.path && Some(wire.to.symbol) == symbol;
+    let is_meant =
+        |wire: &&Wire| if is_route { wire.from == symbol } else { span.contains(wire.at.start) && !is_itself(wire) };
+    wires.extend(handlers_in(&mut resolver, &home).0.iter().filter(is_meant).cloned());
     for key in symbol.filter(|_| !is_route).map_or_else(Vec::new, |symbol| keys_of(&mut resolver, &home, symbol)) {
         let is_ours = |wire: &&Wire| wire.path == file.path && wire.from == symbol;
         wires.extend(under_key(files, &key).0.iter().filter(is_ours).cloned());
     }
     wires
+}
+
+/// The wires of all files, each with the symbol that it starts in. Those of parameters are left out, as their names say
+/// nearly as much.
+pub fn all_wires(files: &dyn Files) -> Vec<Wire> {
+    let (mut resolver, mut wires) = (Resolver::new(files), Vec::new());
+    for routes in all_routes(files).chunk_by(|a, b| a.file == b.file) {
+        let unit = resolver.load(&routes[0].file);
+        wires.extend(handlers_in(&mut resolver, &unit).0.iter().cloned());
+    }
+    for file in files.mentioning(HAS_LINKS).iter().take_while(|_| !files.is_cancelled()) {
+        let unit = resolver.load(file);
+        let is_parameter =
+            |link: &WiredLink| unit.uses().binding_at(link.at.start).is_some_and(|it| it.symbol.is_none());
+        for link in unit.facts.wiring.links.iter().filter(|link| !is_parameter(link)) {
+            let placed = |wire: Wire| Wire { from: wire.from.or_else(|| unit.facts.symbol_at(wire.at.start)), ..wire };
+            wires.extend(followed(&mut resolver, &unit, link).into_iter().map(placed));
+        }
+    }
+    wires
+}
+
+fn handlers_in(resolver: &mut Resolver, unit: &Unit) -> Arc<Handlers> {
+    let (files, routes) = (resolver.files, routes_in(resolver.files, &unit.file, &unit.facts));
+    if routes.is_empty() {
+        return Arc::new(Handlers(Vec::new()));
+    }
+    files.memoize(unit.file.path.as_str(), || {
+        let wires = Vec::from_iter(routes.iter().flat_map(|route| handlers_of(resolver, unit, route, |_| true)));
+        let bytes = size_of_val(&wires[..]);
+        (Handlers(wires), bytes)
+    })
 }
 
 fn keys_of(resolver: &mut Resolver, home: &Unit, symbol: SymbolIndex) -> Vec<Name> {

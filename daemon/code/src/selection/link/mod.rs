@@ -7,6 +7,7 @@ mod loading;
 mod lookup;
 mod mentions;
 mod paths;
+mod wires;
 
 use std::hash::BuildHasher;
 
@@ -16,8 +17,9 @@ use self::globs::Globs;
 use self::lookup::HashedFiles;
 use super::graph::{Edge, Link, Node, SummarizedFile};
 use super::summary::{Key, Owner, Part, PartKind, key};
+use super::wired::WiredParts;
 use crate::lang::Language;
-use crate::model::Role;
+use crate::model::{Name, Role, SymbolIndex};
 use crate::resolve::{Extensions, Family, Files, Module, Packages};
 
 /// How many of the latest edges a new one is compared with.
@@ -29,7 +31,8 @@ pub(super) struct Linked {
     pub anything: Node,
     pub is_imported: Vec<bool>,
     pub readers: FxHashMap<usize, Node>,
-    pub labels: FxHashMap<Node, &'static str>,
+    pub labels: FxHashMap<Node, Name>,
+    pub routes: FxHashMap<(usize, SymbolIndex), Node>,
     pub node_count: usize,
     pub edges: Vec<Edge>,
 }
@@ -77,6 +80,8 @@ enum Hub {
     Application(Family),
     /// The tests that get here may read the file as data.
     Readers(usize),
+    /// A place among the routes of the wires.
+    Route(usize),
     Anything,
     TestFile(usize),
 }
@@ -115,7 +120,7 @@ fn in_folder(folder: &str, name: Key) -> Key {
     FxBuildHasher.hash_one((folder, name))
 }
 
-pub(super) fn link<'a>(workspace: &dyn Files, files: &'a [SummarizedFile]) -> Linked {
+pub(super) fn link<'a>(workspace: &dyn Files, files: &'a [SummarizedFile], wired: &WiredParts) -> Linked {
     let mut tops = vec![0];
     files.iter().for_each(|it| tops.push(tops[tops.len() - 1] + it.summary.parts.len() as Node));
     let workspace = HashedFiles::new(workspace);
@@ -150,23 +155,29 @@ pub(super) fn link<'a>(workspace: &dyn Files, files: &'a [SummarizedFile]) -> Li
     linker.link_mentions();
     linker.link_definitions();
     linker.link_classes(&bases);
+    linker.link_wires(wired);
     let tests = linker.link_loading();
     let anything = linker.hub(Hub::Anything);
     // Where tests are modules of what they test, production code declares them.
     let is_apart = |it: &SummarizedFile| it.file.role == Role::Test && it.language.running.loads_parents;
     let is_imported = files.iter().zip(&linker.imported[0]).map(|(it, &is_so)| is_so && is_apart(it)).collect();
-    let (mut readers, mut labels) = (FxHashMap::default(), FxHashMap::default());
+    let (mut readers, mut labels, mut routes) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
     for (hub, &node) in &linker.hubs {
         match *hub {
             Hub::Readers(file) => _ = readers.insert(file, node),
-            Hub::Application(_) => _ = labels.insert(node, "(the framework)"),
-            Hub::Unimported(_) => _ = labels.insert(node, "(a loader of modules)"),
-            Hub::Programs => _ = labels.insert(node, "(a program)"),
+            Hub::Application(_) => _ = labels.insert(node, "(the framework)".into()),
+            Hub::Unimported(_) => _ = labels.insert(node, "(a loader of modules)".into()),
+            Hub::Programs => _ = labels.insert(node, "(a program)".into()),
+            Hub::Route(number) => {
+                let route = &wired.routes[number];
+                labels.insert(node, route.name.as_str().into());
+                routes.insert((route.file, route.symbol), node);
+            }
             _ => {}
         }
     }
     let (node_count, Linker { tops, edges, .. }) = (linker.node_count(), linker);
-    Linked { tops, tests, anything, is_imported, readers, labels, node_count, edges }
+    Linked { tops, tests, anything, is_imported, readers, labels, routes, node_count, edges }
 }
 
 impl<'a> Linker<'a> {

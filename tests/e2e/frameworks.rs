@@ -1,0 +1,114 @@
+//! Routes and the other wires of frameworks, through every tool. What each framework reads is tested in its own file.
+
+use crate::support::{Json, Project, assert_contains};
+
+const MAIN: &str = "from fastapi import FastAPI\nfrom app import notes\n\napp = FastAPI()\n\
+                    app.include_router(notes.router, prefix=\"/api\")\n";
+const NOTES: &str = "from fastapi import APIRouter\nfrom app.service import forget\n\n\
+                     router = APIRouter(prefix=\"/notes\")\n\n\n\
+                     @router.delete(\"/{id}\")\ndef remove_note(id: int):\n    forget(id)\n\n\n\
+                     @router.get(\"/{id}\")\ndef read_note(id: int):\n    return id\n";
+const SERVICE: &str = "def erase(id):\n    pass\n\n\ndef forget(id):\n    erase(id)\n";
+const WEB: &str = "export function drop(id: number) {\n  return fetch(`/api/notes/${id}`, { method: 'DELETE' })\n}\n\n\
+                   export function load(id: number) {\n  return fetch(`/api/notes/${id}`)\n}\n";
+const CLIENT: &str =
+    "from fastapi.testclient import TestClient\nfrom app.main import app\n\nclient = TestClient(app)\n\n\n";
+const ROUTE: &str = "DELETE /api/notes/{id}";
+
+fn project() -> Project {
+    let test = |method| format!("{CLIENT}def test_it():\n    client.{method}(\"/api/notes/1\")\n");
+    Project::start().with_files(&[
+        ("app/__init__.py", ""),
+        ("app/main.py", MAIN),
+        ("app/notes.py", NOTES),
+        ("app/service.py", SERVICE),
+        ("tests/test_a.py", &test("get")),
+        ("tests/test_b.py", &test("delete")),
+        ("web/api.ts", WEB),
+        ("web/api.test.ts", "import { drop } from './api'\ntest('drops', () => drop(1))\n"),
+    ])
+}
+
+#[test]
+fn a_route_is_a_symbol_by_its_whole_path_in_any_notation() {
+    let project = project();
+    let outline = project.text(&["outline", "app/notes.py"]);
+    assert_contains(&project.text(&["def", "/api/notes/:id"]), "GET /api/notes/{id} -> read_note");
+    for query in [ROUTE, "delete /api/notes/7", "DELETE /notes/<int:pk>"] {
+        let subject = &project.json(&["graph", "callers", query])["subjects"][0]["symbol"];
+        assert_eq!((&subject["name"], &subject["kind"]), (&ROUTE.into(), &"route".into()), "{query}\n{outline}");
+        assert_contains(&project.extract(subject["handle"].as_str().unwrap(), "full"), "@router.delete");
+    }
+    assert_contains(&project.error(&["extract", "/api/notes/{id}"]), "2 routes have this path");
+    assert_contains(&project.text(&["map"]), "Routes (2):\n- app/notes.py: DELETE,GET /api/notes/{id}\n");
+}
+
+#[test]
+fn edges_name_their_rule_and_follow_a_changed_prefix() {
+    let project = project();
+    let callers = project.json(&["graph", "callers", "remove_note", "--depth", "2"]);
+    assert_eq!(callers.column("edges", "symbol"), [ROUTE, "drop", "test_it"]);
+    assert_eq!(callers.column("edges", "evidence"), ["scoped"; 3]);
+    assert_eq!(callers["edges"][0]["rule"], "fastapi route");
+    assert_eq!(project.json(&["graph", "callees", "drop"]).column("edges", "target"), [ROUTE]);
+    assert_eq!(project.json(&["graph", "callees", ROUTE]).column("edges", "target"), ["remove_note"]);
+    assert_contains(&project.text(&["usage", "remove_note"]), "fastapi route");
+
+    project.write("app/main.py", MAIN.replace("/api", "/v2"));
+    let callers = project.json(&["graph", "callers", "remove_note", "--depth", "2"]);
+    assert_eq!(callers.column("edges", "symbol"), ["DELETE /v2/notes/{id}"]);
+}
+
+#[test]
+fn impact_passes_through_a_route_to_its_clients_and_tests() {
+    let project = project();
+    let impact = project.json(&["impact", "erase"]);
+    assert_eq!(impact.column("affected", "symbol"), ["forget", "remove_note", ROUTE, "drop"]);
+    assert_eq!(impact["tests"][0]["path"], "tests/test_b.py");
+    assert_contains(&project.text(&["impact", "erase"]), "served over the network");
+
+    let tests = project.json(&["tests", "erase"]);
+    assert_eq!(tests.column("tests", "path")[..2], ["tests/test_b.py", "web/api.test.ts"]);
+    assert_eq!(tests["tests"][0]["reason"], format!("uses {ROUTE} > remove_note > forget > erase"));
+    assert_eq!(project.json(&["tests", "GET /api/notes/{id}"])["tests"][0]["path"], "tests/test_a.py");
+}
+
+#[test]
+fn a_review_names_the_requests_that_a_changed_path_leaves_behind() {
+    let project = project();
+    project.commit("Begin");
+    assert_eq!(project.json(&["history", ROUTE]).column("commits", "subject"), ["Begin"]);
+    project.write("app/notes.py", NOTES.replace("delete(\"/{id}\")", "delete(\"/{id}/all\")"));
+    let impact = project.json(&["impact"]);
+    assert_contains(&impact["subjects"].to_string(), ROUTE);
+    assert_eq!(impact["review"].column("broken", "path"), ["web/api.ts", "tests/test_b.py"]);
+
+    project.write("web/api.ts", WEB.replacen("${id}`", "${id}/all`", 1));
+    assert_eq!(project.json(&["impact"])["review"].column("broken", "path"), ["tests/test_b.py"]);
+
+    project.git(&["checkout", "."]);
+    project.write("app/main.py", MAIN.replace("/api", "/v2"));
+    assert_eq!(project.json(&["impact"])["review"]["total_broken"], 4);
+}
+
+#[test]
+fn a_memory_stays_tied_to_a_route() {
+    let project = project();
+    project.ctx(&["memory", "store", "Deleting is final.", "--symbol", ROUTE]);
+    assert_contains(&project.text(&["impact", ROUTE]), "Deleting is final.");
+}
+
+#[test]
+fn the_map_puts_the_parts_of_a_design_kit_last() {
+    let project = Project::start().with_files(&[
+        ("web/components/ui/button.tsx", "export function Button() {\n  return <button />\n}\n"),
+        ("web/cart.ts", "export function total() {\n  return 1\n}\n"),
+    ]);
+    for number in 0..12 {
+        let total = if number < 4 { "import { total } from './cart'\ntotal()\n" } else { "" };
+        let page = "import { Button } from './components/ui/button'\nexport const Page = () => <Button />\n";
+        project.write(format!("web/page{number}.tsx"), format!("{total}{page}"));
+    }
+    let files = project.complete(&["map"]).column("files", "path");
+    assert_eq!((&*files[0], &*files[13]), ("web/cart.ts", "web/components/ui/button.tsx"));
+}
