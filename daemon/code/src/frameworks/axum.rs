@@ -1,6 +1,9 @@
 //! axum. A router is a value that each call hands on, so a route belongs to where its chain ends up: a variable, the
 //! result of a function, or the argument of `nest`.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::common::*;
@@ -70,7 +73,7 @@ fn is_method(call: CallSite) -> bool {
 fn builds(call: CallSite) -> bool {
     let arguments = match call.name.text() {
         "route" | "route_service" | "nest" | "nest_service" => 2,
-        "merge" => 1,
+        "merge" | "routes" => 1,
         _ => return false,
     };
     is_method(call) && call.arguments().count() == arguments
@@ -120,6 +123,7 @@ impl<'t> Reader<'t, '_> {
                 self.mount(Holder::At(call.name.start()), into, code.spelling(prefix));
                 self.pending.push((child, Holder::At(call.name.start())));
             }
+            ("routes", Some(list), None) if list.kind() == "macro_invocation" => self.described_routes(list, into),
             (_, Some(path), Some(target)) if builds(call) => self.routes(call, path, target, into),
             (name, ..) if SETTINGS.contains(&name) => {}
             (name, ..) => {
@@ -162,6 +166,20 @@ impl<'t> Reader<'t, '_> {
         }
     }
 
+    /// utoipa's `routes!(list, add)`. Method and path stay empty, as each handler's attribute has them.
+    fn described_routes(&mut self, list: Node<'t>, into: &Holder) {
+        let tokens = Vec::from_iter(list.child("token_tree").into_iter().flat_map(Node::tokens));
+        for name in tokens.windows(2).filter(|pair| matches!(pair[1].kind(), "," | ")")).map(|pair| pair[0]) {
+            self.wiring.routes.extend(named_handler(self.code, name).map(|handler| DeclaredRoute {
+                on: into.clone(),
+                span: name.span(),
+                name_span: name.span(),
+                handlers: vec![handler],
+                ..DeclaredRoute::default()
+            }));
+        }
+    }
+
     /// For `get(handler)` under any name that it is imported by, and for `on(MethodFilter::GET, handler)`.
     fn method(&self, call: CallSite<'t>) -> Option<(String, Node<'t>)> {
         let import = self.code.binding(call.name).filter(|it| it.kind == BindingKind::Alias);
@@ -181,10 +199,31 @@ fn settle(resolver: &mut Resolver, unit: &Unit, mut declared: Vec<DeclaredRoute>
         let value = resolver.resolve(unit, it.expr).value();
         value.plain().library_path().is_some_and(|path| path.starts_with("axum."))
     };
-    let is_used =
-        unit.uses().names.find("axum").is_some() || unit.uses().references_to("Router").take(2).any(is_its_router);
+    let is_used = ["axum", "utoipa_axum"].iter().any(|name| unit.uses().names.find(name).is_some())
+        || unit.uses().references_to("Router").take(2).any(is_its_router);
     declared.retain(|route| is_used && spelled(resolver, unit, &route.path) != HOLE.to_string());
-    declared
+    let whole = |route: DeclaredRoute| match route.method.is_empty() {
+        true => described(resolver, unit, &route).unwrap_or_default(),
+        false => vec![route],
+    };
+    declared.into_iter().flat_map(whole).collect()
+}
+
+/// The routes that `#[utoipa::path(get, path = "/notes")]` gives a handler.
+fn described(resolver: &mut Resolver, unit: &Unit, route: &DeclaredRoute) -> Option<Vec<DeclaredRoute>> {
+    static ATTRIBUTE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?s)\bpath\s*\((.*?)\bpath\s*=\s*"([^"]*)""#).expect("a valid pattern"));
+    let handler = sole_symbol(resolver, unit, route.handlers.first()?.expr)?;
+    let text = resolver.files.text(&resolver.unit(handler.0).file.path)?;
+    let (_, [before, path]) = ATTRIBUTE.captures(text.slice(resolver.symbol(handler).signature))?.extract();
+    let methods = before.split([',', '(', ')']).map(str::trim).filter(|word| METHODS.contains(word));
+    let path = Spelling::of(if path == "/" { "" } else { path });
+    let route = |method: &str| DeclaredRoute {
+        method: method.to_ascii_uppercase().into(),
+        path: path.clone(),
+        ..route.clone()
+    };
+    Some(methods.map(route).collect())
 }
 
 #[cfg(test)]
@@ -236,6 +275,21 @@ mod tests {
                 if path.is_empty() { routes } else { Router::new().nest(path, routes) }
             }"#;
         assert_eq!(Fixture::new(&[MANIFEST, ("src/main.rs", main)]).routes(), ["GET /a"]);
+    }
+
+    #[test]
+    fn utoipa_takes_method_and_path_from_the_handler() {
+        let main = r#"use utoipa_axum::{router::OpenApiRouter, routes};
+            mod notes {
+                #[utoipa::path(method(get, head), path = "/{id}", responses((status = 200)))]
+                pub fn show() {}
+            }
+            fn plain() {}
+            fn app() -> OpenApiRouter {
+                OpenApiRouter::new().nest("/notes", OpenApiRouter::new().routes(routes!(notes::show, plain)))
+            }"#;
+        let expected = ["GET /notes/{id} -> notes.show", "HEAD /notes/{id} -> notes.show"];
+        assert_eq!(Fixture::new(&[MANIFEST, ("src/main.rs", main)]).routes(), expected);
     }
 
     #[test]

@@ -15,6 +15,7 @@ use crate::syntax::lower::Node;
 const MAX_WRAPPERS: u32 = 6;
 /// A field, a function or a variable of another file is followed if its name has one of these.
 const HINTS: &[&str] = &["router", "group", "mux", "engine", "echo"];
+const GROUP_TYPES: &[&str] = &["Group", ".Router", ".IRouter", ".IRoutes"];
 const HANDLER: &str = "net/http.Handler";
 
 #[derive(PartialEq, Eq, Hash)]
@@ -64,10 +65,18 @@ impl<'t> Flows<'t, '_> {
     }
 
     fn declared(&mut self, name: Node<'t>) {
-        let mut around = name.ancestors();
+        let (mut around, declaration) = (name.ancestors(), name.ancestors().next().map_or("", Node::text));
         match around.next().map_or("", Node::kind) {
             // Middleware takes the handlers of all its callers, and gives each back only its own.
-            "parameter_declaration" if name.ancestors().take(1).any(|it| it.text().ends_with(".Handler")) => return,
+            "parameter_declaration" if declaration.ends_with(".Handler") => return,
+            "parameter_declaration" if GROUP_TYPES.iter().any(|class| declaration.ends_with(class)) => {
+                let is_closure = around.nth(1).is_some_and(|function| function.kind() == "func_literal");
+                // A function that takes chi's `Router` is as often given the whole application.
+                if is_closure || !declaration.ends_with(".Router") {
+                    let child = Referral::Unfed { at: name.start(), is_closure }.holder();
+                    self.mount(child, Holder::Top, Spelling::unknown());
+                }
+            }
             "field_declaration" => _ = self.known.insert(Key::Named(name.text())),
             "qualified_type" if around.next().is_some_and(|it| it.kind() == "field_declaration") => {
                 self.known.insert(Key::Named(name.text()));

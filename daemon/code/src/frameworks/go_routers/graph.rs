@@ -10,7 +10,7 @@ use super::libraries::LIBRARIES;
 use crate::frameworks::common::*;
 use crate::model::uses::{BindingKind, Expr, ExprId, UNKNOWN};
 use crate::model::wiring::{HAS_MOUNTS, Holder};
-use crate::model::{Name, RelPath};
+use crate::model::{Name, RelPath, Role};
 use crate::resolve::{Files, Resolver, ScopeRef, SymbolId, Unit, Value};
 
 /// How many variables, fields and calls a router may pass through.
@@ -35,6 +35,11 @@ pub enum Referral {
     Made(u32),
     /// What the call or the type at an offset hands its requests to. No route is registered through it.
     Wraps(u32),
+    /// A parameter for a group, if its function is run and no flow shows with which. Its prefix is then unknown.
+    Unfed {
+        at: u32,
+        is_closure: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +62,7 @@ impl Referral {
             Referral::Parameter { callee, index } => ("parameter", callee, index),
             Referral::Made(at) => ("made", at, 0),
             Referral::Wraps(at) => ("wraps", at, 0),
+            Referral::Unfed { at, is_closure } => ("unfed", at, is_closure.into()),
         };
         Holder::Named(format!("{kind} {first} {second}").into())
     }
@@ -69,6 +75,7 @@ impl Referral {
             "value" => Referral::Value { expr: first, local: second },
             "parameter" => Referral::Parameter { callee: first, index: second },
             "made" => Referral::Made(first),
+            "unfed" => Referral::Unfed { at: first, is_closure: second > 0 },
             _ => Referral::Wraps(first),
         })
     }
@@ -80,6 +87,10 @@ pub fn locate(resolver: &mut Resolver, unit: &Unit, name: &str) -> Vec<Anchor> {
         Some(Referral::Value { .. }) => Vec::from_iter(graph.source(resolver, unit, &holder)),
         Some(Referral::Parameter { .. }) => places(resolver, unit, &holder),
         Some(Referral::Made(at)) => graph.made(unit, at),
+        Some(Referral::Unfed { at, is_closure }) => {
+            let place = Some((unit.file.path.clone(), at)).filter(|place| !graph.flows.contains_key(place));
+            Vec::from_iter(place.filter(|_| is_closure || is_used(resolver, unit, at)))
+        }
         _ => Vec::new(),
     };
     let anchors = |(path, at): Place| {
@@ -87,6 +98,12 @@ pub fn locate(resolver: &mut Resolver, unit: &Unit, name: &str) -> Vec<Anchor> {
         Some(Anchor::of(resolver, &home, NAME, &Holder::At(at)))
     };
     places.into_iter().filter_map(anchors).flatten().collect()
+}
+
+/// Whether production code may use the function at an offset.
+fn is_used(resolver: &mut Resolver, unit: &Unit, at: u32) -> bool {
+    let uses = unit.facts.symbol_at(at).map(|function| resolver.uses_of(&[(unit.id, function)], None));
+    uses.iter().flatten().any(|it| it.unit.file.role != Role::Test)
 }
 
 impl Graph {
@@ -111,7 +128,7 @@ impl Graph {
         }
         for mount in wiring.mounts.iter().filter(|it| it.framework == NAME) {
             let flow = match Referral::of(&mount.child) {
-                Some(Referral::Made(_)) => continue,
+                Some(Referral::Made(_) | Referral::Unfed { .. }) => continue,
                 Some(Referral::Wraps(_)) => Flow::Wraps,
                 _ if mount.prefix.0.is_empty() => Flow::Holds,
                 _ => Flow::IsGroupOf,

@@ -196,6 +196,15 @@ fn a_prefix_that_is_computed_shows_and_comes_second() {
 }
 
 #[test]
+fn a_group_that_comes_from_nowhere_has_an_unknown_prefix() {
+    let code = r#"
+        func listed(g *gin.RouterGroup) { g.GET("/a", nil) }
+        func alone(g *gin.RouterGroup) { g.GET("/b", nil) }
+        var modules = []func(*gin.RouterGroup){listed, func(g *gin.RouterGroup) { g.GET("/c", nil) }}"#;
+    check(&[file("main.go", &[GIN], code)], &["GET /{…}/a", "GET /b", "GET /{…}/c"]);
+}
+
+#[test]
 fn each_route_names_the_library_of_its_router() {
     let code = r#"func main() {
         fiber.New().Group("/a").Get("/:id", nil)

@@ -9,13 +9,16 @@ use super::generated::*;
 use super::servers::Server;
 use crate::frameworks::common::*;
 use crate::model::uses::{Expr, ExprId, ScopeKind};
-use crate::model::wiring::{Spelling, WiredLink, Wiring, link_key, link_term};
+use crate::model::wiring::{Piece, Spelling, WiredLink, Wiring, link_key, link_term};
 use crate::model::{EdgeKind, Name, RelPath, SymbolIndex, SymbolKind};
 use crate::resolve::{Files, Lookup, Resolver, SymbolId, Unit, Value, Want};
+use crate::syntax::lower::Node;
 
 const KEY: &str = "@rpc";
-/// Leads to the service. `expr` is what is called; a decorator has its `symbol`, and the names of service and method.
+/// Leads to the service. `expr` is what is called. For an assertion it is the interface, and the type is a word. A
+/// decorator has its `symbol`, and the names of service and method as words.
 const REGISTRATION: Rule = Rule { name: "rpc registration", follow };
+const ASSERTED: Affixes = &[("", "Server"), ("", "Handler")];
 /// How many calls may stand around a handler.
 const MAX_WRAPPERS: u32 = 4;
 
@@ -24,6 +27,8 @@ pub const FRAMEWORK: Framework = Framework {
     languages: &["go", "python", "javascript", "typescript", "tsx"],
     marks: &[
         "Server(",
+        "Server = ",
+        "Handler = ",
         "connect.New",
         "_to_server(",
         "addService(",
@@ -62,6 +67,9 @@ fn read(code: Code, wiring: &mut Wiring) {
             wiring.links.push(WiredLink { expr: code.callee(call), ..link(call) });
         }
     }
+    for spec in code.root.descendants().filter(|it| it.kind() == "var_spec") {
+        wiring.links.extend(assertion(code, spec));
+    }
     for (decorator, method) in
         code.attributes().filter(|(it, _)| it.is("GrpcMethod") || it.is("GrpcStreamMethod") || it.is("GrpcStreamCall"))
     {
@@ -71,6 +79,16 @@ fn read(code: Code, wiring: &mut Wiring) {
         words.iter_mut().zip(decorator.unlabelled()).for_each(|(word, given)| *word = code.spelling(given));
         wiring.links.push(WiredLink { symbol: Some(method), words, ..link(decorator) });
     }
+}
+
+/// Go's `var _ pb.CartServer = (*server)(nil)`.
+fn assertion(code: Code, spec: Node) -> Option<WiredLink> {
+    let interface = spec.field("type").filter(|it| ASSERTED.iter().any(|(_, ending)| it.text().ends_with(ending)))?;
+    let class =
+        spec.field("value")?.descendants().find(|it| it.kind().ends_with("identifier") && it.text() != "new")?;
+    let (expr, words) = (code.expr(interface), vec![Spelling(vec![Piece::Value(code.expr(class))])]);
+    let at = parts_of_name(interface).1.span();
+    Some(WiredLink { kind: EdgeKind::Reference, expr, words, ..WiredLink::new(REGISTRATION.name, at, KEY) })
 }
 
 /// Whether a method takes the descriptor of a service, and then its implementation.
@@ -92,6 +110,9 @@ fn services(resolver: &mut Resolver, catalog: &Catalog, unit: &Unit, link: &Wire
     if link.symbol.is_some() {
         let name = spelled(resolver, unit, link.words.first()?);
         return in_package(catalog, unit, catalog.services_named(&name), &[]);
+    }
+    if !link.words.is_empty() {
+        return service_of(resolver, catalog, unit, link.expr, ASSERTED);
     }
     let name = unit.uses().last_name(link.expr)?;
     if !is_descriptive(name) {
@@ -143,13 +164,14 @@ fn servers(resolver: &mut Resolver, catalog: &Catalog, unit: &Unit, link: &Wired
         let server = |method| Server::new(resolver, method, (unit.id, function), services.evidence());
         return Some(services.methods(catalog, &name).map(server).collect());
     }
-    let (name, arguments) = (unit.uses().last_name(link.expr)?, unit.arguments_of(link.expr)?);
-    let given = match name {
+    let (name, arguments) = (unit.uses().last_name(link.expr)?, unit.arguments_of(link.expr).unwrap_or_default());
+    let given = match link.words.first().and_then(|word| word.0.first()) {
+        Some(Piece::Value(class)) => Some(class),
         _ if is_descriptive(name) => arguments.get(1),
         _ if name.starts_with("Register") => arguments.last(),
         _ => arguments.first(),
     };
-    let (object, mut all) = (object_of(resolver, unit, *given?), Vec::new());
+    let (object, mut all) = (object_of(resolver, unit, *given?).plain().clone(), Vec::new());
     for method in services.all.iter().flat_map(|&service| catalog.services[service].methods.clone()) {
         let spellings = &catalog.methods[method].spellings;
         let function = spellings.iter().find_map(|name| member(resolver, unit, &object, name));

@@ -47,10 +47,14 @@ import (pb "shop/gen/shop/v1"; "shop/gen/shop/v1/shopv1connect")
 type server struct{ pb.UnimplementedCartServer }
 type bare struct{}
 type other struct{}
+type asserted struct{}
+var _ shopv1connect.CartHandler = (*asserted)(nil)
+var _ http.Handler = &other{}
 func main() { shopv1connect.NewCartHandler(&bare{}) }"#;
 const GO_METHODS: &str = "package main
 func (s *server) AddItem() {} // <a>
 func (s *bare) Get() {} // <g>
+func (s *asserted) Get() {} // <g>
 func (s *other) AddItem() {}";
 const GO_CLIENT: &str = r#"package web
 import (pb "shop/gen/shop/v1"; "example.com/till")
