@@ -25,6 +25,7 @@ mod kotlin;
 mod lua;
 mod make;
 mod markdown;
+mod mybatis;
 mod objc;
 mod php;
 mod powershell;
@@ -41,6 +42,7 @@ mod zig;
 
 use std::sync::LazyLock;
 
+pub(crate) use containers::markup;
 pub use language::{Changes, FileKinds, Fragments, Joining, Language, Member};
 pub use manifests::{is_manifest, manifest_error_line};
 pub use running::Running;

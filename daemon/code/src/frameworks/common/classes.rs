@@ -6,9 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::members_named;
 use crate::model::uses::Reference;
-use crate::model::wiring::{Holder, Spelling};
-use crate::model::{Span, SymbolKind};
+use crate::model::wiring::{EntryPoint, Holder, Spelling};
+use crate::model::{EdgeKind, FileFacts, Span, Symbol, SymbolKind, Words};
 use crate::resolve::{Resolver, ScopeRef, SymbolId, Value};
+
+/// The rule of an entry point, the bases that a class may list, and the methods that those have the framework call.
+pub type EntryByBase = (&'static str, Words, Words);
 
 #[derive(Default)]
 struct Heirs(FxHashMap<SymbolId, Rc<[SymbolId]>>);
@@ -103,4 +106,19 @@ pub fn first_parameter(resolver: &mut Resolver, (home, function): SymbolId) -> O
     let home = resolver.unit(home);
     let function = resolver.value(&home, home.binding_of(function)?.value);
     resolver.parameters(&function).into_iter().next()
+}
+
+pub fn entries_by_base(facts: &FileFacts, table: &[EntryByBase]) -> Vec<EntryPoint> {
+    let entry = |(method, symbol): (&Symbol, u32)| {
+        let class = facts.symbol(method.parent.filter(|_| method.kind.is_callable())?);
+        let lists = |bases: Words| {
+            let header = Span { start: class.name_span.end, end: class.signature.end.max(class.name_span.end) };
+            let mut listed = facts.uses.references_in(header).filter(|it| it.kind == EdgeKind::Inherit);
+            listed.any(|it| bases.contains(&facts.uses.names.get(it.name)))
+        };
+        let (rule, ..) =
+            table.iter().find(|(_, bases, names)| names.contains(&method.name.as_str()) && lists(bases))?;
+        Some(EntryPoint { symbol, rule: (*rule).into() })
+    };
+    facts.symbols.iter().zip(0..).filter_map(entry).collect()
 }

@@ -7,6 +7,7 @@
 //! [`Wiring`]: crate::model::wiring::Wiring
 
 mod addresses;
+mod beans;
 mod calls;
 mod classes;
 mod code;
@@ -24,6 +25,7 @@ mod templates;
 #[cfg(test)]
 pub mod testing;
 
+pub use beans::*;
 pub use calls::*;
 pub use classes::*;
 pub use code::*;

@@ -11,7 +11,7 @@ const VOID_ELEMENTS: Words =
 
 /// How markup sets off an expression.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Braces {
+pub(crate) enum Braces {
     None,
     /// `{total}`, also as an attribute or its value.
     Single,
@@ -21,7 +21,7 @@ pub(super) enum Braces {
     Double,
 }
 
-pub(super) enum Token {
+pub(crate) enum Token {
     Open(Tag),
     /// With its name.
     Close(Range<usize>),
@@ -30,14 +30,14 @@ pub(super) enum Token {
     Expression(Range<usize>),
 }
 
-pub(super) struct Tag {
+pub(crate) struct Tag {
     pub name: Range<usize>,
     pub attributes: Vec<Attribute>,
     /// No closing tag belongs to it.
     pub is_empty: bool,
 }
 
-pub(super) struct Attribute {
+pub(crate) struct Attribute {
     /// Empty for an expression that stands alone.
     pub name: Range<usize>,
     /// Without its quotes.
@@ -62,7 +62,7 @@ pub(super) fn is_void(name: &str) -> bool {
     VOID_ELEMENTS.contains(&name)
 }
 
-pub(super) struct Markup<'a> {
+pub(crate) struct Markup<'a> {
     source: &'a str,
     pub at: usize,
     braces: Braces,

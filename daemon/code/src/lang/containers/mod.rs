@@ -11,7 +11,7 @@ mod erb;
 mod html;
 mod jinja;
 mod jupyter;
-mod markup;
+pub(crate) mod markup;
 mod razor;
 mod svelte;
 #[cfg(test)]
