@@ -5,15 +5,19 @@ mod handlers;
 pub mod layouts;
 
 // The registry. The build takes the `FRAMEWORKS` of each file that is named below.
+mod aspnet;
 mod axum;
 mod fastapi;
 mod go_commands;
 mod go_routers;
 mod grpc;
 mod http_clients;
+mod lombok;
+mod mybatis;
 mod protobuf;
 mod spring;
 mod template_includes;
+mod thymeleaf;
 
 pub use common::all_wires;
 pub use common::{

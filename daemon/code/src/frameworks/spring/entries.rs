@@ -2,8 +2,8 @@
 
 use super::annotations::Annotation;
 use crate::frameworks::common::*;
+use crate::model::Words;
 use crate::model::wiring::{EntryPoint, Wiring};
-use crate::model::{EdgeKind, Span, Words};
 
 pub const LISTENER: &str = "spring event listener";
 pub const EVENT: Rule = Rule {
@@ -25,12 +25,11 @@ const BY_ANNOTATION: &[(&str, Words)] = &[
     ("spring shell command", &["ShellMethod"]),
 ];
 
-/// With the interface, and the method of it.
-const BY_INTERFACE: &[(&str, Words, &str)] = &[
-    ("spring runner", &["CommandLineRunner", "ApplicationRunner"], "run"),
-    (LISTENER, &["ApplicationListener"], "onApplicationEvent"),
-    ("spring lifecycle", &["InitializingBean"], "afterPropertiesSet"),
-    ("spring lifecycle", &["DisposableBean"], "destroy"),
+const BY_BASE: &[EntryByBase] = &[
+    ("spring runner", &["CommandLineRunner", "ApplicationRunner"], &["run"]),
+    (LISTENER, &["ApplicationListener"], &["onApplicationEvent"]),
+    ("spring lifecycle", &["InitializingBean"], &["afterPropertiesSet"]),
+    ("spring lifecycle", &["DisposableBean"], &["destroy"]),
 ];
 
 pub fn read(code: Code, all: &[Annotation], wiring: &mut Wiring) {
@@ -42,16 +41,7 @@ pub fn read(code: Code, all: &[Annotation], wiring: &mut Wiring) {
             (is_advice && super::routes::BEFORE_HANDLERS.contains(&annotation.name)).then_some("spring advice");
         wiring.entries.extend(rule.or(advice).map(|rule| EntryPoint { symbol: annotation.symbol, rule: rule.into() }));
     }
-    for (method, symbol) in facts.symbols.iter().zip(0..).filter(|(it, _)| it.kind.is_callable()) {
-        let Some(class) = method.parent.map(|parent| facts.symbol(parent)) else { continue };
-        let implements = |interfaces: Words| {
-            let header = uses
-                .references_in(Span { start: class.name_span.end, end: class.signature.end.max(class.name_span.end) });
-            header.filter(|it| it.kind == EdgeKind::Inherit).any(|it| interfaces.contains(&uses.names.get(it.name)))
-        };
-        let rule = BY_INTERFACE.iter().find(|(_, interfaces, name)| method.name == *name && implements(interfaces));
-        wiring.entries.extend(rule.map(|&(rule, ..)| EntryPoint { symbol, rule: rule.into() }));
-    }
+    wiring.entries.extend(entries_by_base(facts, BY_BASE));
     wiring.entries.dedup();
     if uses.names.find("publishEvent").is_some() {
         wiring.links.extend(

@@ -1,4 +1,4 @@
-//! Spring, in Java and Kotlin: routes, beans, events and entry points.
+//! Spring, in Java and Kotlin: routes, views, beans, events and entry points.
 
 mod annotations;
 mod beans;
@@ -6,7 +6,8 @@ mod entries;
 mod routes;
 mod settings;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
+pub(super) mod views;
 
 use super::common::*;
 use crate::model::wiring::Wiring;
@@ -18,8 +19,8 @@ pub const FRAMEWORKS: &[Framework] = &[Framework {
     languages: &["java", "kotlin"],
     marks: &["org.springframework"],
     read,
-    rules: &[beans::BEAN, entries::EVENT, routes::REDIRECT],
-    keys: |unit, symbol| message_keys(unit, symbol, entries::LISTENER),
+    rules: &[beans::BEAN, entries::EVENT, routes::REDIRECT, views::VIEW, views::MODEL],
+    keys: |unit, symbol| [message_keys(unit, symbol, entries::LISTENER), views::keys(unit, symbol)].concat(),
     routing: Routing { rule: "spring route", settle: routes::settle, ..Routing::NONE },
     ..Framework::NONE
 }];
@@ -27,6 +28,7 @@ pub const FRAMEWORKS: &[Framework] = &[Framework {
 fn read(code: Code, wiring: &mut Wiring) {
     let all = annotations::annotations(code);
     routes::read(code, &all, wiring);
+    views::read(code, &all, wiring);
     beans::read(code, &all, wiring);
     entries::read(code, &all, wiring);
 }

@@ -73,16 +73,14 @@ fn properties(text: &Text) -> Vec<(String, String)> {
 
 /// Only the first document: those after it are for profiles.
 fn yaml(path: &RelPath, text: &Text) -> Vec<(String, String)> {
-    let Some(facts) = Language::detect(path, text).and_then(|it| crate::syntax::keys(&it.syntax, text)) else {
-        return Vec::new();
-    };
-    let start = facts.symbols.first().map_or(0, |first| first.name_span.start as usize);
-    let end = text.as_str()[start..].find("\n---").map_or(usize::MAX, |length| start + length);
+    let has_keys = |document: &&str| document.lines().any(|line| line.contains(':') && !line.starts_with('#'));
+    let text = Text::new(text.as_str().split("\n---").find(has_keys).unwrap_or_default());
+    let facts = Language::detect(path, &text).and_then(|it| crate::syntax::keys(&it.syntax, &text)).unwrap_or_default();
     let pair = |index: u32| {
         let symbol = facts.symbol(index);
         let line = text.as_str().get(symbol.name_span.end as usize..symbol.span.end as usize)?.lines().next()?;
         let value = line.split_once(':')?.1.split(" #").next()?.trim().trim_matches(['"', '\'']);
-        ((symbol.name_span.start as usize) < end).then(|| (relaxed(&facts.qualified_name(index)), value.to_owned()))
+        Some((relaxed(&facts.qualified_name(index)), value.to_owned()))
     };
     (0..facts.symbols.len() as u32).filter_map(pair).collect()
 }

@@ -70,6 +70,23 @@ fn only_a_controller_serves_the_mappings_of_its_ancestors() {
     assert_eq!(fixture.routes(), ["GET /notes/{id} -> Notes.one", "GET /notes/count -> Base.count"]);
 }
 
+#[test]
+fn the_settings_give_a_context_path_that_redirects_leave_out() {
+    let notes = r#"@Controller class Notes {
+        @GetMapping("${notes.path}/{id}") String one() { return "note"; }
+        @PostMapping("${none:/add}") String add(int id) { return "redirect:/notes/" + id; } // <a>
+        String again() { return "redirect:/notes/{id}"; } // <a>
+        String away() { return "redirect:/tags/1"; }
+    }"#;
+    let yaml = "server:\n  servlet:\n    context-path: /shop # all\nnotes.path: '/notes'\n---\nnone: /other\n";
+    let flat = "# server.servlet.context-path=/no\nserver.servlet.contextPath = /shop/\r\nnotes.path=/notes\n";
+    for settings in [("application.yml", yaml), ("application.properties", flat)] {
+        let fixture = application(&[("Notes.java", notes), settings]);
+        assert_eq!(fixture.routes(), ["GET /shop/notes/{id} -> Notes.one", "POST /shop/add -> Notes.add"]);
+        fixture.check_wires("GET /shop/notes/{id}", "a");
+    }
+}
+
 const SENDER: (&str, &str) = ("Sender.java", "interface Sender { void send(); void send(int times); }");
 const SMS: &str = "class Sms implements Sender { public void send() {} public void send(int times) {} }";
 const MAIL: &str = "class Mail implements Sender {\npublic void send() {}\npublic void send(int times) {} }";

@@ -111,7 +111,11 @@ impl SpecialRules for Rules {
     fn may_mean(&self, form: Form, candidate: &Candidate) -> Option<bool> {
         // A property of another language is read by a call.
         let is_property = candidate.symbol.kind.is_value() && !interop::is_java(candidate.unit);
-        form.by_call_or_not(candidate).map(|may| may || is_property)
+        // So is a field that has generated accessors.
+        let facts = &candidate.unit.facts;
+        let has_accessors =
+            || facts.uses.other_names.iter().any(|it| std::ptr::eq(facts.symbol(it.1), candidate.symbol));
+        form.by_call_or_not(candidate).map(|may| may || is_property || has_accessors())
     }
 
     fn missing_member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
