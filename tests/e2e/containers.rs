@@ -146,8 +146,7 @@ fn the_code_that_renders_a_template_is_named() {
         ("templates/carts/show.jinja", "views.py", "show = 1\nrender('carts/show.jinja')\n"),
     ] {
         let project = Project::start().with_files(&[(template, "<p>\n"), (code, text)]);
-        for command in [&["graph", "importers", template][..], &["impact", template]] {
-            assert_contains(&project.ctx(command), &format!("{code}:2 (string)"));
-        }
+        assert_contains(&project.ctx(&["graph", "importers", template]), &format!("{code}:2 (string)"));
+        assert_contains(&project.ctx(&["impact", template]), &format!("{code}:2"));
     }
 }

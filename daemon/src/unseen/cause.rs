@@ -21,7 +21,6 @@ const TEMPLATE_EXTENSIONS: &[&str] = &[
     "handlebars",
     "hbs",
     "heex",
-    "jbuilder",
     "jsp",
     "liquid",
     "mako",

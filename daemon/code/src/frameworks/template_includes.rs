@@ -4,7 +4,7 @@ use super::common::*;
 use crate::model::uses::Expr;
 use crate::model::wiring::{WiredLink, Wiring};
 use crate::model::{FileFacts, Name, SymbolIndex};
-use crate::resolve::paths::{last_part, parent};
+use crate::resolve::paths::parent;
 use crate::resolve::{Resolver, Unit, Value};
 
 const INCLUDE: Rule = Rule { name: "template include", follow };
@@ -37,14 +37,14 @@ fn read(facts: &FileFacts, wiring: &mut Wiring, key: fn(&str) -> Name) {
     }
 }
 
-/// The keys of every template, whichever framework names it. An `index` may go by the name of its folder.
+/// The keys of every template, whichever framework names it. That of its folder is for an `index`, and for names that
+/// are computed.
 fn keys(unit: &Unit, symbol: SymbolIndex) -> Vec<Name> {
     if template_of(&unit.facts) != Some(symbol) {
         return Vec::new();
     }
     let path = unit.file.path.as_str();
-    let folder = parent(path).filter(|_| last_part(path).starts_with("index."));
-    folder.into_iter().chain([path]).map(template_key).collect()
+    parent(path).into_iter().chain([path]).map(template_key).collect()
 }
 
 fn follow(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {

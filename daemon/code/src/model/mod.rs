@@ -6,6 +6,7 @@ mod derived;
 mod evidence;
 mod facts;
 mod handle;
+pub mod inflection;
 mod path;
 mod places;
 mod role;

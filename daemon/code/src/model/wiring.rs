@@ -65,7 +65,7 @@ pub struct DeclaredRoute {
     pub method: Name,
     /// In the framework's own notation.
     pub path: Spelling,
-    /// Whole paths at which it is served too, as `/Home` beside `/Home/Index`.
+    /// What stands for `path` in its other addresses, as `/Home` beside `/Home/Index`.
     pub other_paths: Vec<Name>,
     pub on: Holder,
     /// What code calls it to build its address, without the prefixes of its holders. Empty if nothing.

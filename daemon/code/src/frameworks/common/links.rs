@@ -154,7 +154,10 @@ fn keys_of(resolver: &mut Resolver, home: &Unit, symbol: SymbolIndex) -> Vec<Nam
         }
         None => {
             let routes = routes_of(resolver, &home.file);
-            let addresses = routes.iter().filter(|route| route.symbol == symbol).flat_map(|route| &route.addresses);
+            // The name of another route may be what builds its path.
+            let path = routes.iter().find(|route| route.symbol == symbol).map(|route| &route.addresses[0].path);
+            let alike = routes.iter().filter(|route| Some(&route.addresses[0].path) == path);
+            let addresses = alike.flat_map(|route| &route.addresses);
             addresses.map(|address| route_key(&address.name)).chain([REQUEST_KEY.into()]).collect()
         }
     };

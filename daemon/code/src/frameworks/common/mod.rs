@@ -20,6 +20,7 @@ mod matching;
 mod messages;
 mod mounts;
 mod relays;
+mod route_names;
 mod routes;
 mod templates;
 #[cfg(test)]
@@ -38,5 +39,6 @@ pub use matching::*;
 pub use messages::*;
 pub use mounts::*;
 pub use relays::Relay;
+pub use route_names::*;
 pub use routes::*;
 pub use templates::*;

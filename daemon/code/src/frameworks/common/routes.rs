@@ -113,13 +113,13 @@ fn settled(resolver: &mut Resolver, unit: &Unit) -> Vec<Route> {
         if declared.needs_router && !anchors.iter().any(|anchor| mounts.is_router(anchor, &declared.framework)) {
             continue;
         }
-        let (path, name) = (spelled(resolver, unit, &declared.path), declared.name.clone());
-        let own = RouteAddress { path, name, is_for_tests: unit.is_test(unit.facts.symbol_at(declared.span.start)) };
-        let mut addresses = Vec::from_iter(anchors.iter().flat_map(|anchor| mounts.addresses(anchor, &own)));
-        addresses.extend(addresses.is_empty().then_some(own));
-        let others =
-            declared.other_paths.iter().map(|path| RouteAddress { path: path.to_string(), ..addresses[0].clone() });
-        addresses.extend(Vec::from_iter(others));
+        let (mut addresses, is_for_tests) = (Vec::new(), unit.is_test(unit.facts.symbol_at(declared.span.start)));
+        let others = declared.other_paths.iter().map(Name::to_string);
+        for path in [spelled(resolver, unit, &declared.path)].into_iter().chain(others) {
+            let own = RouteAddress { path, name: declared.name.clone(), is_for_tests };
+            addresses.extend(anchors.iter().flat_map(|anchor| mounts.addresses(anchor, &own)));
+            addresses.extend(anchors.is_empty().then_some(own));
+        }
         addresses.iter_mut().for_each(|address| address.path = canonical(&address.path));
         addresses.sort_by_key(|address| (address.is_for_tests, address.path.contains(COMPUTED)));
         addresses.dedup();

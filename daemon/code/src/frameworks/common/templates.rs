@@ -4,11 +4,12 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Found, spelled};
-use crate::model::wiring::{Spelling, WiredLink};
+use super::{Code, Found, HOLE, spelled};
+use crate::model::wiring::{Piece, Spelling, WiredLink};
 use crate::model::{Evidence, FileFacts, Name, RelPath, Span, SymbolIndex, SymbolKind, TEMPLATE_FOLDERS};
-use crate::resolve::paths::{last_part, shared_folders};
+use crate::resolve::paths::{last_part, parent, shared_folders};
 use crate::resolve::{Files, Resolver, Unit};
+use crate::syntax::lower::Node;
 
 /// A name that may mean more templates than this says nothing of any.
 const MAX_LEADS: usize = 8;
@@ -33,9 +34,17 @@ pub fn template_key(path: &str) -> Name {
     format!("<{}", stem(path)).into()
 }
 
+/// The string that names a template, with a [`HOLE`] for what is computed. None if it begins with that.
+pub fn template_name(code: Code, node: Node) -> Option<String> {
+    let piece = |piece: Piece| if let Piece::Text(text) = piece { text.to_string() } else { HOLE.to_string() };
+    Some(String::from_iter(code.spelling(node).0.into_iter().map(piece)))
+        .filter(|it| !it.is_empty() && !it.starts_with(HOLE))
+}
+
 /// A link whose first word is a path below a folder of templates, for a rule that follows it with [`named_template`].
 pub fn template_link(rule: &str, at: Span, path: &str) -> WiredLink {
-    WiredLink { words: vec![Spelling::of(path)], ..WiredLink::new(rule, at, &template_key(path)) }
+    let key = template_key(if path.contains(HOLE) { parent(path).unwrap_or_default() } else { path });
+    WiredLink { words: vec![Spelling::of(path)], ..WiredLink::new(rule, at, &key) }
 }
 
 /// Follows a [`template_link`].
@@ -46,9 +55,12 @@ pub fn named_template(resolver: &mut Resolver, from: &Unit, link: &WiredLink) ->
 
 /// The templates at a path below a folder of templates, such as `books/show.html`. Without extensions, that is each
 /// format of it, or that of `from`. Those in the nearest such folder are facts. Those in others, which a setting may put
-/// first, are leads.
+/// first, are leads. So are all in a folder that a name with a [`HOLE`] may mean.
 pub fn templates_at(resolver: &mut Resolver, from: &Unit, path: &str) -> Vec<Found> {
     let ending = format!("/{}", path.trim_start_matches("./").trim_start_matches('/'));
+    if ending.contains(HOLE) {
+        return templates_like(resolver, from, &ending);
+    }
     let mut all = Vec::new();
     for own in paths_with_stem(resolver.files, stem(&ending)) {
         let whole = format!("/{own}");
@@ -80,6 +92,25 @@ pub fn templates_at(resolver: &mut Resolver, from: &Unit, path: &str) -> Vec<Fou
         false => (count <= MAX_LEADS).then_some(Found { evidence: lead, ..it.found }),
     };
     all.into_iter().filter_map(judged).collect()
+}
+
+fn templates_like(resolver: &mut Resolver, from: &Unit, pattern: &str) -> Vec<Found> {
+    let Some((folder, name)) = pattern.rsplit_once('/').filter(|(folder, _)| !folder.is_empty()) else {
+        return Vec::new();
+    };
+    let (start, end) =
+        (name.split(HOLE).next().unwrap_or_default(), stem(name).rsplit(HOLE).next().unwrap_or_default());
+    let is_alike = |path: &RelPath| {
+        let root = path.folder().strip_suffix(folder);
+        root.is_some_and(|root| TEMPLATE_FOLDERS.contains(&last_part(root)))
+            && path.file_name().starts_with(start)
+            && stem(path.as_str()).ends_with(end)
+    };
+    let files = resolver.files;
+    let alike = files.under(&RelPath::root()).filter(|file| is_alike(&file.path) && from.file.may_see(file));
+    let all = Vec::from_iter(alike.filter_map(|file| Some((template_of(&resolver.load(&file).facts)?, file.path))));
+    let evidence = Evidence::Name { candidates: all.len() as u32 };
+    all.into_iter().map(|(symbol, path)| Found { path, symbol, evidence }).collect()
 }
 
 /// The name of a file without its extensions.

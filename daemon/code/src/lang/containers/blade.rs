@@ -196,6 +196,11 @@ impl Translator<'_> {
         let first = first_string(source, arguments.clone()).filter(|it| !it.is_empty());
         let comma = outermost(source, arguments.clone()).find(|&at| source.as_bytes()[at] == b',');
         let second = comma.and_then(|comma| first_string(source, comma + 1..arguments.end));
+        let end = arguments.end;
+        let is_whole = |string: &Range<usize>| {
+            let rest = source[string.end + 1..end].trim_start();
+            (rest.is_empty() || rest.starts_with(',')) && !source[string.clone()].contains('$')
+        };
         match (name, first, second) {
             ("foreach" | "forelse" | "for", ..) => {
                 self.program.copy_between(if name == "for" { "for (" } else { "foreach (" }, arguments, "\n) {\n");
@@ -211,6 +216,14 @@ impl Translator<'_> {
                 self.program.glue(&format!("${} = new ", &source[variable]));
                 self.program.copy_between("", class, ";\n");
             }
+            ("includeWhen" | "includeUnless", _, Some(view)) if is_whole(&view) => {
+                self.program.copy_between("__blade(", arguments, "\n);\n");
+                self.views.push(view);
+            }
+            // The name is computed, so no file is imported.
+            (_, Some(first), _) if INCLUDES.contains(&name) && !is_whole(&first) => {
+                self.program.copy_between("view(", arguments, "\n);\n");
+            }
             (_, first, _) => {
                 self.program.copy_between("__blade(", arguments, "\n);\n");
                 let Some(first) = first else { return };
@@ -220,7 +233,7 @@ impl Translator<'_> {
                     self.open_sections.extend(comma.is_none().then_some(section));
                 } else if name == "livewire" {
                     self.make_component(first, LIVEWIRE_NAMESPACES);
-                } else if INCLUDES.contains(&name) && !source[first.clone()].ends_with('.') {
+                } else if INCLUDES.contains(&name) {
                     self.views.push(first);
                 }
             }

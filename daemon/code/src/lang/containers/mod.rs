@@ -9,6 +9,7 @@ mod brackets;
 mod component;
 mod erb;
 mod html;
+mod jbuilder;
 mod jinja;
 mod jupyter;
 pub(crate) mod markup;
@@ -34,6 +35,7 @@ pub const LANGUAGES: &[Language] = &[
     html::HTML,
     jupyter::JUPYTER,
     erb::ERB,
+    jbuilder::JBUILDER,
     blade::BLADE,
     razor::RAZOR,
     jinja::JINJA,

@@ -633,7 +633,7 @@ fn new_is_a_method_like_any_other() {
 }
 
 #[test]
-fn a_call_of_an_object_and_a_route_to_its_class_run_invoke() {
+fn a_call_of_an_object_runs_invoke() {
     let source = r#"<?php
 class Pay { public function __invoke() {} }
 class Ship { public function __invoke() {} }
@@ -646,9 +646,6 @@ class Till {
         $done();
     }
 }
-Route::post('/pay', Pay::class)->name('pay'); // <pay>
-Route::middleware('auth')->get('/ship', Ship::class); // <ship>
-Route::resource('/pay', Pay::class);
 "#;
     let fixture = Fixture::new(&[("a.php", source)]);
     fixture.check("Pay.__invoke", "pay");

@@ -11,7 +11,6 @@ mod inflection;
 mod macros;
 mod methods;
 mod rails;
-mod routes;
 mod variables;
 
 pub(super) use inflection::camel_case;

@@ -57,6 +57,15 @@
   arguments: (argument_list . (simple_symbol) @name)
   (#any-of? @_callee "alias_method" "define_method" "define_singleton_method")) @function
 
+; A task of Rake. One that defines something is none, as what it defines is not its own.
+(call
+  !receiver
+  method: (identifier) @_callee
+  arguments: (argument_list . [(simple_symbol) @name (pair key: [(simple_symbol) (hash_key_symbol)] @name)])
+  block: (_) @body
+  (#eq? @_callee "task")
+  (#not-match? @body "\\b(def|class|module|alias)\\s|\\b[A-Z]\\w*\\s*=[^=~>]")) @block
+
 ; A test keeps the quotes of its title, so that it is never taken for a method of that name.
 (call
   method: (identifier) @_callee

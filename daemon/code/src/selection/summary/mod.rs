@@ -225,7 +225,7 @@ impl Part {
         };
         part.is_implicit = match symbol.kind {
             // A component holds all the code of its file, also what runs on loading.
-            SymbolKind::Constructor | SymbolKind::Component | SymbolKind::Template => true,
+            SymbolKind::Constructor | SymbolKind::Component | SymbolKind::Template | SymbolKind::Block => true,
             // An operator, a destructor or a computed name is not called by its spelling.
             SymbolKind::Method => {
                 (language.changes.is_implicit_method)(name)

@@ -12,9 +12,6 @@ const MAX_NAMING_STRING_BYTES: usize = 200;
 /// The method that a call of an object runs.
 const INVOKE: &str = "__invoke";
 
-/// The methods of Laravel's `Route` whose last argument is an action.
-const ROUTE_METHODS: Words = &["get", "post", "put", "patch", "delete", "options", "any", "match", "fallback"];
-
 /// Functions of PHP that take a callback.
 struct Caller {
     names: Words,
@@ -70,21 +67,9 @@ pub(super) fn member(w: &mut Walker, node: Node) -> ExprId {
     }
 }
 
-/// The last argument of `Route::get('/', Home::class)`.
-fn controller_of_route(call: Node) -> Option<Node> {
-    let is_route = call.text().starts_with("Route::") && ROUTE_METHODS.contains(&call.field("name")?.text());
-    is_route.then(|| arguments(call).pop())?.filter(|last| last.text().ends_with("::class"))
-}
-
 pub(super) fn method(w: &mut Walker, node: Node) -> ExprId {
     let callee = member(w, node);
     let result = call(w, callee, node);
-    if let Some(action) = controller_of_route(node)
-        && let Expr::Call { arguments: values, .. } = w.expr(result)
-        && let Some(class) = w.items(values).last().copied()
-    {
-        w.member_at(class, INVOKE, action.end() - "class".len() as u32, Usage::Unspelled);
-    }
     if node.field("name").is_some_and(|name| name.text() == "assertInstanceOf")
         && let (Expr::Call { arguments: values, .. }, [_, subject, ..]) = (w.expr(result), &arguments(node)[..])
     {

@@ -3,33 +3,6 @@
 use crate::model::uses::*;
 use crate::syntax::lower::Walker;
 
-/// Endings of plurals, each with that of the singular. The first that fits counts.
-const ENDINGS: &[(&str, &str)] = &[
-    ("people", "person"),
-    ("children", "child"),
-    ("movies", "movie"),
-    ("series", "series"),
-    ("statuses", "status"),
-    ("aliases", "alias"),
-    ("sses", "ss"),
-    ("ches", "ch"),
-    ("shes", "sh"),
-    ("xes", "x"),
-    ("ies", "y"),
-    ("s", ""),
-];
-
-pub(super) fn singular(plural: &str) -> String {
-    let changed = ENDINGS.iter().find_map(|(ending, own)| Some([plural.strip_suffix(ending)?, own].concat()));
-    changed.unwrap_or_else(|| plural.to_owned())
-}
-
-pub(super) fn plural(singular: &str) -> String {
-    let is_plain = ["ay", "ey", "oy"].iter().any(|ending| singular.ends_with(ending));
-    let mut endings = ENDINGS.iter().filter(|(_, own)| !(is_plain && *own == "y"));
-    endings.find_map(|(ending, own)| Some([singular.strip_suffix(own)?, ending].concat())).unwrap_or_default()
-}
-
 /// `Admin::HatRequest` for `admin/hat_request`.
 pub fn camel_case(name: &str) -> String {
     let capitalised =

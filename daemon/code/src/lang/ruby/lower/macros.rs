@@ -1,7 +1,7 @@
 //! The calls that define methods or mix in modules: Ruby's own, and those of ActiveSupport, Forwardable and RSpec.
 
 use super::classes::{self, Head};
-use super::{blocks, factories, is_constant_path, methods, rails, routes, spelled_name, variables};
+use super::{blocks, factories, is_constant_path, methods, rails, spelled_name, variables};
 use crate::lang::ruby::marks::{
     INCLUDE, INCLUDED, INCLUDED_BLOCK, METHOD_MISSING, MODULE_FUNCTION, NEW, PREPEND, SELF, is_constant,
 };
@@ -27,7 +27,8 @@ pub(super) fn expand(w: &mut Walker, call: Node) -> Option<ExprId> {
             object.is_none_or(|it| it.text() == "RSpec").then(|| example_group(w, call))?
         }
         "draw" if let Some(routes) = object.filter(|it| has_block && it.text().ends_with(".routes")) => {
-            routes::draw(w, call, routes);
+            w.visit(routes);
+            rails::routes(w, call.field("block")?);
             return Some(UNKNOWN);
         }
         _ if let Some(factory) = factories::defined_by(call).filter(|_| w.owner.is_none() && !is_in_method) => {

@@ -1,10 +1,12 @@
-//! The calls by which a class of Rails defines methods or names them: associations, scopes and callbacks.
+//! The calls by which a class of Rails defines methods or names them: associations, scopes and callbacks. Also
+//! what is left of its routes once the framework has read them.
 
-use super::inflection::{camel_case, implied_constant, quoted_constant, singular};
+use super::inflection::{camel_case, implied_constant, quoted_constant};
 use super::macros::{computed_name, defined_name, option, own_method};
 use super::{blocks, classes, methods, spelled_name};
 use crate::lang::ruby::library::RELATION;
 use crate::model::Words;
+use crate::model::inflection::singular;
 use crate::model::uses::*;
 use crate::syntax::lower::{Node, Walker};
 
@@ -76,6 +78,30 @@ pub(super) fn scope(w: &mut Walker, call: Node) {
     }
     arguments.for_each(|body| _ = blocks::closure(w, body, relation));
     w.visit(call.field("block"));
+}
+
+/// Visits a block of routes. Its literals name paths and actions, so they are no leads to other things.
+pub(super) fn routes(w: &mut Walker, node: Node) {
+    let is_literal = |node: Node| spelled_name(node).is_some();
+    match (node.kind(), node.field("method").filter(|_| node.field("receiver").is_none())) {
+        ("call", Some(method)) => {
+            w.name_at(method.text(), method.start(), Usage::Call);
+            let arguments = node.inside("arguments");
+            let parts = arguments.flat_map(|it| [it.field("key"), it.field("value").or(Some(it))]).flatten();
+            for value in parts.filter(|it| it.kind() != "hash_key_symbol") {
+                let is_list = value.kind().ends_with("array") && value.children().all(is_literal);
+                w.visit(Some(value).filter(|_| !is_literal(value) && !is_list));
+            }
+            node.field("block").into_iter().for_each(|block| routes(w, block));
+        }
+        ("do_block" | "block", _) if node.field("parameters").is_some() => {
+            blocks::block(w, Some(node), None, &|_, _| UNKNOWN);
+        }
+        ("do_block" | "block" | "body_statement" | "block_body" | "if" | "unless" | "then" | "else", _) => {
+            node.children().for_each(|inner| routes(w, inner));
+        }
+        _ => _ = w.visit(node),
+    }
 }
 
 /// Whether the symbols that a macro is given name methods of the class's objects.

@@ -62,28 +62,12 @@ Bed.dry.first.rake # <dry> <rake>
 }
 
 #[test]
-fn a_route_calls_its_action() {
-    let routes = r#"
-Rails.application.routes.draw do
-  get "/s/:id" => "stories#show" # <show>
-  resources :stories, except: [:show] do
-    post :hide # <hide>
-  end
-  namespace :mod do
-    resources :stories # <mod>
-    root to: "stories#show" # <mod>
-  end
-  resource :story, only: :show # <show>
-end
-"#;
-    let fixture = Fixture::new(&[
-        ("config/routes.rb", routes),
-        ("app/stories_controller.rb", "class StoriesController\n def show; end\n def hide; end\nend"),
-        ("app/mod/stories_controller.rb", "class Mod::StoriesController\n def show; end\nend"),
-    ]);
-    fixture.check("app/stories_controller.rb:show", "show");
-    fixture.check("app/stories_controller.rb:hide", "hide");
-    fixture.check("app/mod/stories_controller.rb:show", "mod");
+fn the_words_of_routes_are_no_leads() {
+    let routes =
+        "Rails.application.routes.draw do\n resources :hide, except: [:hide]\n mount Story => '/' # <story>\nend";
+    let fixture = Fixture::new(&[("config/routes.rb", routes), ("story.rb", "class Story\n def hide; end\nend")]);
+    fixture.check("hide", "none");
+    fixture.check("Story", "story");
 }
 
 #[test]

@@ -1,0 +1,70 @@
+//! Requests to an address that code builds from the name of a route. The name gives only the path, so `POST` to the
+//! address of `GET /login` reaches `POST /login`, whatever that is called.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{ANY, Found, Route, routes_called, routes_in};
+use crate::model::wiring::WiredLink;
+use crate::model::{Evidence, Text};
+use crate::resolve::{Resolver, Unit};
+
+/// How far a tag and a form are read.
+const MAX_TAG_BYTES: usize = 400;
+const MAX_FORM_BYTES: usize = 4_000;
+
+/// The routes that a link reaches whose first word is the name of a route, and whose second is the method. If that is
+/// empty and no markup around it tells, the routes that share the path are leads.
+pub fn routes_requested(resolver: &mut Resolver, from: &Unit, framework: &str, link: &WiredLink) -> Vec<Found> {
+    let (files, name, at) = (resolver.files, link.word(0), link.at.start);
+    let mut named = routes_called(files, from, at, framework, name, None);
+    let Some(home) = named.first().and_then(|first| files.file(first.path.as_str())) else { return named };
+    let in_markup = || method_in_markup(&*files.text(&from.file.path)?, at);
+    let method = Some(link.word(1).to_owned()).filter(|it| !it.is_empty()).or_else(in_markup);
+    if let Some(method) = &method
+        && let own = routes_called(files, from, at, framework, name, Some(method))
+        && !own.is_empty()
+    {
+        return own;
+    }
+    let (first, routes) = (named[0].clone(), routes_in(files, &home, &resolver.load(&home).facts));
+    let path = routes.iter().find(|route| route.symbol == first.symbol).map(|route| &route.addresses[0].path);
+    let is_other = |route: &Route| named.iter().all(|it| it.symbol != route.symbol || it.path != first.path);
+    let others = Vec::from_iter(routes.iter().filter(|it| Some(&it.addresses[0].path) == path && is_other(it)));
+    let lead = Evidence::Name { candidates: (named.len() + others.len()) as u32 };
+    let Some(method) = method else {
+        named.extend(others.iter().map(|it| Found { symbol: it.symbol, evidence: lead, ..first.clone() }));
+        return named;
+    };
+    match others.iter().find(|it| it.declared.method == ANY || it.declared.method.eq_ignore_ascii_case(&method)) {
+        Some(route) => vec![Found { symbol: route.symbol, ..first }],
+        None => named.into_iter().map(|it| Found { evidence: lead, ..it }).collect(),
+    }
+}
+
+/// The method of the link or the form whose address is the code at an offset of a template.
+fn method_in_markup(text: &Text, at: u32) -> Option<String> {
+    fn pattern(source: &str) -> Regex {
+        Regex::new(source).expect("a valid pattern")
+    }
+    static OPENING: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"\s(href|src|action)=["']?(?:<%=|\{\{|\{!!)\s*[\w.:]*(?:\(\s*)?$"#));
+    static METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i)[\s-]method=["']?(\w*)"#));
+    static OVERRIDE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?:@method|method_field)\(\s*["']?(\w*)|name=["']_method["']\s+value=["'](\w*)"#));
+    let (source, at) = (text.as_str(), at as usize);
+    let before = source.get(source.ceil_char_boundary(at.saturating_sub(MAX_TAG_BYTES))..at)?;
+    let opening = OPENING.captures(before)?;
+    let start =
+        before[..opening.get(0)?.start()].rmatch_indices('<').find(|(at, _)| !before[*at..].starts_with("<%"))?;
+    let rest = &source[at - before.len() + start.0..source.floor_char_boundary(at + MAX_FORM_BYTES)];
+    let (end, _) = rest.match_indices('>').find(|(end, _)| !rest[..*end].ends_with(['%', '-', '=']))?;
+    let form = rest.split("</form").next().filter(|_| &opening[1] == "action");
+    let said = form.and_then(|form| OVERRIDE.captures(form)).or_else(|| METHOD.captures(&rest[..end]));
+    match said.and_then(|said| said.get(1).or(said.get(2))) {
+        Some(method) => Some(method.as_str().to_owned()).filter(|it| !it.is_empty()),
+        // A component may have a method of its own.
+        None => (!rest.starts_with("<x-") || form.is_none()).then(|| "GET".to_owned()),
+    }
+}
