@@ -33,6 +33,8 @@ pub struct Framework {
     pub unrecorded_to: fn(&mut Resolver, &Unit, SymbolIndex) -> Vec<Wire>,
     /// Those of them that start in a range.
     pub unrecorded_from: fn(&mut Resolver, &Unit, Span) -> Vec<Wire>,
+    /// All of them along which code runs.
+    pub unrecorded: fn(&mut Resolver) -> Vec<Wire>,
     pub routing: Routing,
 }
 
@@ -66,6 +68,7 @@ impl Framework {
         keys: |_, _| Vec::new(),
         unrecorded_to: |_, _, _| Vec::new(),
         unrecorded_from: |_, _, _| Vec::new(),
+        unrecorded: |_| Vec::new(),
         routing: Routing::NONE,
     };
 

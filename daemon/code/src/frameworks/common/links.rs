@@ -131,6 +131,7 @@ pub fn all_wires(files: &dyn Files) -> Vec<Wire> {
             wires.extend(followed(&mut resolver, &unit, link).into_iter().map(placed));
         }
     }
+    wires.extend(Framework::all().flat_map(|framework| (framework.unrecorded)(&mut resolver)));
     wires
 }
 
