@@ -13,6 +13,8 @@ mod servers;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use self::catalog::Catalog;
 use self::generated::is_generated;
 use self::servers::Server;
@@ -23,8 +25,10 @@ use crate::resolve::{Resolver, Unit};
 const CLIENT: &str = "rpc client";
 const SERVER: &str = "rpc server";
 
-pub const FRAMEWORKS: &[Framework] =
-    &[Framework { name: "grpc", unrecorded_to, unrecorded_from, ..Framework::NONE }, registrations::FRAMEWORK];
+pub const FRAMEWORKS: &[Framework] = &[
+    Framework { name: "grpc", unrecorded, unrecorded_to, unrecorded_from, ..Framework::NONE },
+    registrations::FRAMEWORK,
+];
 
 fn unrecorded_to(resolver: &mut Resolver, unit: &Unit, symbol: SymbolIndex) -> Vec<Wire> {
     if !unit.facts.own_symbols().get(symbol as usize).is_some_and(|it| it.kind.is_callable()) {
@@ -36,16 +40,30 @@ fn unrecorded_to(resolver: &mut Resolver, unit: &Unit, symbol: SymbolIndex) -> V
         return served.iter().filter_map(|server| runs(&catalog, server)).collect();
     };
     let mut wires = Vec::from_iter(servers::of(resolver, &catalog, method).iter().map(|it| depends(&catalog, it)));
-    for spelling in &catalog.methods[method].spellings {
-        for file in resolver.files.mentioning(spelling) {
-            if resolver.files.is_cancelled() {
-                return wires;
-            }
-            let user = resolver.load(&file);
-            wires.extend(
-                user.uses().references_to(spelling).flat_map(|it| clients::wires(resolver, &catalog, &user, it)),
-            );
+    wires.extend(catalog.methods[method].spellings.iter().flat_map(|it| calls(resolver, &catalog, it)));
+    wires
+}
+
+fn unrecorded(resolver: &mut Resolver) -> Vec<Wire> {
+    let (catalog, mut wires) = (Catalog::of(resolver.files), Vec::new());
+    for method in 0..catalog.methods.len() {
+        wires.extend(servers::of(resolver, &catalog, method).iter().filter_map(|server| runs(&catalog, server)));
+    }
+    for spelling in BTreeSet::from_iter(catalog.methods.iter().flat_map(|method| &method.spellings)) {
+        for wire in calls(resolver, &catalog, spelling) {
+            let from = resolver.files.facts(&wire.path).and_then(|facts| facts.symbol_at(wire.at.start));
+            wires.push(Wire { from, ..wire });
         }
+    }
+    wires
+}
+
+/// Those of all methods that have a spelling.
+fn calls(resolver: &mut Resolver, catalog: &Catalog, spelling: &str) -> Vec<Wire> {
+    let (files, mut wires) = (resolver.files, Vec::new());
+    for file in files.mentioning(spelling).iter().take_while(|_| !files.is_cancelled()) {
+        let user = resolver.load(file);
+        wires.extend(user.uses().references_to(spelling).flat_map(|it| clients::wires(resolver, catalog, &user, it)));
     }
     wires
 }

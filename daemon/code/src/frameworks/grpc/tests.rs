@@ -136,6 +136,16 @@ fn python_has_stubs_servicers_and_leads() {
 }
 
 #[test]
+fn the_way_of_a_test_runs_from_its_stub_to_the_server() {
+    let server = "class Api(pb.CartServicer):\n    def AddItem(self): ... # <a>\n";
+    let fixture = check(&[("api.py", server), ("test_api.py", "def test_add(): pb.CartStub(c).AddItem() # <a>\n")]);
+    let name = |path, symbol| fixture.facts(path).unwrap().symbol(symbol).name.clone();
+    let wires = crate::frameworks::all_wires(&fixture);
+    let steps = wires.iter().map(|it| format!("{} > {}", name(&it.path, it.from.unwrap()), it.to.path));
+    assert_eq!(Vec::from_iter(steps), ["AddItem > api.py", "test_add > proto/cart.proto"]);
+}
+
+#[test]
 fn scripts_make_stubs_and_servers_from_descriptors() {
     let connect = "import { createClient } from '@connectrpc/connect';\nimport { Cart } from './gen/cart_pb';\n\
                    export const cart = createClient(Cart, transport);";
