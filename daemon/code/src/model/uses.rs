@@ -36,6 +36,9 @@ pub const DEFAULT_EXPORT: &str = "default";
 pub const CALL_OPERATOR: &str = "__call__";
 /// The member that runs when an object is indexed, under Python's name for it.
 pub const INDEX_OPERATOR: &str = "__getitem__";
+/// Begins the name under which a fixture is bound, and the [implied](Usage::Implied) member by which a test asks for it.
+/// Alone, it stands for the fixtures that a test gets without asking.
+pub const FIXTURE: &str = "@";
 /// The [`Expr::Builtin`] that a function returns if it tells whether its argument has a type: TypeScript's `a is B`.
 pub const TYPE_GUARD: &str = "is";
 

@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use super::{Anchor, Code, HANDLER_RULES, Rule, Wire};
 use crate::lang::Language;
+use crate::model::uses::ExprId;
 use crate::model::wiring::{DeclaredRoute, Wiring};
 use crate::model::{FileFacts, Name, RelPath, Span, SymbolIndex, Text, Words};
 use crate::resolve::{Resolver, Unit};
@@ -48,11 +49,19 @@ pub struct Routing {
     pub settle: fn(&mut Resolver, &Unit, Vec<DeclaredRoute>) -> Vec<DeclaredRoute>,
     /// What a [named holder](crate::model::wiring::Holder::Named) is.
     pub locate: fn(&mut Resolver, &Unit, &str) -> Vec<Anchor>,
+    /// What a [holder that is an expression](crate::model::wiring::Holder::Expr) is. It may follow the value to where
+    /// that is made.
+    pub trace: fn(&mut Resolver, &Unit, ExprId) -> Vec<Anchor>,
 }
 
 impl Routing {
-    pub const NONE: Routing =
-        Routing { rule: "", by_place: |_| false, settle: |_, _, declared| declared, locate: |_, _, _| Vec::new() };
+    pub const NONE: Routing = Routing {
+        rule: "",
+        by_place: |_| false,
+        settle: |_, _, declared| declared,
+        locate: |_, _, _| Vec::new(),
+        trace: Anchor::of_expr,
+    };
 }
 
 impl Framework {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::addresses::joined;
 use super::{Framework, RouteAddress, spelled};
-use crate::model::uses::UNKNOWN;
+use crate::model::uses::{ExprId, UNKNOWN};
 use crate::model::wiring::{HAS_MOUNTS, Holder};
 use crate::model::{Name, RelPath};
 use crate::resolve::{Files, Resolver, SymbolId, Unit, Value};
@@ -38,6 +38,11 @@ impl Anchor {
         Anchor(path, None)
     }
 
+    /// What [`Holder::At`] is in a file.
+    pub fn at(unit: &Unit, offset: u32) -> Anchor {
+        Anchor(unit.file.path.clone(), Some(offset))
+    }
+
     pub fn of_symbol(resolver: &Resolver, symbol: SymbolId) -> Anchor {
         Anchor(resolver.unit(symbol.0).file.path.clone(), Some(resolver.symbol(symbol).name_span.start))
     }
@@ -47,22 +52,25 @@ impl Anchor {
         match *holder {
             Holder::Top | Holder::Expr(UNKNOWN) => Vec::new(),
             Holder::File => vec![Anchor::of_file(unit.file.path.clone())],
-            Holder::At(offset) => vec![Anchor(unit.file.path.clone(), Some(offset))],
+            Holder::At(offset) => vec![Anchor::at(unit, offset)],
             Holder::Named(ref name) => {
                 Framework::named(framework).map_or_else(Vec::new, |it| (it.routing.locate)(resolver, unit, name))
             }
             Holder::Expr(expr) => {
-                let meaning = resolver.resolve(unit, expr);
-                let anchors = meaning.found.iter().filter_map(|found| match (found.symbol, &found.value) {
-                    (Some(symbol), _) => Some(Anchor::of_symbol(resolver, symbol)),
-                    (None, Value::Module(module)) => {
-                        Some(Anchor::of_file(resolver.unit(module.unit).file.path.clone()))
-                    }
-                    _ => None,
-                });
-                anchors.collect()
+                Framework::named(framework).map_or_else(Vec::new, |it| (it.routing.trace)(resolver, unit, expr))
             }
         }
+    }
+
+    /// The symbols or files that an expression names.
+    pub fn of_expr(resolver: &mut Resolver, unit: &Unit, expr: ExprId) -> Vec<Anchor> {
+        let meaning = resolver.resolve(unit, expr);
+        let anchors = meaning.found.iter().filter_map(|found| match (found.symbol, &found.value) {
+            (Some(symbol), _) => Some(Anchor::of_symbol(resolver, symbol)),
+            (None, Value::Module(module)) => Some(Anchor::of_file(resolver.unit(module.unit).file.path.clone())),
+            _ => None,
+        });
+        anchors.collect()
     }
 }
 
