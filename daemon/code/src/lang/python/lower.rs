@@ -1,5 +1,6 @@
-//! Lowers Python. Its annotations are left to `types`, and `match` to `patterns`.
+//! Lowers Python. Its annotations are left to `types`, `match` to `patterns`, and what pytest injects to `fixtures`.
 
+mod fixtures;
 mod patterns;
 mod types;
 
@@ -95,6 +96,7 @@ pub fn lower(w: &mut Walker, node: Node) -> ExprId {
             let value = node.first().map_or(NOTHING, |value| w.visit(value));
             w.returned(value)
         }
+        "yield" => fixtures::yielded(w, node),
         "decorated_definition" => decorated(w, node),
         "function_definition" => definition(w, node, &[]),
         "lambda" => function(w, node, None, false),
@@ -146,6 +148,7 @@ fn call(w: &mut Walker, node: Node) -> ExprId {
             narrowing::record(w, node, arguments.first(), object);
             call
         }
+        "usefixtures" | "getfixturevalue" => fixtures::requested_by_name(w, arguments),
         "type" if values.len == 1 => w.wrap(Expr::TypeOf, first),
         "TypeVar" => {
             let bound = arguments.children().find(|argument| argument.first().is_some_and(|key| key.text() == "bound"));
@@ -223,6 +226,7 @@ fn assignment(w: &mut Walker, node: Node) -> ExprId {
     };
     let value = if is_alias { w.visit_type(node.field("right")) } else { w.visit(node.field("right")) };
     let declared = w.typed(annotation);
+    fixtures::bind_plugins(w, node);
     match left.filter(|_| declared != UNKNOWN && !is_alias) {
         Some(name) if name.kind() == "identifier" => {
             narrowing::forget(w, name);
@@ -325,6 +329,7 @@ fn definition(w: &mut Walker, node: Node, decorators: &[&str]) -> ExprId {
     let is_special = name.map(Node::text).is_some_and(|name| name.ends_with("__") && name != "__init__");
     let is_called_by_name = !is_special && decorators.iter().all(|decorator| PLAIN_DECORATORS.contains(decorator));
     let function = function(w, node, receiver, is_called_by_name);
+    fixtures::bind(w, node, scope, function);
     let (kind, value) = if decorators.iter().any(|decorator| decorator.ends_with("property")) {
         (BindingKind::Variable, w.call_with(function, &[]))
     } else if decorators.contains(&"setter") || decorators.contains(&"deleter") {
@@ -339,12 +344,17 @@ fn function(w: &mut Walker, node: Node, mut receiver: Option<ExprId>, is_called_
     let outer_usage = std::mem::replace(&mut w.usage, Usage::Value);
     // Defaults are evaluated outside the function.
     node.inside("parameters").for_each(|parameter| _ = w.visit(parameter.field("value")));
+    let requested = fixtures::requested(w, node);
     let function = w.function(|w, header| {
         header.generics = type_parameters(w, node);
         // A parameter does not hide what the annotations name, as in `date: date`.
         let from = node.field("body").map_or(0, Node::start);
         let own = if is_called_by_name { w.add(Expr::Scope(w.scope)) } else { UNKNOWN };
-        node.inside("parameters").for_each(|node| parameter(w, header, node, receiver.take(), own, from));
+        for node in node.inside("parameters") {
+            let name = requested.binary_search_by_key(&node.start(), |name| name.start()).map(|at| requested[at]);
+            let source = name.map_or(own, |name| fixtures::request(w, own, name));
+            parameter(w, header, node, receiver.take(), source, from);
+        }
         header.returns = node.field("return_type").map(|returns| w.typed(returns));
         let body = w.visit(node.field("body"));
         if node.kind() == "lambda" {
@@ -355,7 +365,8 @@ fn function(w: &mut Walker, node: Node, mut receiver: Option<ExprId>, is_called_
     function
 }
 
-/// If its `function` is given, a parameter without a type has that of its arguments.
+/// A parameter without a type has that of its arguments if its `function` is given, or that of its fixture if a request
+/// for one stands in the function's place.
 fn parameter(w: &mut Walker, header: &mut Header, node: Node, receiver: Option<ExprId>, function: ExprId, from: u32) {
     let pattern = if node.kind().ends_with("parameter") { node.first().unwrap_or(node) } else { node };
     let declared = w.typed(node.field("type"));
@@ -408,7 +419,9 @@ fn class(w: &mut Walker, node: Node) -> ExprId {
                 generics.extend(w.items(arguments));
             }
             if base.kind() != "keyword_argument" {
-                supertypes.push(if base.kind() == "call" { UNKNOWN } else { w.mark(supertype, Usage::Inherit) });
+                // Of the classes that a call makes, only Django's managers are known.
+                let is_unknown = base.field("function").is_some_and(|maker| last_name(maker) != "from_queryset");
+                supertypes.push(if is_unknown { UNKNOWN } else { w.mark(supertype, Usage::Inherit) });
             }
         }
         let outline = Outline { name, generics: &generics, supertypes: &supertypes, is_interface: false };

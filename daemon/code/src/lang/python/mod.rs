@@ -1,8 +1,11 @@
 //! Python.
 
 mod arguments;
+mod fixtures;
 mod library;
 mod lower;
+mod managers;
+mod models;
 mod modules;
 mod projects;
 mod runner;

@@ -2,23 +2,30 @@
 
 use std::rc::Rc;
 
-use super::arguments;
 use super::modules::submodule_of;
+use super::{arguments, fixtures, managers, models};
 use crate::model::RelPath;
-use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, MEMBER_ONLY, ScopeKind};
+use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, List, MEMBER_ONLY, ScopeKind};
 use crate::resolve::{Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, Value, Want};
 
 pub struct Rules;
 
 impl SpecialRules for Rules {
-    fn member(&self, _: &mut Resolver, lookup: Lookup, of: &Value, _: &Value) -> Option<Meaning> {
+    fn look_up(&self, resolver: &mut Resolver, unit: &Unit, name: ExprId, _: Want) -> Option<Meaning> {
+        fixtures::look_up(resolver, unit, name)
+    }
+
+    fn member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, _: &Value) -> Option<Meaning> {
         match of {
             Value::This(_) if lookup.name == "__class__" => Some(Meaning::of(Value::Type(Rc::new(of.clone())))),
-            _ => may_be_field_of_global(of).then(Meaning::missing),
+            _ => managers::member(resolver, lookup, of).or_else(|| may_be_field_of_global(of).then(Meaning::missing)),
         }
     }
 
     fn missing_member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
+        if let Some(forwarded) = managers::missing_member(resolver, lookup, of) {
+            return Some(forwarded);
+        }
         let catch_all = Lookup { name: "__getattr__", want: Want::Any, ..lookup };
         let is_dynamic =
             lookup.name != catch_all.name && resolver.member_of_object(catch_all, of, receiver, 0).is_found();
@@ -49,7 +56,17 @@ impl SpecialRules for Rules {
     }
 
     fn expected(&self, resolver: &mut Resolver, unit: &Unit, function: ExprId, position: usize) -> Value {
-        arguments::passed_by_callers(resolver, unit, function, position)
+        match unit.uses().expr(function) {
+            Expr::Member { of, .. } => match resolver.resolve(unit, function) {
+                fixture if fixture.is_found() => fixture.value(),
+                _ => arguments::passed_by_callers(resolver, unit, of, position),
+            },
+            _ => arguments::passed_by_callers(resolver, unit, function, position),
+        }
+    }
+
+    fn call(&self, resolver: &mut Resolver, unit: &Unit, callee: ExprId, arguments: List) -> Option<Value> {
+        models::call(resolver, unit, callee).or_else(|| managers::call(resolver, unit, callee, arguments))
     }
 
     fn operate(&self, resolver: &mut Resolver, from: &Unit, operator: Operator, of: &Value) -> Option<Value> {
