@@ -3,19 +3,27 @@
 mod common;
 mod handlers;
 pub mod layouts;
+mod python;
 
 // The registry. The build takes the `FRAMEWORKS` of each file that is named below.
 mod aspnet;
 mod axum;
+mod celery;
+mod django;
 mod fastapi;
+mod flask;
 mod go_commands;
 mod go_routers;
 mod grpc;
 mod http_clients;
-mod lombok;
-mod mybatis;
 mod laravel;
+mod lombok;
+mod manifest_scripts;
+mod mybatis;
 mod protobuf;
+mod pytest;
+mod python_entries;
+mod python_templates;
 mod rails;
 mod spring;
 mod template_includes;
