@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::lines::{Hunk, diff, line};
+use super::lines::{Hunk, diff, essence, line};
 use super::place::Place;
 use crate::model::{Span, clip};
 use crate::syntax;
@@ -48,17 +48,31 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|character| character.is_alphanumeric())
 }
 
-/// The digest of data leaves its indentation out, and that says which key holds which.
-fn structure(place: &Place) -> (String, Vec<usize>) {
+/// What two texts of the same letters must share to mean the same.
+#[derive(PartialEq)]
+enum Structure {
+    Code(String),
+    /// The digest of data leaves its indentation out, so this has the depth of each key too.
+    Data(String, Vec<usize>),
+    /// A component or a template has no one grammar, and formatters move the blanks, quotes and separators in it.
+    Markup(String),
+}
+
+fn structure(place: &Place) -> Structure {
     let file = &place.file;
-    let digest = syntax::digest(file.language.map(|language| &language.syntax), &file.text, &[place.span]);
+    let syntax = file.language.map(|language| &language.syntax);
+    // In a notebook, the blanks are those of strings that hold code.
+    if syntax.is_some_and(|syntax| syntax.container().is_some()) && file.facts().cells.is_empty() {
+        return Structure::Markup(place.text().lines().map(essence).collect::<String>().replace([',', ';'], ""));
+    }
+    let digest = syntax::digest(syntax, &file.text, &[place.span]);
     if !file.language.is_some_and(|language| language.holds_data()) {
-        return (digest, Vec::new());
+        return Structure::Code(digest);
     }
     let facts = file.facts();
     let keys = (0..).zip(&facts.symbols).filter(|(_, key)| place.span.encloses(key.name_span));
     let depth = |index| facts.chain(index).filter(|&outer| place.span.encloses(facts.symbol(outer).name_span)).count();
-    (digest, keys.map(|(index, _)| depth(index)).collect())
+    Structure::Data(digest, keys.map(|(index, _)| depth(index)).collect())
 }
 
 /// In the unified format without its heading, with the line numbers of the two files.
@@ -122,6 +136,7 @@ mod tests {
         check("a.yaml", "a:\n  b: 1\n", "a:\n    b: 1\n", Difference::Layout);
         check("a.yaml", "a:\n  b: 1\n", "a:\nb: 1\n", Difference::Content);
         check("a.py", "if a:\n  b()\n  c()\n", "if a:\n  b()\nc()\n", Difference::Content);
+        check("A.vue", "<script>f(\"a\",b)</script>", "<script>\nf('a', b);\n</script>", Difference::Layout);
         check("a.py", "a < b\n", "a > b\n", Difference::Content);
         check("a.py", "f()\n", "# Why.\nf()\n", Difference::Content);
     }

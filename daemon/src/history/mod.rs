@@ -1,5 +1,5 @@
 //! Why code is as it is: the commits that changed a symbol, some lines or a file, and the files that usually change
-//! with it. Reads git through `source::git`, and stores nothing.
+//! with it. Reads git through `source::git`, and stores nothing on disk.
 
 mod carry;
 mod change;

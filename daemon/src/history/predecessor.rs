@@ -160,7 +160,7 @@ struct SymbolSearch<'a> {
     rest: Option<&'a FileAtCommit>,
     /// The symbols of `rest` that are new, but for ours.
     newcomers: Vec<SymbolIndex>,
-    /// Set if `rest` is our own file: our index in it, and the old lines of the hunks that our ends lie in.
+    /// Set if `rest` is our own file: our index in it, and our old lines with the hunks that our ends lie in.
     own: Option<(SymbolIndex, Range<u32>)>,
 }
 

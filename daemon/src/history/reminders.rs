@@ -27,9 +27,12 @@ pub struct Reminder {
     pub of: String,
 }
 
-/// The files that each recent commit wrote, with the commit that they lead up to.
+/// The files that each of some commits wrote.
+type Commits = Arc<Vec<Vec<RelPath>>>;
+
+/// The recent commits, with the one that they lead up to.
 #[derive(Default)]
-struct RecentChanges(Mutex<(Option<String>, Arc<Vec<Vec<RelPath>>>)>);
+struct RecentChanges(Mutex<(Option<String>, Commits)>);
 
 /// `touched` are all files that differ from the base, and `edited` the symbols in them that do. The surest come first.
 pub fn reminders(snapshot: &Snapshot, touched: &BTreeSet<RelPath>, edited: &[&Definition]) -> Vec<Reminder> {
@@ -58,7 +61,7 @@ pub fn reminders(snapshot: &Snapshot, touched: &BTreeSet<RelPath>, edited: &[&De
     found.into_iter().filter(|it| named.insert(it.companion.path.clone())).take(MAX_REMINDERS).collect()
 }
 
-fn recent_changes(snapshot: &Snapshot) -> Arc<Vec<Vec<RelPath>>> {
+fn recent_changes(snapshot: &Snapshot) -> Commits {
     let (state, head) = (snapshot.feature_state(RecentChanges::default), &snapshot.head().revision);
     let mut recent = state.0.lock();
     if recent.0 != *head {

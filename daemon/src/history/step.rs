@@ -89,7 +89,7 @@ pub(super) struct Step<'a> {
     archive: &'a Archive<'a>,
     /// None for the work tree.
     child: Option<&'a LogEntry>,
-    pub parent: &'a LogEntry,
+    parent: &'a LogEntry,
     altered: OnceCell<Result<Vec<Altered>, Unread>>,
     /// A search has passed over files that code may have come from.
     pub is_partial: Cell<bool>,
@@ -211,7 +211,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// The deleted file that is most like ours.
+    /// Of some files that are gone, the one that is most like ours.
     fn renamed<'f>(
         &self,
         own: &FileAtCommit,

@@ -36,7 +36,7 @@ macro_rules! commands {
 
 commands! {
     Search(search::Search),
-    Grep(grep::Grep),
+    Grep(Box<grep::Grep>),
     Def(navigate::Def),
     Outline(navigate::Outline),
     Extract(navigate::Extract),

@@ -19,6 +19,8 @@ use crate::source::{self, LoadedText, Root, SkipReason, skip};
 const REMEMBERED_LOOKUPS: usize = 4096;
 
 pub type GitId = ObjectId;
+/// A tree, and a path below it.
+type PathInTree = (GitId, Vec<u8>);
 
 /// A shallow or partial clone lacks objects, and fetching them would run what its settings name.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -30,8 +32,8 @@ pub struct Log {
     objects: gix::Repository,
     /// The commits whose parents a shallow clone left out.
     shallow: FxHashSet<GitId>,
-    /// The blob at a path below a tree.
-    lookups: RefCell<Cache<(GitId, Vec<u8>), Option<GitId>>>,
+    /// The blob at each.
+    lookups: RefCell<Cache<PathInTree, Option<GitId>>>,
 }
 
 pub struct LogEntry {
