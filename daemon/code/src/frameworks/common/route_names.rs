@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::{ANY, Found, Route, routes_called, routes_in};
 use crate::model::wiring::WiredLink;
@@ -12,39 +12,41 @@ use crate::resolve::{Resolver, Unit};
 
 /// How far a tag and a form are read.
 const MAX_TAG_BYTES: usize = 400;
-const MAX_FORM_BYTES: usize = 4_000;
+const MAX_FORM_BYTES: usize = 30_000;
 
 /// The routes that a link reaches whose first word is the name of a route, and whose second is the method. If that is
 /// empty and no markup around it tells, the routes that share the path are leads.
 pub fn routes_requested(resolver: &mut Resolver, from: &Unit, framework: &str, link: &WiredLink) -> Vec<Found> {
     let (files, name, at) = (resolver.files, link.word(0), link.at.start);
-    let mut named = routes_called(files, from, at, framework, name, None);
+    let named = routes_called(files, from, at, framework, name, None);
     let Some(home) = named.first().and_then(|first| files.file(first.path.as_str())) else { return named };
-    let in_markup = || method_in_markup(&*files.text(&from.file.path)?, at);
-    let method = Some(link.word(1).to_owned()).filter(|it| !it.is_empty()).or_else(in_markup);
-    if let Some(method) = &method
-        && let own = routes_called(files, from, at, framework, name, Some(method))
-        && !own.is_empty()
-    {
-        return own;
-    }
-    let (first, routes) = (named[0].clone(), routes_in(files, &home, &resolver.load(&home).facts));
+    let (first, routes) = (&named[0], routes_in(files, &home, &resolver.load(&home).facts));
     let path = routes.iter().find(|route| route.symbol == first.symbol).map(|route| &route.addresses[0].path);
     let is_other = |route: &Route| named.iter().all(|it| it.symbol != route.symbol || it.path != first.path);
     let others = Vec::from_iter(routes.iter().filter(|it| Some(&it.addresses[0].path) == path && is_other(it)));
     let lead = Evidence::Name { candidates: (named.len() + others.len()) as u32 };
-    let Some(method) = method else {
-        named.extend(others.iter().map(|it| Found { symbol: it.symbol, evidence: lead, ..first.clone() }));
-        return named;
+    let methods = match link.word(1) {
+        "" => files.text(&from.file.path).and_then(|text| methods_in_markup(&text, at)),
+        method => Some(vec![method.to_owned()]),
     };
-    match others.iter().find(|it| it.declared.method == ANY || it.declared.method.eq_ignore_ascii_case(&method)) {
-        Some(route) => vec![Found { symbol: route.symbol, ..first }],
-        None => named.into_iter().map(|it| Found { evidence: lead, ..it }).collect(),
+    let Some(methods) = methods else {
+        let leads = others.iter().map(|it| Found { symbol: it.symbol, evidence: lead, ..first.clone() });
+        return named.iter().cloned().chain(leads).collect();
+    };
+    let mut all = Vec::new();
+    for method in methods {
+        let own = routes_called(files, from, at, framework, name, Some(&method));
+        let other =
+            others.iter().find(|it| it.declared.method == ANY || it.declared.method.eq_ignore_ascii_case(&method));
+        all.extend(other.filter(|_| own.is_empty()).map(|route| Found { symbol: route.symbol, ..first.clone() }));
+        all.extend(own);
     }
+    if all.is_empty() { named.into_iter().map(|it| Found { evidence: lead, ..it }).collect() } else { all }
 }
 
-/// The method of the link or the form whose address is the code at an offset of a template.
-fn method_in_markup(text: &Text, at: u32) -> Option<String> {
+/// The method of the link or the form whose address is the code at an offset of a template. Each button of a form may
+/// have its own.
+fn methods_in_markup(text: &Text, at: u32) -> Option<Vec<String>> {
     fn pattern(source: &str) -> Regex {
         Regex::new(source).expect("a valid pattern")
     }
@@ -61,10 +63,14 @@ fn method_in_markup(text: &Text, at: u32) -> Option<String> {
     let rest = &source[at - before.len() + start.0..source.floor_char_boundary(at + MAX_FORM_BYTES)];
     let (end, _) = rest.match_indices('>').find(|(end, _)| !rest[..*end].ends_with(['%', '-', '=']))?;
     let form = rest.split("</form").next().filter(|_| &opening[1] == "action");
-    let said = form.and_then(|form| OVERRIDE.captures(form)).or_else(|| METHOD.captures(&rest[..end]));
-    match said.and_then(|said| said.get(1).or(said.get(2))) {
-        Some(method) => Some(method.as_str().to_owned()).filter(|it| !it.is_empty()),
+    let said = |found: Captures| found.get(1).or(found.get(2)).map_or("", |it| it.as_str()).to_ascii_uppercase();
+    let mut methods = Vec::from_iter(OVERRIDE.captures_iter(form.unwrap_or_default()).map(said));
+    if methods.is_empty() {
         // A component may have a method of its own.
-        None => (!rest.starts_with("<x-") || form.is_none()).then(|| "GET".to_owned()),
+        let usual = (!rest.starts_with("<x-") || form.is_none()).then(|| "GET".to_owned());
+        methods.push(METHOD.captures(&rest[..end]).map(said).or(usual)?);
     }
+    methods.sort_unstable();
+    methods.dedup();
+    Some(methods).filter(|all| all.iter().all(|method| !method.is_empty()))
 }

@@ -1,8 +1,9 @@
 //! What a route runs: a method in any of its notations, a view, and middleware.
 
-use super::routes::Chain;
-use super::{class_named, declarations, names};
+use super::routes::{Chain, locate};
+use super::{class_named, declaration, declarations, names};
 use crate::frameworks::common::*;
+use crate::model::uses::UNKNOWN;
 use crate::model::wiring::{Spelling, WiredLink};
 use crate::model::{Evidence, Name, Span};
 use crate::resolve::{Resolver, SymbolId, Unit};
@@ -13,8 +14,16 @@ pub const CLASS_IN_STRING: Rule = Rule { name: "laravel action", follow: class_i
 /// Its word is the alias or the group.
 pub const MIDDLEWARE: Rule = Rule { name: "laravel middleware", follow: aliased_middleware };
 
+/// Leads to the middleware of the groups that another file puts this one in. It has a word if the route does
+/// without some middleware.
+pub const AROUND_FILE: Rule = Rule { name: "laravel middleware of file", follow: around_file };
+
+/// These declarations are links to middleware, with a file for their second word.
+const MOUNTED_KEY: &str = "@mounted";
 pub const HANDLE: &str = "handle";
 const INVOKE: &str = "__invoke";
+
+struct FileMiddleware(Vec<Found>);
 
 /// The call that makes a single route.
 pub struct Action<'t> {
@@ -101,8 +110,34 @@ pub fn middleware(code: Code, given: Node) -> Option<WiredLink> {
         return Some(member_handler(code, class, HANDLE, given.last()?.span()));
     }
     let alias = code.string(given)?;
-    let words = vec![Spelling::of(alias.split(':').next().unwrap_or_default())];
-    Some(WiredLink { words, ..WiredLink::new(MIDDLEWARE.name, given.span(), HANDLE) })
+    Some(group(alias.split(':').next().unwrap_or_default(), given.span()))
+}
+
+/// Declares that middleware runs for all routes of a file.
+pub fn mounted_with(mut middleware: WiredLink, file: &str) -> WiredLink {
+    middleware.words.push(Spelling::of(file));
+    WiredLink { expr: middleware.expr, words: middleware.words, ..declaration(middleware.at, MOUNTED_KEY) }
+}
+
+pub fn group(name: &str, at: Span) -> WiredLink {
+    WiredLink { words: vec![Spelling::of(name)], ..WiredLink::new(MIDDLEWARE.name, at, HANDLE) }
+}
+
+fn around_file(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
+    let (files, own) = (resolver.files, [Anchor::of_file(unit.file.path.clone())]);
+    let all = files.memoize(unit.file.path.as_str(), || {
+        let mut all = Vec::new();
+        for (home, declared) in declarations(resolver, unit, MOUNTED_KEY) {
+            if locate(resolver, &home, declared.word(1)) == own {
+                let rule = if declared.expr == UNKNOWN { MIDDLEWARE } else { EXPRESSION };
+                all.extend((rule.follow)(resolver, &home, &declared));
+            }
+        }
+        let bytes = size_of_val(&all[..]);
+        (FileMiddleware(all), bytes)
+    });
+    let evidence = link.words.first().map(|_| Evidence::Name { candidates: all.0.len() as u32 });
+    all.0.iter().map(|it| Found { evidence: evidence.unwrap_or(it.evidence), ..it.clone() }).collect()
 }
 
 pub fn middleware_key(alias: &str) -> String {

@@ -39,7 +39,11 @@ fn read_call(code: Code, call: CallSite, wiring: &mut Wiring) {
     let is_static = call.node.kind() == "scoped_call_expression" && !matches!(receiver, "Bus" | "Event" | "Dispatcher");
     match name {
         _ if name.starts_with("dispatch") || matches!(name, "event" | "job" | "broadcast") => {
-            let class = if is_static { call.receiver } else { made.or(first.and_then(class_named)) };
+            let class = if is_static {
+                call.receiver.filter(|_| !matches!(name, "event" | "job"))
+            } else {
+                made.or(first.and_then(class_named))
+            };
             for (class, rule) in class.into_iter().flat_map(|class| [(class, JOB), (class, EVENT)]) {
                 wiring.links.push(WiredLink {
                     rule: rule.name.into(),
@@ -49,6 +53,10 @@ fn read_call(code: Code, call: CallSite, wiring: &mut Wiring) {
         }
         "listen" if receiver == "Event" => call.argument(1).into_iter().for_each(|it| listen(code, first, it, wiring)),
         "alias" if receiver == "$middleware" => first.into_iter().for_each(|all| alias_all(code, all, wiring)),
+        "web" | "api" if receiver == "$middleware" => {
+            let added = call.arguments().filter(|it| !it.is("remove") && !it.is("replace"));
+            wiring.links.extend(added.flat_map(|it| handlers(code, it.value, &middleware_key(name))));
+        }
         "aliasMiddleware" | "appendToGroup" | "prependToGroup" => {
             call.argument(1).into_iter().for_each(|it| alias(code, first, it, wiring));
         }

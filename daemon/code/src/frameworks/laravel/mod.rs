@@ -28,14 +28,14 @@ pub const FRAMEWORKS: &[Framework] = &[
         languages: &["php"],
         marks: &["Route::", "$router->", "withRouting", "loadRoutesFrom"],
         read: routes::read,
-        rules: &[actions::CLASS_IN_STRING, actions::MIDDLEWARE],
+        rules: &[actions::CLASS_IN_STRING, actions::MIDDLEWARE, actions::AROUND_FILE],
         routing: Routing { rule: "laravel route", settle: routes::settle, locate: routes::locate, ..Routing::NONE },
         ..Framework::NONE
     },
     Framework {
         name: "laravel names",
         languages: &["php", "blade"],
-        marks: &["route(", "Route(", "view(", "View", "markdown", "view:", "layout(", "@include"],
+        marks: &["route(", "Route(", "view(", "View", "markdown", "view:", "view->", "layout(", "@include"],
         read: names::read,
         rules: &[names::ROUTE, names::VIEW],
         ..Framework::NONE

@@ -14,8 +14,10 @@ pub const VIEW: Rule = Rule { name: "laravel view", follow };
 
 pub fn read(code: Code, wiring: &mut Wiring) {
     for call in code.calls() {
+        // The last name in `View`, `view()` and `$this->view`.
         let receiver =
-            call.receiver.map(|it| CallSite::of(it).map_or(it, |call| call.name).text().trim_start_matches('\\'));
+            call.receiver.map(|it| CallSite::of(it).map_or(it.field("name").unwrap_or(it), |call| call.name));
+        let receiver = receiver.map(|it| it.text().trim_start_matches(['\\', '$']));
         let mut route = |method: Option<String>| {
             let Some((given, name)) = call.argument(0).and_then(|it| Some((it, code.string(it)?))) else { return };
             let words = vec![Spelling::of(&name), Spelling::of(&method.unwrap_or_default())];
@@ -26,12 +28,13 @@ pub fn read(code: Code, wiring: &mut Wiring) {
             (None | Some("URL" | "url"), "route" | "signedRoute" | "temporarySignedRoute") => {
                 route(method_around(code, call.node));
             }
-            (Some("Redirect" | "redirect"), "route" | "signedRoute")
+            (Some("Redirect" | "redirect" | "redirector"), "route" | "signedRoute")
             | (_, "to_route" | "redirectToRoute" | "redirectRoute" | "assertRedirectToRoute") => {
                 route(Some("GET".into()))
             }
             (Some("Route"), _) => {}
-            (_, "view" | "markdown" | "assertViewIs" | "layout") | (Some("View" | "view"), "make") => {
+            (_, "view" | "markdown" | "assertViewIs" | "layout")
+            | (Some("View" | "view" | "views" | "viewFactory"), "make") => {
                 call.argument_or(0, "view").into_iter().for_each(|name| add_view(code, name, wiring));
             }
             (None, "Content") => {

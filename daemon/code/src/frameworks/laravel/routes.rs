@@ -1,6 +1,6 @@
 //! The calls of `Route`, the groups around them, and the files that providers and `bootstrap/app.php` put in groups.
 
-use super::actions::{self, Action};
+use super::actions::{self, Action, HANDLE};
 use super::loops::Turn;
 use super::{NAME, class_named, resources};
 use crate::frameworks::common::*;
@@ -50,6 +50,11 @@ impl<'t> Attributes<'t> {
         }
     }
 
+    fn middleware(&self, code: Code) -> Vec<WiredLink> {
+        let is_run = |it: &&Node| self.without_middleware.iter().all(|other| other.text() != it.text());
+        self.middleware.iter().filter(is_run).filter_map(|&it| actions::middleware(code, it)).collect()
+    }
+
     fn set_all(&mut self, code: Code<'t>, array: Node<'t>) {
         entries(array).for_each(|it| self.set(code, it.label_text().unwrap_or_default(), it.value));
     }
@@ -62,9 +67,11 @@ impl<'t> Chain<'t> {
     }
 
     pub fn route(&self, method: &str, path: &Spelling, at: Span, handler: Option<WiredLink>) -> DeclaredRoute {
-        let Attributes { prefix, name, middleware, without_middleware, .. } = &self.attributes;
-        let is_run = |it: &&Node| without_middleware.iter().all(|other| other.text() != it.text());
-        let middleware = middleware.iter().filter(is_run).filter_map(|&it| actions::middleware(self.code, it));
+        let Attributes { prefix, name, without_middleware, .. } = &self.attributes;
+        let middleware = self.attributes.middleware(self.code);
+        let words = without_middleware.iter().take(1).map(|it| Spelling::of(it.text())).collect();
+        let around =
+            WiredLink { words, ..WiredLink::new(actions::AROUND_FILE.name, self.calls[0].name.span(), HANDLE) };
         let path = below(prefix, &self.with_wildcards(path));
         // `ping{format?}` answers to `ping` too.
         let shorter = path.literal().and_then(|it| Some(it.strip_suffix("?}")?.rsplit_once('{')?.0));
@@ -77,7 +84,7 @@ impl<'t> Chain<'t> {
             span: self.calls[self.calls.len() - 1].node.span(),
             name_span: at,
             owns_text: true,
-            handlers: middleware.chain(handler).collect(),
+            handlers: [around].into_iter().chain(middleware).chain(handler).collect(),
             ..DeclaredRoute::default()
         }
     }
@@ -124,21 +131,23 @@ pub fn read(code: Code, wiring: &mut Wiring) {
         while open.pop_if(|(span, _)| span.end <= node.start()).is_some() {}
         let around = open.iter().rfind(|(span, _)| span.contains(node.start()));
         let on = around.map_or(Holder::File, |(span, _)| Holder::At(span.start));
-        let mut mount = |parent, file: Node, prefix: Spelling| {
-            let children = one_or_many(file).into_iter().filter_map(|file| file_named(code, file));
-            let mount = Mount { parent, prefix, ..Mount::default() };
-            wiring.mounts.extend(children.map(|child| Mount { child, ..mount.clone() }));
+        let mut mount = |parent, files: Node, prefix: Spelling, group: Option<&str>| {
+            let outer = around.into_iter().flat_map(|(_, outer)| outer.middleware(code));
+            let middleware = Vec::from_iter(outer.chain(group.map(|name| actions::group(name, files.span()))));
+            mount_files(code, files, Mount { parent, prefix, ..Mount::default() }, &middleware, wiring);
         };
         if matches!(node.kind(), "require_expression" | "require_once_expression" | "include_expression") {
-            node.last().into_iter().for_each(|file| mount(on.clone(), file, Spelling::default()));
+            node.last().into_iter().for_each(|file| mount(on.clone(), file, Spelling::default(), None));
         }
         let Some(last) = CallSite::of(node) else { continue };
         if last.is("loadRoutesFrom") {
-            last.argument(0).into_iter().for_each(|file| mount(on.clone(), file, Spelling::default()));
+            last.argument(0).into_iter().for_each(|file| mount(on.clone(), file, Spelling::default(), None));
         } else if last.is("withRouting") {
             let prefix = last.option("apiPrefix").map_or(Spelling::of(API_PREFIX), |it| code.spelling(it));
-            last.option("api").into_iter().for_each(|files| mount(Holder::Top, files, prefix.clone()));
-            last.option("web").into_iter().for_each(|files| mount(Holder::Top, files, Spelling::default()));
+            last.option("api").into_iter().for_each(|files| mount(Holder::Top, files, prefix.clone(), Some("api")));
+            last.option("web")
+                .into_iter()
+                .for_each(|files| mount(Holder::Top, files, Spelling::default(), Some("web")));
             wiring.routes.extend(last.option("health").map(|path| DeclaredRoute {
                 method: "GET".into(),
                 path: code.spelling(path),
@@ -210,18 +219,24 @@ fn statement<'t>(mut chain: Chain<'t>, wiring: &mut Wiring) -> Option<(Span, Att
         wiring.mounts.push(Mount { child: Holder::At(body.start()), ..mount });
         return Some((body.span(), chain.attributes));
     }
-    let files = one_or_many(body).into_iter().filter_map(|file| file_named(code, file));
-    wiring.mounts.extend(files.map(|child| Mount { child, ..mount.clone() }));
+    mount_files(code, body, mount, &chain.attributes.middleware(code), wiring);
     None
 }
 
+fn mount_files(code: Code, files: Node, mount: Mount, middleware: &[WiredLink], wiring: &mut Wiring) {
+    for file in one_or_many(files).into_iter().filter_map(|file| file_named(code, file)) {
+        wiring.links.extend(middleware.iter().map(|it| actions::mounted_with(it.clone(), &file)));
+        wiring.mounts.push(Mount { child: Holder::Named(file.into()), ..mount.clone() });
+    }
+}
+
 /// `base_path('routes/api.php')`, `module_path('Blog', 'routes/web.php')` or `__DIR__ . '/auth.php'`.
-fn file_named(code: Code, node: Node) -> Option<Holder> {
+fn file_named(code: Code, node: Node) -> Option<String> {
     let node = unwrapped(node);
     let last = CallSite::of(node).map_or(node.last().filter(|_| !is_string(node)), |call| call.unlabelled().last());
     let path = code.string(last.unwrap_or(node)).filter(|path| path.ends_with(".php"))?;
     let start = if node.text().starts_with("__DIR__") { HERE } else { "" };
-    Some(Holder::Named(format!("{start}{}", path.trim_start_matches('/')).into()))
+    Some(format!("{start}{}", path.trim_start_matches('/')))
 }
 
 /// A path that is not relative to its file is sought from each folder around that.

@@ -173,3 +173,22 @@ fn a_call_on_an_interface_leads_to_the_class_that_is_bound() {
     fixture.check_wires("Disk.put", "disk");
     ["Cloud.put", "Wall.now", "Frozen.now"].into_iter().for_each(|method| fixture.check_wires(method, "none"));
 }
+
+#[test]
+fn the_middleware_around_a_file_runs_for_its_routes() {
+    let app = "<?php use Illuminate\\Foundation\\Application;
+        class Log { function handle() {} } class Staff { function handle() {} }
+        Application::configure()->withRouting(web: __DIR__.'/../routes/web.php', then: function () {
+            Route::middleware(Staff::class)->group(base_path('routes/admin.php'));
+        })->withMiddleware(fn ($middleware) => $middleware->web(append: [Log::class]));";
+    let web = "<?php Route::get('a', fn () => 1); Route::get('b', fn () => 1)->withoutMiddleware('web');";
+    let files = [
+        ("bootstrap/app.php", app),
+        ("routes/admin.php", "<?php Route::get('c', fn () => 1);"),
+        ("routes/web.php", web),
+    ];
+    assert_eq!(
+        Fixture::new(&files).routes(),
+        ["GET /c -> Staff.handle", "GET /a -> Log.handle", "GET /b -> Log.handle?"]
+    );
+}

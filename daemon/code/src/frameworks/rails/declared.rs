@@ -2,6 +2,7 @@
 
 use super::{classes, public_methods};
 use crate::frameworks::common::*;
+use crate::model::uses::Expr;
 use crate::model::wiring::{EntryPoint, Spelling, WiredLink, Wiring};
 use crate::model::{EdgeKind, SymbolKind};
 use crate::resolve::{Resolver, Unit};
@@ -9,7 +10,7 @@ use crate::syntax::lower::Node;
 
 /// Its words are the macro, the method, and the actions of `only` and of `except`, with a [`HOLE`] for what is not known.
 pub const CALLBACK: Rule = Rule { name: "rails callback", follow: resolved };
-pub const JOB: Rule = Rule { name: "rails job", follow: resolved };
+pub const JOB: Rule = Rule { name: "rails job", follow: job };
 pub const MAILER: Rule = Rule { name: "rails mailer", follow: resolved };
 
 pub fn read(code: Code, wiring: &mut Wiring) {
@@ -62,11 +63,24 @@ fn is_callback(name: &str) -> bool {
 
 /// With spaces between them.
 fn actions(code: Code, call: CallSite, key: &str) -> String {
-    let Some(list) = call.option(key) else { return String::new() };
+    let Some(list) = call.option(key) else {
+        return String::from_iter(call.unlabelled().any(|it| it.kind() == "hash_splat_argument").then_some(HOLE));
+    };
     let list = code.assigned(list).unwrap_or(list);
     let list = CallSite::of(list).filter(|it| it.is("freeze")).and_then(|it| it.receiver).unwrap_or(list);
     let name = |item| code.string(item).map_or(HOLE.to_string(), |name| name.to_string());
     Vec::from_iter(one_or_many(list).into_iter().map(name)).join(" ") + " "
+}
+
+/// The call may be on the class or on one of its objects.
+fn job(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
+    let mut methods = resolved(resolver, unit, link);
+    if let (true, Expr::Member { of, .. }) = (methods.is_empty(), unit.uses().expr(link.expr)) {
+        let job = resolver.value(unit, of);
+        let own = members_named(resolver, unit, &job, "perform");
+        methods = Found::sure(resolver, own);
+    }
+    methods
 }
 
 /// What the language has found already, so that the edge names its rule.

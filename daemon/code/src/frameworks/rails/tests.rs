@@ -195,7 +195,7 @@ fn jobs_mailers_and_tasks_are_entry_points() {
     let source = "class PingJob < ApplicationJob\n def perform; end\n def help; end\nend
         class Act\n def perform; end\nend
         class NewsMailer < ActionMailer::Base\n def weekly; end\n private\n def sign; end\nend
-        task sweep: :environment do\n PingJob.perform_later # <ping>\nend";
+        task sweep: :environment do\n PingJob.perform_later # <ping>\n PingJob.new.perform_now # <ping>\nend";
     let fixture = Fixture::new(&[("a.rake", source)]);
     let facts = fixture.facts(&RelPath::parse("a.rake").unwrap()).unwrap();
     let entries = facts.wiring.entries.iter().map(|it| format!("{} {}", it.rule, facts.qualified_name(it.symbol)));
