@@ -66,12 +66,16 @@ fn called(
         return Some(services.methods(catalog, name).map(|method| (method, services.evidence())).collect());
     }
     let receiver = uses.receivers(of).find_map(|it| uses.last_name(it)).unwrap_or_default().to_ascii_lowercase();
+    // The getter of a message often has the name of a method, and takes nothing.
+    let has_request = unit.arguments_of(reference.expr).is_some_and(|arguments| !arguments.is_empty());
     let is_lead = meaning.is_open
         && reference.kind == EdgeKind::Call
         && named.len() <= MAX_LEADS
         && (receiver.ends_with("client")
             || receiver.ends_with("stub")
-            || words(name.trim_end_matches("Async")).len() > 1 && !has_namesake(resolver, catalog, unit, name));
+            || words(name.trim_end_matches("Async")).len() > 1
+                && has_request
+                && !has_namesake(resolver, catalog, unit, name));
     is_lead.then(|| named.iter().map(|&method| (method, Evidence::Name { candidates: named.len() as u32 })).collect())
 }
 

@@ -130,8 +130,9 @@ fn python_has_stubs_servicers_and_leads() {
                 \x20       stub.AddItem() # <a?>\n        cache.get(1)\n        Api().AddItem()\n";
     check(&[("app.py", code)]);
     let (server, call) =
-        ("class Api(pb.CartServicer):\n    def AddItem(self): ... # <a>\n", "def add(it): it.AddItem()");
+        ("class Api(pb.CartServicer):\n    def AddItem(self): ... # <a>\n", "def add(it): it.AddItem(item)");
     check(&[("api.py", server), ("web.py", &format!("{call} # <a?>"))]);
+    check(&[("api.py", server), ("web.py", &call.replace("item", ""))]);
     check(&[("api.py", server), ("web.py", call), ("basket.py", "class Basket:\n    def AddItem(self): ...\n")]);
 }
 
