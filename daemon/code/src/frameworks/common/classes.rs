@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::members_named;
+use super::{members_named, sole_symbol, spelled};
 use crate::model::uses::Reference;
 use crate::model::wiring::{EntryPoint, Holder, Spelling};
 use crate::model::{EdgeKind, FileFacts, Span, Symbol, SymbolKind, Words};
@@ -61,13 +61,25 @@ fn before_name(resolver: &Resolver, symbol: SymbolId) -> Span {
 }
 
 /// The names in the attributes of a class.
-pub fn attribute_names(resolver: &Resolver, class: SymbolId) -> Vec<Reference> {
+fn attribute_names(resolver: &Resolver, class: SymbolId) -> Vec<Reference> {
     resolver.unit(class.0).uses().references_in(before_name(resolver, class)).collect()
 }
 
+/// The names in the attributes of a function count too, and so do those in their arguments.
 pub fn has_attribute(resolver: &Resolver, class: SymbolId, names: &[&str]) -> bool {
     let home = resolver.unit(class.0);
     attribute_names(resolver, class).iter().any(|it| names.contains(&home.uses().names.get(it.name)))
+}
+
+/// The annotations of a class that are defined here, and not in a library.
+pub fn own_annotations(resolver: &mut Resolver, class: SymbolId) -> Vec<SymbolId> {
+    let home = resolver.unit(class.0);
+    let Some(text) = resolver.files.text(&home.file.path) else { return Vec::new() };
+    let mut names = attribute_names(resolver, class);
+    names.retain(|it| text.as_str().get(..it.at as usize).is_some_and(|before| before.ends_with('@')));
+    let mut all = Vec::from_iter(names.iter().filter_map(|it| sole_symbol(resolver, &home, it.expr)));
+    all.retain(|&it| resolver.symbol(it).kind.is_type());
+    all
 }
 
 /// Whether there can be objects of exactly this type.
@@ -85,7 +97,7 @@ pub fn nearest_prefixes(resolver: &mut Resolver, classes: &[SymbolId], framework
         let own = home.facts.wiring.routers.iter().filter(|it| it.framework == framework && it.holder == holder);
         let own: Vec<&Spelling> = own.map(|router| &router.prefix).collect();
         if !own.is_empty() {
-            return own.into_iter().map(|prefix| super::spelled(resolver, &home, prefix)).collect();
+            return own.into_iter().map(|prefix| spelled(resolver, &home, prefix)).collect();
         }
     }
     Vec::new()

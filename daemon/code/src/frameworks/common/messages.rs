@@ -1,9 +1,10 @@
-//! Messages that a framework hands to the methods which take their class as the first parameter.
+//! Messages that a framework hands to the methods which take their class as the first parameter, or name it in an
+//! annotation.
 
-use super::{CallSite, Code, Found, first_parameter, lineage, sole_class};
+use super::{CallSite, Code, Found, first_parameter, has_attribute, lineage, parts_of_name, sole_class};
 use crate::model::uses::{Expr, UNKNOWN};
 use crate::model::wiring::WiredLink;
-use crate::model::{Name, SymbolIndex};
+use crate::model::{Evidence, Name, SymbolIndex};
 use crate::resolve::{Resolver, SymbolId, Unit};
 
 /// The key of every link that sends a message.
@@ -12,7 +13,8 @@ const MESSAGE_KEY: &str = "@message";
 /// For a call that sends its first argument.
 pub fn message_link(code: Code, call: CallSite, rule: &str) -> Option<WiredLink> {
     let expr = code.callee(call);
-    let is_sending = expr != UNKNOWN && call.argument(0).is_some();
+    let is_on_mock = call.receiver.is_some_and(|it| parts_of_name(it).1.text().to_ascii_lowercase().contains("mock"));
+    let is_sending = expr != UNKNOWN && call.argument(0).is_some() && !is_on_mock;
     is_sending.then(|| WiredLink { expr, ..WiredLink::new(rule, call.name.span(), MESSAGE_KEY) })
 }
 
@@ -45,10 +47,16 @@ pub fn message_handlers(
             let home = resolver.load(file);
             for handler in home.facts.wiring.entries.iter().filter(|it| it.rule == entry).map(|it| (home.id, it.symbol))
             {
-                let parameter = first_parameter(resolver, handler).as_ref().and_then(sole_class);
-                handlers.extend((parameter.and_then(|it| resolver.symbol_of(it)) == Some(taken)).then_some(handler));
+                let takes_it = match first_parameter(resolver, handler) {
+                    Some(parameter) => sole_class(&parameter).and_then(|it| resolver.symbol_of(it)) == Some(taken),
+                    None => has_attribute(resolver, handler, &[&name]),
+                };
+                handlers.extend(takes_it.then_some(handler));
             }
         }
     }
-    Found::sure(resolver, handlers)
+    // What a test sends may go to a stand-in.
+    let lead = Evidence::Name { candidates: handlers.len() as u32 };
+    let evidence = if unit.is_test(unit.facts.symbol_at(link.at.start)) { lead } else { Evidence::Scoped };
+    handlers.into_iter().map(|handler| Found::new(resolver, handler, evidence)).collect()
 }
