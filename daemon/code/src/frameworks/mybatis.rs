@@ -8,7 +8,7 @@ use crate::lang::markup::{Braces, Markup, Token};
 use crate::model::uses::{FILE_SCOPE, ScopeKind};
 use crate::model::wiring::{Spelling, WiredLink, Wiring, link_key, link_term};
 use crate::model::{EdgeKind, Evidence, FileFacts, Span, Text, Words};
-use crate::resolve::{Resolver, SymbolId, Unit};
+use crate::resolve::{Resolver, SymbolId, Unit, Value};
 
 pub const FRAMEWORKS: &[Framework] = &[Framework {
     name: "mybatis",
@@ -31,6 +31,7 @@ const BLOCK: Rule = Rule { name: "mybatis block", follow: block };
 const STATEMENTS: Words = &["select", "insert", "update", "delete"];
 const TYPES: Words = &["namespace", "type", "resultType", "parameterType", "ofType", "javaType", "typeHandler"];
 const BLOCKS: Words = &["refid", "resultMap", "extends", "select"];
+const MAX_STEPS: usize = 4;
 const RESULTS: Words = &["resultMap", "association", "collection"];
 
 fn link(rule: &Rule, kind: EdgeKind, at: Range<usize>, key: &str, [class, member]: [&str; 2]) -> WiredLink {
@@ -80,23 +81,30 @@ fn read_text(text: &Text, _: &FileFacts, wiring: &mut Wiring) {
         if let Some((at, id)) = value("id").filter(|_| STATEMENTS.contains(&element)) {
             let declared = link(&STATEMENT, EdgeKind::Reference, at, id, [namespace, id]);
             links.extend([WiredLink { kind: EdgeKind::Call, is_reversed: true, ..declared.clone() }, declared]);
-            if let Some((_, class)) = value("parameterType").filter(|_| markup.at >= read_to) {
+            if markup.at >= read_to {
                 let body = Markup::new(source, markup.at, Braces::None).raw_text(&tag);
                 read_to = body.end;
-                links.extend(parameters(source, body, class));
+                links.extend(parameters(source, body, [namespace, id]));
             }
         }
     }
 }
 
-/// Each `#{name}` in the text of a statement.
-fn parameters<'s>(source: &'s str, body: Range<usize>, class: &'s str) -> impl Iterator<Item = WiredLink> {
-    source[body.clone()].match_indices("#{").filter_map(move |(at, _)| {
-        let start = body.start + at + 2;
-        let name = source[start..].split(|letter: char| !letter.is_alphanumeric() && letter != '_').next()?;
-        let (at, key) = (start..start + name.len(), property_key(name));
-        (!name.is_empty()).then(|| link(&PARAMETER, EdgeKind::Reference, at, &key, [class, name]))
-    })
+/// Each name in the `#{note.title}` of a statement, with the path up to it for its last word.
+fn parameters(source: &str, body: Range<usize>, statement: [&str; 2]) -> Vec<WiredLink> {
+    let mut all = Vec::new();
+    for start in source[body.clone()].match_indices("#{").map(|(at, _)| body.start + at + 2) {
+        let path =
+            source[start..].split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)).next().unwrap_or_default();
+        let mut at = start;
+        for name in path.split('.').take(MAX_STEPS).take_while(|name| !name.is_empty()) {
+            let mut link = link(&PARAMETER, EdgeKind::Reference, at..at + name.len(), &property_key(name), statement);
+            link.words.push(Spelling::of(&source[start..at + name.len()]));
+            all.push(link);
+            at += name.len() + 1;
+        }
+    }
+    all
 }
 
 /// The classes of a qualified name or, for an alias, of that simple name.
@@ -131,13 +139,15 @@ fn judged(
 }
 
 fn statement(resolver: &mut Resolver, _: &Unit, link: &WiredLink) -> Vec<Found> {
-    judged(resolver, link, |resolver, class| {
-        let object = object_of(resolver, class);
-        let mut methods = members_named(resolver, &resolver.unit(class.0), &object, link.word(1));
-        // A default method runs its own body.
-        methods.retain(|&it| resolver.symbol(it).is_declaration);
-        methods
-    })
+    judged(resolver, link, |resolver, mapper| methods(resolver, mapper, link.word(1)))
+}
+
+/// A default method runs its own body, and no statement.
+fn methods(resolver: &mut Resolver, mapper: SymbolId, name: &str) -> Vec<SymbolId> {
+    let object = object_of(resolver, mapper);
+    let mut methods = members_named(resolver, &resolver.unit(mapper.0), &object, name);
+    methods.retain(|&it| resolver.symbol(it).is_declaration);
+    methods
 }
 
 fn result(resolver: &mut Resolver, _: &Unit, link: &WiredLink) -> Vec<Found> {
@@ -148,12 +158,29 @@ fn result(resolver: &mut Resolver, _: &Unit, link: &WiredLink) -> Vec<Found> {
 }
 
 fn parameter(resolver: &mut Resolver, _: &Unit, link: &WiredLink) -> Vec<Found> {
-    judged(resolver, link, |resolver, class| {
-        let object = object_of(resolver, class);
-        property_of(resolver, &resolver.unit(class.0), &object, link.word(1))
-            .map(|(symbols, _)| symbols)
-            .unwrap_or_default()
+    judged(resolver, link, |resolver, mapper| {
+        let methods = methods(resolver, mapper, link.word(1)).into_iter();
+        methods.filter_map(|method| property_at(resolver, method, link.word(2))).flatten().collect()
     })
+}
+
+/// A path begins with the name of one of a method's parameters, or with a property of its only one.
+fn property_at(resolver: &mut Resolver, (home, method): SymbolId, path: &str) -> Option<Vec<SymbolId>> {
+    let (home, mut steps) = (resolver.unit(home), path.split('.').peekable());
+    let function = resolver.value(&home, home.binding_of(method)?.value);
+    let Value::Function(inside, _) = function else { return None };
+    let named = home.uses().bindings_named(steps.peek()?, inside.scope).first();
+    let mut object = match (named, &resolver.parameters(&function)[..]) {
+        (Some(parameter), _) if path.contains('.') => steps.next().map(|_| resolver.value(&home, parameter.value))?,
+        (_, [only]) => only.clone(),
+        _ => return None,
+    };
+    let mut getters = None;
+    for step in steps {
+        let (symbols, value) = property_of(resolver, &home, &object, step)?;
+        (getters, object) = (Some(symbols), value);
+    }
+    getters
 }
 
 /// Several files may have one namespace, as where a mapper has a file for each database.
@@ -187,19 +214,19 @@ mod tests {
   <insert id="add" parameterType="note"> <!-- <note> -->
     insert into notes values (#{title,jdbcType=VARCHAR}) <!-- <get> -->
   </insert>
+  <update id="save">set title = #{note.title} where a = #{title}</update> <!-- <get> -->
   <!-- <select id="old"></select> -->
 </mapper>
 "#;
 
     #[test]
     fn statements_are_blocks() {
-        check_symbols("Notes.xml", MAPPER, &["3-5 block row", "6-8 block find", "9-11 block add"]);
+        check_symbols("Notes.xml", MAPPER, &["3-5 block row", "6-8 block find", "9-11 block add", "12-12 block save"]);
     }
 
     #[test]
     fn a_statement_and_its_method_lead_to_each_other() {
-        let notes =
-            "package shop;\ninterface Notes {\nNote find(); // <statement>\nvoid add(Note note);\nvoid old(); }";
+        let notes = "package shop;\ninterface Notes {\nNote find(); // <statement>\nvoid add(Note note);\nvoid old(); void save(int title, Note note); }";
         let note = "package shop;\nclass Note { String getTitle() { return null; } void setTitle(String title) {} }";
         let other = "package other;\ninterface Notes { Object find(); }";
         let fixture = Fixture::new(&[

@@ -211,12 +211,13 @@ fn controllers(resolver: &mut Resolver, class: SymbolId) -> Vec<Controller> {
     for (at, &heir) in with_heirs(resolver, class).iter().enumerate() {
         let (home, ancestors) = (resolver.unit(heir.0), lineage(resolver, heir));
         let bases = Vec::from_iter(ancestry(resolver, heir).iter().filter_map(|it| it.library_name().map(Name::from)));
+        let has_foreign_base = ancestry(resolver, heir).iter().any(|it| sole_class(it).is_none());
         let has = |names: &[&str]| ancestors.iter().any(|&it| has_attribute(resolver, it, names));
         let is_named = resolver.symbol(heir).name.ends_with("Controller");
         let is_derived = bases.iter().any(|it| it == "Controller" || it == "ControllerBase");
         let imports_mvc = home.uses().names.find("AspNetCore").and(home.uses().names.find("Mvc")).is_some();
         let is_api = has(&["ApiController"]) || bases.iter().any(|it| it == "ApiController");
-        let is_controller = is_derived || is_api || imports_mvc && (is_named || !bases.is_empty());
+        let is_controller = is_derived || is_api || imports_mvc && (is_named || has_foreign_base);
         let is_top = resolver.symbol(heir).parent.is_none_or(|it| !home.facts.symbol(it).kind.is_type());
         let is_apart = at > 0 && home.is_test(Some(heir.1));
         if !is_controller || !is_top || is_apart || has(&["NonController"]) || !is_concrete(resolver, heir) {

@@ -65,7 +65,8 @@ fn read(code: Code, wiring: &mut Wiring) {
         let is_chained = call.before().is_some();
         wiring.routes.extend(methods.into_iter().map(|method| DeclaredRoute {
             method: method.into(),
-            path: code.spelling(path),
+            // In a group, a lone slash is the path of the group.
+            path: Some(code.spelling(path)).filter(|it| it.literal() != Some("/")).unwrap_or_default(),
             on: parent(),
             span: Span { start: if is_chained { call.name.start() } else { call.node.start() }, end: call.node.end() },
             name_span: path.span(),

@@ -22,14 +22,15 @@ const HANDLER_KEY: &str = "@page";
 fn read_text(text: &Text, _: &FileFacts, wiring: &mut Wiring) {
     for number in 1..=text.line_count() {
         let line = text.line(number).trim_end();
-        let Some(rest) = line.trim_start().strip_prefix("@page").map(str::trim_start) else { continue };
+        let written = line.trim_start_matches('\u{feff}').trim_start();
+        let Some(rest) = written.strip_prefix("@page").map(str::trim_start) else { continue };
         let Some(template) =
             rest.strip_prefix('"').and_then(|it| it.strip_suffix('"')).or(rest.is_empty().then_some(""))
         else {
             continue;
         };
         let end = text.line_start(number) + line.len() as u32;
-        let span = Span { start: end - line.trim_start().len() as u32, end };
+        let span = Span { start: end - written.len() as u32, end };
         let handlers = vec![WiredLink::new(OWN_SYMBOL.name, span, HANDLER_KEY)];
         let (method, path) = ("GET".into(), Spelling::of(template));
         wiring.routes.push(DeclaredRoute { method, path, span, name_span: span, handlers, ..DeclaredRoute::default() });

@@ -131,6 +131,12 @@ fn action(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> 
 
 fn page(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
     let ([area, name, handler], own) = (words(resolver, unit, link), page_of(&unit.file.path));
+    if own.is_none() && name.is_empty() && template_of(&unit.facts).is_some() {
+        // A view's form goes to the action that showed it, which is mostly named like the view.
+        let own = Action { area: &area, controller: last_part(unit.file.path.folder()), name: unit.file.path.stem() };
+        let routes = routes_for(resolver.files, &unit.file.path, &own.key(), link.word(0)).into_iter();
+        return routes.map(|found| Found { evidence: Evidence::Name { candidates: 1 }, ..found }).collect();
+    }
     let page = match own {
         _ if name.starts_with('/') => Some(name),
         Some(own) if !name.is_empty() => {

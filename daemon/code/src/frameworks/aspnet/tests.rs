@@ -93,7 +93,7 @@ fn a_page_has_a_route_for_each_handler() {
     let model = "public class CartModel : PageModel {\npublic void OnPost() {}\npublic void OnPostage() {}\n\
                  public IActionResult OnPostClearAsync() => RedirectToPage(\"../About\"); // <about>\n}";
     let fixture = Fixture::new(&[
-        ("Pages/About.cshtml", "@page\n<p>"),
+        ("Pages/About.cshtml", "\u{feff}@page\n<p>"),
         ("Pages/Cart/Index.cshtml", page),
         ("Pages/Cart/Index.cshtml.cs", model),
         ("Pages/Counter.razor", "@page \"/count\"\n<p>"),
@@ -121,6 +121,7 @@ fn a_call_on_a_service_leads_to_the_one_class_that_is_registered() {
                  class Bills { readonly IClock _clock; Bills(IClock clock) { _clock = clock; }\n\
                  int A() => _clock.Now(); // <real>\nint B(IClock any) => any.Now(); }\n\
                  class ByHand(IClock clock) { int A() => clock.Now(); static ByHand Make() => new ByHand(null); }\n\
+                 class Chosen { readonly IClock _clock = Choose(); int A() => _clock.Now(); }\n\
                  class Keyed([FromKeyedServices(\"old\")] IClock clock) { int A() => clock.Now(); } // <fixed>";
     let once = "builder.Services.AddScoped<IClock, Real>();\nbuilder.Services.AddKeyedScoped<IClock, Fixed>(\"old\");";
     let by_factory = "builder.Services.AddSingleton<IClock>(_ => new Real());";

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::*;
 use crate::model::uses::{Expr, ExprId, Reference, UNKNOWN};
 use crate::model::wiring::{HAS_PROVIDERS, Injected, Piece, Provider, Serves, Spelling, provider_term};
-use crate::model::{EdgeKind, Name, SymbolKind};
+use crate::model::{EdgeKind, Name, Role, SymbolKind};
 use crate::resolve::{Resolver, ScopeRef, Substitution, SymbolId, Unit, UnitId, Value};
 use crate::syntax::lower::Node;
 
@@ -87,7 +87,10 @@ fn registered_method(resolver: &mut Resolver, unit: &Unit, reference: Reference)
     let home = resolver.unit(home);
     let (provider, class) = (&home.facts.wiring.providers[index], class_of(resolver, (home.id, index))?);
     let method = match declared[..] {
-        [] => {
+        // With overloads, the call may be known to mean one of several methods, and not which.
+        [] if !unit.rules.has_overloads()
+            && sole_class(&receiver).and_then(|it| resolver.symbol_of(it)) != Some(class) =>
+        {
             let object = object_of(resolver, class);
             *members_named(resolver, unit, &object, unit.uses().names.get(name)).first()?
         }
@@ -171,6 +174,9 @@ impl Asked<'_> {
             all.retain(|&it| is_named(resolver, it, &name));
             return self.sole(resolver, &all);
         }
+        if service.is_some_and(|service| may_have_other_provider(resolver, service, &all)) {
+            return None;
+        }
         self.sole(resolver, &all).or_else(|| {
             let is_primary = |&(home, index): &ProviderId| resolver.unit(home).facts.wiring.providers[index].is_primary;
             let mut chosen = Vec::from_iter(all.iter().copied().filter(is_primary));
@@ -203,7 +209,9 @@ impl Asked<'_> {
         }
         let place = self.place.as_ref()?;
         let is_spelled = |&rival: &SymbolId| place.home.uses().names.find(&resolver.symbol(rival).name).is_some();
-        (!rivals.iter().any(is_spelled) && !is_made_by_hand(resolver, place.owner()?)).then_some(provider)
+        let (has_no_rival, owner) = (!rivals.iter().any(is_spelled), place.owner()?);
+        (has_no_rival && is_asked_for(resolver, owner, service) && !is_made_by_hand(resolver, owner))
+            .then_some(provider)
     }
 
     /// No class is given itself, so one that wraps another of its interface gets that other.
@@ -308,6 +316,40 @@ fn identity(resolver: &mut Resolver, unit: &Unit, name: &Spelling) -> Option<Str
 fn is_named(resolver: &mut Resolver, (home, index): ProviderId, name: &str) -> bool {
     let home = resolver.unit(home);
     home.facts.wiring.providers[index].names.iter().any(|it| identity(resolver, &home, it).as_deref() == Some(name))
+}
+
+/// Whether another implementation has an annotation of ours, which may make it a component as the framework's own do.
+fn may_have_other_provider(resolver: &mut Resolver, service: SymbolId, known: &[ProviderId]) -> bool {
+    with_heirs(resolver, service).iter().any(|&heir| {
+        let home = resolver.unit(heir.0);
+        let is_open = !known.iter().any(|it| it.0 == heir.0) && home.facts.wiring.providers.is_empty();
+        is_open
+            && !home.is_test(Some(heir.1))
+            && is_concrete(resolver, heir)
+            && !own_annotations(resolver, heir).is_empty()
+    })
+}
+
+/// Whether a constructor of a class takes a service.
+fn is_asked_for(resolver: &mut Resolver, class: SymbolId, service: SymbolId) -> bool {
+    let (home, class) = (resolver.unit(class.0), Value::Type(Rc::new(object_of(resolver, class))));
+    let constructors = resolver.constructors_of(&home, &class).found;
+    let parameters = Vec::from_iter(constructors.iter().flat_map(|it| resolver.parameters(&it.value)));
+    parameters.iter().filter_map(sole_class).any(|it| resolver.symbol_of(it) == Some(service))
+}
+
+/// The objects that a container has under a name, each with the file that provides it.
+pub fn provided_as(resolver: &mut Resolver, name: &str) -> Vec<(UnitId, Value)> {
+    let mut all = Vec::new();
+    for file in resolver.files.mentioning(HAS_PROVIDERS).iter().filter(|file| file.role != Role::Test) {
+        let home = resolver.load(file);
+        for (index, provider) in home.facts.wiring.providers.iter().enumerate() {
+            if is_named(resolver, (home.id, index), name) {
+                all.push((home.id, resolver.value(&home, provider.class).plain().clone()));
+            }
+        }
+    }
+    all
 }
 
 /// Whether production code makes objects of a class or of an heir, and so chooses what they are given.

@@ -37,10 +37,10 @@ impl Annotation<'_> {
     }
 }
 
-/// Whether a name is imported from one of these packages, by itself or with all of a package.
-pub fn is_imported_from(code: Code, name: ExprId, written: &str, packages: Words) -> bool {
+/// Whether a name is imported from one of the [`PACKAGES`], by itself or with all of a package.
+fn is_imported_from(code: Code, name: ExprId, written: &str) -> bool {
     let is_within =
-        |path: &str| packages.iter().any(|it| path.strip_prefix(it).is_some_and(|rest| rest.starts_with('.')));
+        |path: &str| PACKAGES.iter().any(|it| path.strip_prefix(it).is_some_and(|rest| rest.starts_with('.')));
     let mut globs = code.facts.uses.globs_in(FILE_SCOPE).iter().filter_map(|glob| code.imported(glob.module));
     match code.imported(name) {
         Some(path) => is_within(&path),
@@ -72,8 +72,7 @@ pub fn annotations(code: Code) -> Vec<Annotation> {
             Some(call) => code.callee(call),
             None => code.facts.uses.reference_at(span.start + 1).map(|it| it.expr).unwrap_or_default(),
         };
-        let Some(symbol) = code.facts.symbol_at(span.start).filter(|_| is_imported_from(code, expr, written, PACKAGES))
-        else {
+        let Some(symbol) = code.facts.symbol_at(span.start).filter(|_| is_imported_from(code, expr, written)) else {
             continue;
         };
         let arguments = match call {

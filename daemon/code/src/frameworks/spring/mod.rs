@@ -3,6 +3,7 @@
 mod annotations;
 mod beans;
 mod entries;
+mod functional;
 mod routes;
 mod settings;
 #[cfg(test)]
@@ -14,16 +15,19 @@ use crate::model::wiring::Wiring;
 
 const NAME: &str = "spring";
 
-pub const FRAMEWORKS: &[Framework] = &[Framework {
-    name: NAME,
-    languages: &["java", "kotlin"],
-    marks: &["org.springframework"],
-    read,
-    rules: &[beans::BEAN, entries::EVENT, routes::REDIRECT, views::VIEW, views::MODEL],
-    keys: |unit, symbol| [message_keys(unit, symbol, entries::LISTENER), views::keys(unit, symbol)].concat(),
-    routing: Routing { rule: "spring route", settle: routes::settle, ..Routing::NONE },
-    ..Framework::NONE
-}];
+pub const FRAMEWORKS: &[Framework] = &[
+    Framework {
+        name: NAME,
+        languages: &["java", "kotlin"],
+        marks: &["org.springframework"],
+        read,
+        rules: &[beans::BEAN, entries::EVENT, routes::REDIRECT, views::VIEW, views::MODEL],
+        keys: |unit, symbol| [message_keys(unit, symbol, entries::LISTENER), views::keys(unit, symbol)].concat(),
+        routing: Routing { rule: "spring route", settle: routes::settle, ..Routing::NONE },
+        ..Framework::NONE
+    },
+    functional::FUNCTIONAL,
+];
 
 fn read(code: Code, wiring: &mut Wiring) {
     let all = annotations::annotations(code);

@@ -8,8 +8,8 @@ use super::beans::COMPONENTS;
 use super::{NAME, settings};
 use crate::frameworks::common::*;
 use crate::model::wiring::{DeclaredRoute, Holder, Router, Spelling, WiredLink, Wiring};
-use crate::model::{SymbolIndex, Words};
-use crate::resolve::{Resolver, SymbolId, Unit};
+use crate::model::{RelPath, SymbolIndex, Words};
+use crate::resolve::{Files, Resolver, SymbolId, Unit};
 
 pub const REDIRECT: Rule = Rule { name: "spring redirect", follow: redirect };
 /// These run before each handler of their controller.
@@ -82,22 +82,26 @@ pub fn settle(resolver: &mut Resolver, unit: &Unit, declared: Vec<DeclaredRoute>
                 *last = settled_handler(resolver, handler, last.at, &last.key);
             }
             let (own, place) = (spelled(resolver, unit, &route.path), resolver.unit(controller.0).file.path.clone());
-            let context = settings::context_path(resolver.files, &place);
             for prefix in prefixes {
-                let path = settings::filled_in(resolver.files, &place, &joined(prefix, &own));
-                // One star stands for one segment.
-                let path = Vec::from_iter(path.split('/').map(|it| if it == "*" { "{_}" } else { it })).join("/");
-                // Tests, templates and redirects leave the context path out.
-                let other_paths = Vec::from_iter((!context.is_empty()).then(|| path.as_str().into()));
-                let path = Spelling::of(&joined(&context, &path));
-                routes.push(DeclaredRoute { path, other_paths, handlers: handlers.clone(), ..route.clone() });
+                let route = DeclaredRoute { handlers: handlers.clone(), ..route.clone() };
+                routes.push(served_at(resolver.files, &place, &joined(prefix, &own), route));
             }
         }
     }
     routes
 }
 
-pub fn handler_of(route: &DeclaredRoute) -> Option<SymbolIndex> {
+/// A route of the file at `place` with its path, as the settings complete that.
+pub fn served_at(files: &dyn Files, place: &RelPath, path: &str, route: DeclaredRoute) -> DeclaredRoute {
+    let (context, path) = (settings::context_path(files, place), settings::filled_in(files, place, path));
+    // One star stands for one segment.
+    let path = Vec::from_iter(path.split('/').map(|it| if it == "*" { "{_}" } else { it })).join("/");
+    // Tests, templates and redirects leave the context path out.
+    let other_paths = Vec::from_iter((!context.is_empty()).then(|| path.as_str().into()));
+    DeclaredRoute { path: Spelling::of(&joined(&context, &path)), other_paths, ..route }
+}
+
+fn handler_of(route: &DeclaredRoute) -> Option<SymbolIndex> {
     route.handlers.last()?.symbol
 }
 
@@ -128,16 +132,15 @@ fn controllers(resolver: &mut Resolver, class: SymbolId) -> Vec<(SymbolId, Vec<S
 
 /// An annotation of ours counts as those that stand on it.
 fn is_marked(resolver: &mut Resolver, class: SymbolId, names: Words) -> bool {
-    let home = resolver.unit(class.0);
-    let Some(text) = resolver.files.text(&home.file.path) else { return false };
     has_attribute(resolver, class, names)
-        || attribute_names(resolver, class).iter().any(|it| {
-            let is_argument = !text.as_str().get(..it.at as usize).is_some_and(|before| before.ends_with('@'));
-            !is_argument && sole_symbol(resolver, &home, it.expr).is_some_and(|own| has_attribute(resolver, own, names))
-        })
+        || own_annotations(resolver, class).iter().any(|&own| has_attribute(resolver, own, names))
 }
 
 fn redirect(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
+    // A test only compares the text.
+    if unit.is_test(unit.facts.symbol_at(link.at.start)) {
+        return Vec::new();
+    }
     let text = spelled(resolver, unit, &link.words[0]);
     let is_variable = |segment: &str| segment.starts_with('{') && segment.ends_with('}');
     let segments = text.trim_start_matches("redirect:").split('/');

@@ -87,6 +87,27 @@ fn the_settings_give_a_context_path_that_redirects_leave_out() {
     }
 }
 
+#[test]
+fn a_router_function_nests_its_paths() {
+    let java = r#"import org.springframework.web.reactive.function.server.*;
+        class Notes { Object one(Object request) { return null; }
+        Object routes() {
+            Object first = route().path("/notes", inner -> inner.GET("/{id}", accept(JSON), this::one)).POST("/new", it -> 1).build();
+            return nest(path("/old"), route(DELETE("/{id}").and(accept(JSON)), this::one));
+        } }"#;
+    let kotlin = "import org.springframework.web.servlet.function.router\n\
+                  fun routes(notes: Notes) = router {\n\"/memos\".nest {\nPUT(\"/{id}\", notes::one)\nGET(\"\") { ok() }\n}\n}";
+    let other = "class Client { void a() { http.GET(\"/no\", this::a); } }";
+    let expected = [
+        "GET /notes/{id} -> Notes.one",
+        "POST /new",
+        "DELETE /old/{id} -> Notes.one",
+        "PUT /memos/{id} -> Notes.one",
+        "GET /memos",
+    ];
+    assert_eq!(application(&[("Notes.java", java), ("Routes.kt", kotlin), ("Web.java", other)]).routes(), expected);
+}
+
 const SENDER: (&str, &str) = ("Sender.java", "interface Sender { void send(); void send(int times); }");
 const SMS: &str = "class Sms implements Sender { public void send() {} public void send(int times) {} }";
 const MAIL: &str = "class Mail implements Sender {\npublic void send() {}\npublic void send(int times) {} }";
@@ -130,6 +151,14 @@ fn among_several_beans_a_qualifier_or_primary_decides() {
 }
 
 #[test]
+fn an_annotation_of_ours_may_make_a_second_bean() {
+    let (mail, sms) = (format!("@Service {MAIL}"), format!("@Channel {SMS}"));
+    let user = "@Component @interface Channel {}\nclass Orders { @Autowired Sender any; void pay() { any.send(); } }";
+    application(&[SENDER, ("Mail.java", &mail), ("Sms.java", &sms), ("Orders.java", user)])
+        .check_wires("Mail.send", "none");
+}
+
+#[test]
 fn type_arguments_tell_beans_apart() {
     let all = "interface Store<T> { void save(T item); }\nclass Note {}\nclass Tag {}\nclass User {}\n\
                @Repository class Notes implements Store<Note> { public void save(Note item) {} }\n\
@@ -145,7 +174,7 @@ fn an_event_leads_to_its_listeners_which_are_entry_points() {
                @Component class Jobs implements CommandLineRunner {\npublic void run(String... words) {}\n\
                @Scheduled(cron = \"a\") void sweep() {}\n@EventListener void on(Event event) {}\n\
                void pay(ApplicationEventPublisher events) {\nevents.publishEvent(new Paid()); // <a>\n\
-               events.publishEvent(new Lost()); } }";
+               mockEvents.publishEvent(new Paid());\nevents.publishEvent(new Lost()); } }";
     let fixture = application(&[("Jobs.java", all)]);
     fixture.check_wires("Jobs.on", "a");
     let facts = fixture.facts(&fixture.mentioning("Paid")[0].path).unwrap();

@@ -14,7 +14,7 @@ const MAX_STEPS: usize = 12;
 const KEYWORDS: &[&str] =
     &["true", "false", "null", "and", "or", "not", "eq", "ne", "neq", "gt", "ge", "lt", "le", "new", "instanceof"];
 
-/// The name of a variable of the model, and the steps from there.
+/// The name of a variable of the model or, after `@`, of a bean, and the steps from there.
 pub type Path = Vec<String>;
 
 /// What the elements around an expression have set.
@@ -97,7 +97,7 @@ pub fn scan(
             [b'?', b'.', ..] | [b' ' | b'\t' | b'\r' | b'\n', ..] => is_member = was_member,
             [b'#' | b'@', ..] if is_code => {
                 at = end_of(at, &is_letter);
-                path = Some(if bytes[start] == b'#' { utility() } else { unknown() });
+                path = Some(if bytes[start] == b'#' { utility() } else { vec![source[start..at].to_owned()] });
             }
             [first, ..] if is_code && is_letter(first) => {
                 at = end_of(at, &is_letter);

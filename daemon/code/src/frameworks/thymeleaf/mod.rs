@@ -37,9 +37,9 @@ const MAX_OPEN: usize = 256;
 /// A name that more members have than this says nothing of any.
 const MAX_LEADS: usize = 64;
 
-/// By the template and the name of the variable.
+/// By the template and the name of the variable. A bean is the same in all templates.
 #[derive(Default)]
-struct Models(FxHashMap<(UnitId, Name), Vec<(UnitId, Value)>>);
+struct Models(FxHashMap<(Option<UnitId>, Name), Vec<(UnitId, Value)>>);
 
 struct Reader<'a> {
     source: &'a str,
@@ -189,10 +189,13 @@ fn fragment(text: &str, at: usize) -> Option<WiredLink> {
 fn follow(resolver: &mut Resolver, unit: &Unit, link: &WiredLink, is_set: bool) -> Vec<Found> {
     let path = Vec::from_iter((0..link.words.len()).map(|index| link.word(index)));
     let [root, between @ .., last] = &path[..] else { return Vec::new() };
-    let key = (unit.id, Name::from(*root));
+    let key = ((!root.starts_with('@')).then_some(unit.id), Name::from(*root));
     let known = resolver.table::<Models>().0.get(&key).cloned();
-    let objects =
-        known.unwrap_or_else(|| if *root == UNKNOWN_ROOT { Vec::new() } else { model_values(resolver, unit, root) });
+    let objects = known.unwrap_or_else(|| match root.strip_prefix('@') {
+        Some(bean) => provided_as(resolver, bean),
+        None if *root == UNKNOWN_ROOT => Vec::new(),
+        None => model_values(resolver, unit, root),
+    });
     resolver.table::<Models>().0.insert(key, objects.clone());
     let (mut members, mut is_open) = (Vec::new(), objects.is_empty());
     for (home, object) in objects {
@@ -249,7 +252,8 @@ mod tests {
 
     const MODEL: &str = "class Owner { String getName() { return null; } void setName(String name) {}\n\
                          java.util.List<Pet> getPets() { return null; } }\n\
-                         class Pet { String getName() { return null; } boolean isNew() { return true; } }";
+                         class Pet { String getName() { return null; } boolean isNew() { return true; } }\n\
+                         @Service class Shelter { Pet first() { return null; } }";
 
     #[test]
     fn a_property_of_the_model_leads_to_its_getter() {
@@ -265,6 +269,7 @@ mod tests {
             <p th:text="${who.name}" th:each="who : *{pets}"></p> <!-- <pet> -->
             <p>[[${#strings.trim(pet.name)}]] <b th:if="${pet['new']}"></b></p> <!-- <pet> <new> -->
             <p th:with="first=${who.pets[0]}, n=1" th:text="${first.getName()}"></p> <!-- <pet> -->
+            <p th:text="${@shelter.first().name}"></p> <!-- <pet> -->
             <p th:text="${other.name}"></p> <!-- <owner?> <pet?> -->
             <p th:replace="~{parts :: row}">${who.name}</p> <!-- <parts> -->
         </form>"#;
