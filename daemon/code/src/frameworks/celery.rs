@@ -91,7 +91,9 @@ impl TaskNames {
         let mut all = FxHashMap::<Name, Vec<_>>::default();
         for file in files.mentioning(HAS_ENTRIES).iter().take_while(|_| !files.is_cancelled()) {
             let facts = files.facts(&file.path).unwrap_or_default();
-            for entry in facts.wiring.entries.iter().filter(|it| it.rule == "celery task") {
+            for entry in
+                facts.wiring.entries.iter().filter(|it| matches!(it.rule.as_str(), "celery task" | "registered task"))
+            {
                 let (symbol, Some(text)) = (facts.symbol(entry.symbol), files.text(&file.path)) else { continue };
                 let decorators = text.slice(Span { start: symbol.signature.start, end: symbol.name_span.start });
                 let module = file.path.as_str().trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");

@@ -10,7 +10,7 @@ use super::common::*;
 use super::python::*;
 use crate::model::uses::{CALL_OPERATOR, UNKNOWN};
 use crate::model::wiring::{DeclaredRoute, HAS_MOUNTS, Holder, Mount, Router, Spelling, WiredLink, Wiring};
-use crate::model::{Name, SymbolIndex, SymbolKind};
+use crate::model::{Evidence, Name, SymbolIndex, SymbolKind};
 use crate::resolve::{Resolver, SymbolId, Unit, Value};
 use crate::syntax::lower::Node;
 
@@ -35,12 +35,7 @@ const ALIAS: &str = "alias";
 const GUARD: Rule = Rule { name: "fastapi guard", follow: |_, _, _| Vec::new() };
 /// Leads from a route to the dependencies of the router that its `expr` is, and of those which include that.
 const ROUTER_DEPENDENCY: Rule = Rule { name: "fastapi router dependency", follow: router_dependencies };
-const URL_FOR: Rule = Rule {
-    name: "fastapi url_for",
-    follow: |resolver, unit, link| {
-        by_methods(unit, link, |method| routes_called(resolver.files, unit, link.at.start, NAME, link.word(0), method))
-    },
-};
+const URL_FOR: Rule = Rule { name: "fastapi url_for", follow: url_for };
 /// An alias hides the name of its dependency, so all share one key.
 const DEPENDENCY_KEY: &str = "@@depends";
 /// How many aliases may be made of each other.
@@ -109,8 +104,9 @@ fn read(code: Code, wiring: &mut Wiring) {
             ("add_api_route" | "add_route" | "add_api_websocket_route" | "add_websocket_route", _) => {
                 add_routes(code, call, None, is_imported, wiring);
             }
-            ("url_path_for" | "url_for", Some(_)) => {
-                wiring.links.extend(call.argument(0).and_then(|name| requests.link(URL_FOR.name, call, name)));
+            ("url_path_for" | "url_for", Some(router)) => {
+                let link = call.argument(0).and_then(|name| requests.link(URL_FOR.name, call, name));
+                wiring.links.extend(link.map(|link| WiredLink { expr: code.expr(router), ..link }));
             }
             (class, _) if class.starts_with(char::is_uppercase) => {
                 // It may be a subclass from another file, which only tracing it tells.
@@ -287,6 +283,22 @@ fn router_dependencies(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -
     all
 }
 
+/// A router that is asked for a name means its own route, if it has one in the same file.
+fn url_for(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
+    let (files, router) = (resolver.files, trace_router(resolver, unit, link.expr, &ROUTERS));
+    let mut own = routes_in(files, &unit.file, &unit.facts).to_vec();
+    own.retain(|it| {
+        it.declared.name == link.word(0)
+            && Anchor::of(resolver, unit, NAME, &it.declared.on).iter().any(|on| router.contains(on))
+    });
+    by_methods(unit, link, |method| match &own[..] {
+        [only] if method.is_none_or(|it| it.eq_ignore_ascii_case(&only.declared.method)) => {
+            vec![Found { path: only.file.path.clone(), symbol: only.symbol, evidence: Evidence::Scoped }]
+        }
+        _ => endpoint_called(files, unit, link, NAME, link.word(0), method),
+    })
+}
+
 impl Guards {
     fn of(resolver: &mut Resolver) -> Guards {
         let (mut all, files) = (Guards::default(), resolver.files);
@@ -407,6 +419,16 @@ def c(page: Page = Depends()): ... # <page>
         fixture.check_wires("audit", "audit");
         fixture.check_wires("Role.__call__", "role");
         fixture.check_wires("Page.__init__", "page");
+    }
+
+    #[test]
+    fn a_router_means_its_own_route_of_a_name() {
+        let module = |name: &str| {
+            format!(
+                "from fastapi import APIRouter\nrouter = APIRouter()\n@router.get('/{name}')\ndef all(): ...\nrouter.url_path_for('all') # <{name}>\n"
+            )
+        };
+        Fixture::new(&[("a.py", module("a")), ("b.py", module("b"))]).check_wires("GET /a", "a");
     }
 
     #[test]

@@ -284,26 +284,10 @@ fn url_for(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found>
     } else {
         vec![link.word(0).into()]
     };
-    let view_of = |found: &Found| {
-        let routes = routes_in(files, &files.file(found.path.as_str())?, &*files.facts(&found.path)?);
-        let handler = routes.iter().find(|route| route.symbol == found.symbol)?.declared.handlers.last()?;
-        Some((found.path.clone(), handler.symbol?))
-    };
     by_methods(unit, link, |method| {
-        let mut all =
-            Vec::from_iter(names.iter().flat_map(|name| routes_called(files, unit, link.at.start, NAME, name, method)));
-        let lead = Evidence::Name { candidates: all.len() as u32 };
-        if names.len() > 1 {
-            all.iter_mut().for_each(|found| found.evidence = lead);
-        } else if all
-            .first()
-            .and_then(view_of)
-            .is_some_and(|first| all.iter().all(|it| view_of(it).as_ref() == Some(&first)))
-        {
-            // One function with several paths is one endpoint.
-            all.iter_mut().for_each(|found| found.evidence = Evidence::Scoped);
-        }
-        all
+        let all = Vec::from_iter(names.iter().flat_map(|name| endpoint_called(files, unit, link, NAME, name, method)));
+        let lead = (names.len() > 1).then_some(Evidence::Name { candidates: all.len() as u32 });
+        all.into_iter().map(|found| Found { evidence: lead.unwrap_or(found.evidence), ..found }).collect()
     })
 }
 

@@ -4,8 +4,8 @@
 #[rustfmt::skip]
 const REGISTERING: &[&str] = &[
     "route", "get", "post", "put", "patch", "delete", "websocket", "middleware", "errorhandler", "exception_handler",
-    "before_request", "after_request", "api_view", "action", "command", "group", "callback", "task", "shared_task",
-    "receiver", "register", "listens_for", "on", "on_event", "hookimpl", "fixture", "filter", "simple_tag", "tool",
+    "before_request", "after_request", "api_view", "action", "command", "group", "callback", "task",
+    "register", "on", "on_event", "hookimpl", "fixture", "filter", "tool",
     "bean", "scheduled", "postconstruct", "predestroy", "exceptionhandler", "modelattribute", "initbinder", "subscribe",
 ];
 

@@ -9,6 +9,7 @@ mod python;
 mod aspnet;
 mod axum;
 mod celery;
+mod click;
 mod django;
 mod fastapi;
 mod flask;

@@ -36,6 +36,7 @@ const DECORATORS: &[(Words, Words, &str)] = &[
 const MARKS: Words = &[
     "celery", "dramatiq", "huey", "from rq", "django_rq", "taskiq", "procrastinate", "django.tasks", "django_tasks",
     "apscheduler", "typer", "click", "flask", "quart", "fastapi", "starlette", "blinker", "listens_for", "Library(",
+    ".task",
 ];
 
 pub const FRAMEWORKS: &[Framework] =
@@ -47,17 +48,23 @@ fn read(code: Code, wiring: &mut Wiring) {
         Vec::from_iter(DECORATORS.iter().map(|(packages, ..)| modules.iter().any(|it| is_in(it, packages))));
     for (decorator, symbol) in code.attributes() {
         let path = code.imported(code.callee(decorator)).unwrap_or_default();
+        if is_in(&path, &["django.test"]) {
+            continue;
+        }
         let name = if path.is_empty() { decorator.name.text() } else { last_name(&path) };
         // A decorator of an object counts where the file imports the library, or the object is named after that, as in
         // `shop.celery.app` and `celery_app`.
         let names_library = |packages: Words| path.split(['.', '_']).any(|word| packages.contains(&word));
-        let is_direct = |packages: Words| is_in(&path, packages) && !path.starts_with("django.test");
+        let is_direct = |packages: Words| is_in(&path, packages);
         let on_object =
             |packages, is_imported| decorator.receiver.is_some() && (is_imported || names_library(packages));
         let rows = || DECORATORS.iter().zip(&is_imported).filter(|((_, names, _), _)| names.contains(&name));
         let row = rows().find(|((packages, ..), _)| is_direct(packages));
         let row = row.or_else(|| rows().find(|((packages, ..), is_imported)| on_object(packages, **is_imported)));
-        wiring.entries.extend(row.map(|((.., rule), _)| EntryPoint { symbol, rule: (*rule).into() }));
+        // Only another file shows whose queue the `app` of `@app.task` is.
+        let is_task = name == "task" && decorator.receiver.is_some() && path.matches('.').count() > 1;
+        let rule = row.map(|((.., rule), _)| *rule).or(is_task.then_some("registered task"));
+        wiring.entries.extend(rule.map(|rule| EntryPoint { symbol, rule: rule.into() }));
     }
     wiring.entries.dedup();
 }
@@ -83,6 +90,7 @@ mod tests {
             "import click\n@click.group()\ndef a(): ...\n@a.command()\ndef b(): ...\n",
             &["click command a", "click command b"],
         );
+        check("from shop.worker import app\n@app.task\ndef a(): ...\n", &["registered task a"]);
         check("import typer\napp = typer.Typer()\n@app.command()\ndef a(): ...\n", &["typer command a"]);
         check(
             "from django.db.models.signals import post_save\nimport django\ndef a(): ...\npost_save.connect(a)\n",

@@ -2,6 +2,7 @@
 
 use crate::frameworks::common::*;
 use crate::frameworks::python::*;
+use crate::model::uses::{Expr, ScopeKind};
 use crate::model::wiring::{EntryPoint, Spelling, WiredLink, Wiring};
 use crate::model::{Evidence, Name, SymbolIndex};
 use crate::resolve::layout::files_named;
@@ -18,7 +19,13 @@ pub fn read(code: Code, wiring: &mut Wiring) {
         let mut handlers =
             ["handle", "handle_label", "handle_app_config"].iter().flat_map(|it| facts.uses.bindings_of(it));
         let handler = handlers.find_map(|it| it.symbol.filter(|&it| facts.symbol(it).parent == Some(class)));
-        if bases.any(|base| base.ends_with("Command")) && is_imported {
+        // The base may be the project's own. Other libraries' handlers take no `**options`.
+        let takes_options = |handler| {
+            let own = facts.uses.binding_at(facts.symbol(handler).name_span.start).map(|it| facts.uses.expr(it.value));
+            let Some(Expr::Scope(scope)) = own else { return false };
+            matches!(facts.uses.scope(scope).kind, ScopeKind::Function(signature) if signature.is_variadic)
+        };
+        if bases.any(|base| base.ends_with("Command")) && (is_imported || handler.is_some_and(takes_options)) {
             wiring.entries.push(EntryPoint { symbol: handler.unwrap_or(class), rule: COMMAND.into() });
         }
     }

@@ -51,9 +51,10 @@ pub const FRAMEWORKS: &[Framework] = &[
     Framework {
         name: "django signals",
         languages: PYTHON,
-        marks: &["receiver", "signals"],
+        marks: &["django.dispatch", "signals"],
         read: signals::read,
-        rules: &[signals::SIGNAL],
+        rules: &[signals::SEND, signals::RECEIVER],
+        keys: signals::keys,
         ..Framework::NONE
     },
     Framework {

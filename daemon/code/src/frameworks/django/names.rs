@@ -39,5 +39,5 @@ pub fn read_template(text: &Text, _: &FileFacts, wiring: &mut Wiring) {
 }
 
 fn follow(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
-    by_methods(unit, link, |method| routes_called(resolver.files, unit, link.at.start, NAME, link.word(0), method))
+    by_methods(unit, link, |method| endpoint_called(resolver.files, unit, link, NAME, link.word(0), method))
 }

@@ -4,7 +4,7 @@ use super::regexes::as_path;
 use super::{views, viewsets};
 use crate::frameworks::common::*;
 use crate::frameworks::python::*;
-use crate::model::uses::{Binding, BindingKind, ExprId, FILE_SCOPE, UNKNOWN, Uses};
+use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, UNKNOWN, Uses};
 use crate::model::wiring::{Holder, Mount, Piece, Router, Spelling, Wiring};
 use crate::model::{Name, Words};
 use crate::resolve::{Lookup, Resolver, Unit, Value, Want};
@@ -46,7 +46,7 @@ pub fn read(code: Code, wiring: &mut Wiring) {
         uses.bindings_named("app_name", FILE_SCOPE).last().and_then(|it| code.string(code.value_at(it.at)?));
     if let Some((name, list)) = application.zip(uses.bindings_named(ROOT, FILE_SCOPE).first()) {
         wiring.routers.push(Router {
-            holder: Holder::At(first_of(uses, list).at),
+            holder: Holder::At(list_at(uses, list, u32::MAX)),
             name_prefix: name + ":",
             ..Router::default()
         });
@@ -65,9 +65,18 @@ fn addition_to_list(node: Node) -> Option<(Node, Node)> {
     }
 }
 
-/// All assignments to a variable make one list, which is known by the first.
-fn first_of<'u>(uses: &'u Uses, binding: &'u Binding) -> &'u Binding {
-    uses.bindings_in(binding.name, binding.scope).iter().find(|it| it.kind != BindingKind::Alias).unwrap_or(binding)
+/// The list that a variable holds at an offset, by the assignment that made it. What is assigned under a condition is
+/// taken for an addition to the list before it.
+fn list_at(uses: &Uses, variable: &Binding, offset: u32) -> u32 {
+    let all = uses.bindings_in(variable.name, variable.scope);
+    let first = all.iter().find(|it| it.kind != BindingKind::Alias).unwrap_or(variable);
+    let is_unconditional = |it: &Binding| match (it.kind, first.kind) {
+        (BindingKind::Assigned { block_end: u32::MAX, .. } | BindingKind::Variable, _) => true,
+        (BindingKind::Assigned { block_end, .. }, BindingKind::Assigned { block_end: own, .. }) => block_end == own,
+        _ => false,
+    };
+    let earlier = &all[..all.partition_point(|it| it.at <= offset)];
+    earlier.iter().rfind(|it| it.from <= offset && is_unconditional(it)).unwrap_or(first).at
 }
 
 impl<'t> Reader<'t, '_> {
@@ -82,9 +91,10 @@ impl<'t> Reader<'t, '_> {
         let Some(own) = uses.binding_at(parts_of_name(list).1.start()) else {
             return Holder::Expr(self.code.expr(list));
         };
-        let holder = Holder::At(first_of(uses, own).at);
+        let at = list_at(uses, own, own.from);
+        let holder = Holder::At(at);
         // Any other list is served only where something includes it, which takes the place of this prefix.
-        if own.scope != FILE_SCOPE || !list.text().ends_with(ROOT) {
+        if own.scope != FILE_SCOPE || !list.text().ends_with(ROOT) || at != list_at(uses, own, u32::MAX) {
             self.wiring.routers.push(Router {
                 holder: holder.clone(),
                 prefix: Spelling::unknown(),
@@ -190,11 +200,13 @@ impl<'t> Reader<'t, '_> {
         }
     }
 
-    /// Whether a list is put under itself, as in `urlpatterns = [path(prefix, include(urlpatterns))]`.
+    /// Whether a list is put under itself, as by `if PREFIX: urlpatterns = [path(PREFIX, include(urlpatterns))]`.
     fn is_same(&self, child: &Holder, parent: &Holder) -> bool {
-        let (Holder::Expr(child), Holder::At(at), uses) = (child, parent, &self.code.facts.uses) else { return false };
-        let own = uses.binding_at(*at).map(|it| uses.names.get(it.name));
-        own.is_some() && own == uses.last_name(*child) && uses.receivers(*child).count() == 1
+        let (&Holder::Expr(child), &Holder::At(list), uses) = (child, parent, &self.code.facts.uses) else {
+            return false;
+        };
+        let (Expr::Name { name, at, .. }, Some(own)) = (uses.expr(child), uses.binding_at(list)) else { return false };
+        own.name == name && list_at(uses, own, at) == list
     }
 }
 
@@ -212,10 +224,14 @@ pub fn trace(resolver: &mut Resolver, unit: &Unit, expr: ExprId) -> Vec<Anchor> 
     let mut all = Vec::new();
     for (home, binding) in definitions_meant(resolver, unit, expr) {
         let home = resolver.unit(home);
+        let at = match unit.uses().expr(expr) {
+            Expr::Name { at, .. } if home.id == unit.id => at,
+            _ => u32::MAX,
+        };
         let is_list = home.uses().names.get(binding.name).ends_with("patterns");
         let routers = if is_list { Vec::new() } else { trace_router(resolver, unit, expr, &viewsets::ROUTERS) };
         all.extend(if routers.is_empty() {
-            vec![Anchor::at(&home, first_of(home.uses(), &binding).at)]
+            vec![Anchor::at(&home, list_at(home.uses(), &binding, at))]
         } else {
             routers
         });
@@ -228,7 +244,7 @@ fn patterns_of(resolver: &mut Resolver, from: &Unit, module: &Value) -> Vec<Anch
     let list = resolver.find_member(Lookup { from, name: ROOT, want: Want::Value }, module).symbols().next();
     let anchor = |(home, symbol)| {
         let home = resolver.unit(home);
-        Some(Anchor::at(&home, first_of(home.uses(), &home.binding_of(symbol)?).at))
+        Some(Anchor::at(&home, list_at(home.uses(), &home.binding_of(symbol)?, u32::MAX)))
     };
     Vec::from_iter(list.and_then(anchor))
 }

@@ -26,6 +26,8 @@ pub fn as_path(regex: &Spelling) -> Spelling {
             Some((name, _)) if atom.starts_with("(?P<") => {
                 path += &format!("{{{name}{}}}", if quantifier == "?" { "?" } else { "" })
             }
+            // The path without it is served too.
+            _ if quantifier == "?" && atom.starts_with('(') => {}
             _ if atom.starts_with("(?!") || atom.starts_with("(?=") => {}
             _ if atom == "." && !quantifier.is_empty() || matches!(atom, "(.*)" | "(.+)") => path += "{*rest}",
             _ if is_class && (atom.contains('/') && !atom.contains("^/") || name.is_some()) => path.push(HOLE),
@@ -65,7 +67,8 @@ mod tests {
             (r"^notes/(?P<year>[0-9]{4})/(\d+)/?$", "notes/{year}/{arg}/"),
             (r"^feed\.xml$", "feed.xml"),
             (r"^media/(?P<path>.*)$", "media/{*path}"),
-            (r"^(?P<id>[^/()]+)/(?:page/(?P<n>\d+)/)?$", "{id}/\0"),
+            (r"^(?P<id>[^/()]+)/(?:page/(?P<n>\d+)/)?$", "{id}/"),
+            (r"^book/(\d+)(.json)?/(a/b|c)$", "book/{arg}/\0"),
             (r"^(?!api/).*", "{*rest}"),
             (r"é(\", "é{arg}"),
         ] {

@@ -85,6 +85,26 @@ fn a_name_needs_its_namespace_and_leads_to_the_method_that_is_requested() {
 }
 
 #[test]
+fn a_list_that_is_assigned_again_is_another_unless_that_depends_on_a_condition() {
+    let urls = "
+from django.urls import include, path, reverse
+def view(): ...
+urlpatterns = [path('a/', view, name='a')]
+urlpatterns = [path('in/', include((urlpatterns, 'shop')))]
+urlpatterns += [path('b/', view, name='b'), path('b/<page>/', view, name='b')]
+if PREFIX:
+    urlpatterns = [path(PREFIX, include(urlpatterns))]
+reverse('shop:a') # <a>
+reverse('b') # <b>
+reverse('shop:b')
+";
+    let fixture = Fixture::new(&[("urls.py", urls)]);
+    assert_eq!(fixture.routes(), ["ANY /in/a/ -> view", "ANY /b/ -> view", "ANY /b/{page}/ -> view"]);
+    fixture.check_wires("ANY /in/a/", "a");
+    fixture.check_wires("ANY /b/", "b");
+}
+
+#[test]
 fn a_router_makes_the_routes_of_a_viewset_and_its_actions() {
     let views = "
 from rest_framework import generics, mixins, viewsets
@@ -131,20 +151,23 @@ reverse('book-lend-out') # <a>
 }
 
 #[test]
-fn a_signal_uses_its_receivers_and_a_command_is_called_by_its_name() {
-    let receivers = "from django.dispatch import receiver\nfrom events import receiver as other\nfrom signals import paid, sent\n\
-                     @receiver(paid)\n@other(sent)\ndef thank(): ...\n";
-    let signals = "from django.dispatch import Signal\npaid = Signal() # <signal>\nsent = Signal()\n";
+fn sending_a_signal_calls_its_receivers() {
+    let receivers = "from django.dispatch import receiver\nfrom events import receiver as other\n\
+                     from signals import paid, sent\n@receiver(paid)\n@other(sent)\ndef thank(): ...\ndef log(): ...\n";
+    let signals = "from django.dispatch import Signal\npaid = Signal()\nsent = Signal()\n";
+    let shop = "import django, receivers, signals\nsignals.sent.connect(receivers.log)\n\
+                signals.paid.send(None) # <thank>\nsignals.sent.send_robust(None) # <log>\n";
+    let fixture = Fixture::new(&[("receivers.py", receivers), ("signals.py", signals), ("shop.py", shop)]);
+    fixture.check_wires("thank", "thank");
+    fixture.check_wires("log", "log");
+}
+
+#[test]
+fn a_command_is_called_by_the_name_of_its_file() {
     let command =
-        "from django.core.management import BaseCommand\nclass Command(BaseCommand):\n    def handle(self): ...\n";
-    let caller = "from django.core import management\nmanagement.call_command('prune') # <command>\n\
+        "from shop.base import OwnCommand\nclass Command(OwnCommand):\n    def handle(self, **options): ...\n";
+    let caller = "from django.core import management\nmanagement.call_command('prune') # <a>\n\
                   management.call_command('migrate')\nrunner.call_command('prune')\n";
-    let fixture = Fixture::new(&[
-        ("receivers.py", receivers),
-        ("signals.py", signals),
-        ("shop/management/commands/prune.py", command),
-        ("jobs.py", caller),
-    ]);
-    fixture.check_wires("thank", "signal");
-    fixture.check_wires("Command.handle", "command");
+    Fixture::new(&[("shop/management/commands/prune.py", command), ("jobs.py", caller)])
+        .check_wires("Command.handle", "a");
 }

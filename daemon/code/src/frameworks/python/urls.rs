@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::frameworks::common::*;
 use crate::model::wiring::{Spelling, WiredLink};
 use crate::model::{Evidence, Span, SymbolIndex, Text, Words};
-use crate::resolve::Unit;
+use crate::resolve::{Files, Unit};
 use crate::syntax::lower::Node;
 
 /// The languages of templates. One that is not markup, such as the text of an email, has none.
@@ -111,6 +111,30 @@ pub fn by_methods(from: &Unit, link: &WiredLink, routes: impl Fn(Option<&str>) -
             others.into_iter().map(|found| Found { evidence, ..found }).collect()
         }
     }
+}
+
+/// As [`routes_called`]. A name that one view has at several paths means them all.
+pub fn endpoint_called(
+    files: &dyn Files,
+    from: &Unit,
+    link: &WiredLink,
+    framework: &str,
+    name: &str,
+    method: Option<&str>,
+) -> Vec<Found> {
+    let mut all = routes_called(files, from, link.at.start, framework, name, method);
+    let view_of = |found: &Found| {
+        let facts = files.facts(&found.path)?;
+        let routes = routes_in(files, &files.file(found.path.as_str())?, &facts);
+        let handler = routes.iter().find(|route| route.symbol == found.symbol)?.declared.handlers.last()?;
+        let names = facts.uses.receivers(handler.expr).map(|it| facts.uses.reference(it).map(|it| it.name));
+        Some((found.path.clone(), handler.symbol, Vec::from_iter(names)))
+    };
+    let first = all.first().filter(|it| it.evidence.is_lead()).and_then(view_of);
+    if first.is_some() && all.iter().all(|it| view_of(it) == first) {
+        all.iter_mut().for_each(|found| found.evidence = Evidence::Scoped);
+    }
+    all
 }
 
 /// A [`name_link`] for each tag of a template in which `call` finds a name, as its first group.

@@ -211,6 +211,12 @@ fn manager_of(resolver: &mut Resolver, lookup: Lookup, model: &Value, class: &Va
     Some(meaning)
 }
 
+/// The manager of some objects of a model that are related to another.
+pub fn related(resolver: &mut Resolver, from: &Unit, model: &Value) -> Value {
+    let lookup = Lookup { from, name: "objects", want: Want::Value };
+    manager_of(resolver, lookup, model, &Value::Type(Rc::new(model.clone()))).map_or(Value::Unknown, |it| it.value())
+}
+
 /// What a manager has from a base that `from_queryset` made.
 pub fn missing_member(resolver: &mut Resolver, lookup: Lookup, of: &Value) -> Option<Meaning> {
     let class = of.classes().next()?;

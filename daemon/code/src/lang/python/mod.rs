@@ -8,6 +8,7 @@ mod managers;
 mod models;
 mod modules;
 mod projects;
+mod relations;
 mod runner;
 mod running;
 mod special;

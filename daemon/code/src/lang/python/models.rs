@@ -14,6 +14,7 @@ use crate::resolve::{Lookup, Resolver, ScopeRef, SymbolId, Unit, Value, Want};
 
 /// Django, and the packages whose bases leave the managers of a model as they are.
 const PACKAGES: Words = &["django.", "django_extensions.", "model_utils."];
+pub const USER_SETTING: &str = "AUTH_USER_MODEL";
 /// A manager that more files mention is not taken to serve one model.
 const MAX_FILES: usize = 12;
 
@@ -134,7 +135,7 @@ fn find_served(resolver: &mut Resolver, manager: ScopeRef) -> Option<Value> {
 }
 
 /// An object of a class, if that is a model.
-fn model_at(resolver: &mut Resolver, (unit, class): SymbolId) -> Option<Value> {
+pub fn model_at(resolver: &mut Resolver, (unit, class): SymbolId) -> Option<Value> {
     let unit = resolver.unit(unit);
     let Value::Type(object) = resolver.value(&unit, unit.binding_of(class)?.value) else { return None };
     (Base::of(resolver, &object) == Some(Base::Model)).then(|| (*object).clone())
@@ -156,13 +157,12 @@ pub fn call(resolver: &mut Resolver, unit: &Unit, callee: ExprId) -> Option<Valu
     Some(Value::Type(Rc::new(model)))
 }
 
-fn user_model(resolver: &mut Resolver, from: &Unit) -> Option<Value> {
-    const SETTING: &str = "AUTH_USER_MODEL";
+pub fn user_model(resolver: &mut Resolver, from: &Unit) -> Option<Value> {
     let mut agreed = None;
-    for file in resolver.files_defining(from.rules.family, SETTING).iter().filter(|it| it.role != Role::Test) {
+    for file in resolver.files_defining(from.rules.family, USER_SETTING).iter().filter(|it| it.role != Role::Test) {
         let settings = resolver.load(file);
         // Django's own default is there to be replaced.
-        let at = settings.uses().bindings_of(SETTING).last().filter(|_| file.path.stem() != "global_settings")?.at;
+        let at = settings.uses().bindings_of(USER_SETTING).last().filter(|_| file.path.stem() != "global_settings")?.at;
         let model = labelled_at(resolver, &settings, at)?;
         if *agreed.get_or_insert_with(|| model.clone()) != model {
             return None;
@@ -178,10 +178,15 @@ fn labelled_at(resolver: &mut Resolver, unit: &Unit, at: u32) -> Option<Value> {
     });
     let text = resolver.files.text(&unit.file.path)?;
     let (_, [application, name]) = LABEL.captures(text.as_str().get(at as usize..)?)?.extract();
-    let mut classes = resolver.all_named(unit.rules.family, name);
+    model_named(resolver, unit, application, name)
+}
+
+/// An object of the one model with a name in the folder of an application.
+pub fn model_named(resolver: &mut Resolver, from: &Unit, application: &str, name: &str) -> Option<Value> {
+    let mut classes = resolver.all_named(from.rules.family, name);
     classes.retain(|&(home, _)| {
         let file = &resolver.unit(home).file;
-        unit.file.may_see(file) && file.path.folder().split('/').any(|folder| folder == application)
+        from.file.may_see(file) && file.path.folder().split('/').any(|folder| folder == application)
     });
     let mut models = classes.into_iter().filter_map(|class| model_at(resolver, class));
     models.next().filter(|_| models.next().is_none())

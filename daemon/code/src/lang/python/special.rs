@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::modules::submodule_of;
-use super::{arguments, fixtures, managers, models};
+use super::{arguments, fixtures, managers, models, relations};
 use crate::model::RelPath;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, List, MEMBER_ONLY, ScopeKind};
 use crate::resolve::{Lookup, Meaning, Operator, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, Value, Want};
@@ -15,10 +15,12 @@ impl SpecialRules for Rules {
         fixtures::look_up(resolver, unit, name)
     }
 
-    fn member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, _: &Value) -> Option<Meaning> {
+    fn member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
         match of {
             Value::This(_) if lookup.name == "__class__" => Some(Meaning::of(Value::Type(Rc::new(of.clone())))),
-            _ => managers::member(resolver, lookup, of).or_else(|| may_be_field_of_global(of).then(Meaning::missing)),
+            _ if let Some(manager) = managers::member(resolver, lookup, of) => Some(manager),
+            Value::Object(..) => relations::member(resolver, lookup, of, receiver),
+            _ => may_be_field_of_global(of).then(Meaning::missing),
         }
     }
 
