@@ -65,10 +65,10 @@ fn attribute_names(resolver: &Resolver, class: SymbolId) -> Vec<Reference> {
     resolver.unit(class.0).uses().references_in(before_name(resolver, class)).collect()
 }
 
-/// The names in the attributes of a function count too, and so do those in their arguments.
-pub fn has_attribute(resolver: &Resolver, class: SymbolId, names: &[&str]) -> bool {
-    let home = resolver.unit(class.0);
-    attribute_names(resolver, class).iter().any(|it| names.contains(&home.uses().names.get(it.name)))
+/// Whether one of these names stands in the attributes of a symbol, or in their arguments.
+pub fn has_attribute(resolver: &Resolver, symbol: SymbolId, names: &[&str]) -> bool {
+    let home = resolver.unit(symbol.0);
+    attribute_names(resolver, symbol).iter().any(|it| names.contains(&home.uses().names.get(it.name)))
 }
 
 /// The annotations of a class that are defined here, and not in a library.
