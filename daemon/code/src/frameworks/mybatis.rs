@@ -31,8 +31,16 @@ const BLOCK: Rule = Rule { name: "mybatis block", follow: block };
 const STATEMENTS: Words = &["select", "insert", "update", "delete"];
 const TYPES: Words = &["namespace", "type", "resultType", "parameterType", "ofType", "javaType", "typeHandler"];
 const BLOCKS: Words = &["refid", "resultMap", "extends", "select"];
-const MAX_STEPS: usize = 4;
+
 const RESULTS: Words = &["resultMap", "association", "collection"];
+
+const KEYWORDS: Words = &["null", "and", "or", "not", "true", "false"];
+/// What a statement may call the only parameter of its method, if that is a collection.
+const COLLECTIONS: Words = &["list", "collection", "array"];
+/// The step of a path to an item of a collection.
+const ITEM: &str = "[]";
+/// How many names of a path are followed, and how many loops are searched for its first.
+const MAX_STEPS: usize = 4;
 
 fn link(rule: &Rule, kind: EdgeKind, at: Range<usize>, key: &str, [class, member]: [&str; 2]) -> WiredLink {
     let (at, words) =
@@ -90,17 +98,36 @@ fn read_text(text: &Text, _: &FileFacts, wiring: &mut Wiring) {
     }
 }
 
-/// Each name in the `#{note.title}` of a statement, with the path up to it for its last word.
+/// The names in the `#{note.title}` and the conditions of a statement, each with the path up to it for its last word.
 fn parameters(source: &str, body: Range<usize>, statement: [&str; 2]) -> Vec<WiredLink> {
+    let (source, is_in_path) = (&source[..body.end], |it: char| it.is_alphanumeric() || "_.".contains(it));
+    let mut starts = Vec::from_iter(source[body.clone()].match_indices("#{").map(|(at, _)| body.start + at + 2));
+    // Where each `foreach` begins, with the name of its item and the path of its collection.
+    let mut loops = Vec::new();
+    for token in Markup::new(source, body.start, Braces::None) {
+        let Token::Open(tag) = token else { continue };
+        for code in ["test", "collection"].iter().filter_map(|name| tag.value_of(name, source)) {
+            let before = std::iter::once(' ').chain(source[code.clone()].chars());
+            let letters = source[code.clone()].char_indices().zip(before);
+            let firsts = letters.filter(|&((_, letter), before)| letter.is_alphabetic() && " (!".contains(before));
+            starts.extend(firsts.map(|((at, _), _)| code.start + at));
+        }
+        let each = tag.value_of("item", source).zip(tag.value_of("collection", source));
+        loops.extend(each.map(|(item, all)| (tag.name.start, &source[item], &source[all])));
+    }
     let mut all = Vec::new();
-    for start in source[body.clone()].match_indices("#{").map(|(at, _)| body.start + at + 2) {
-        let path =
-            source[start..].split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)).next().unwrap_or_default();
+    for start in starts {
+        let path = source[start..].split(|it| !is_in_path(it)).next().unwrap_or_default();
+        let mut around = loops[..loops.partition_point(|it| it.0 < start)].iter().rev().take(MAX_STEPS);
+        let each = around.find(|(_, item, _)| path.split('.').next() == Some(item));
         let mut at = start;
-        for name in path.split('.').take(MAX_STEPS).take_while(|name| !name.is_empty()) {
-            let mut link = link(&PARAMETER, EdgeKind::Reference, at..at + name.len(), &property_key(name), statement);
-            link.words.push(Spelling::of(&source[start..at + name.len()]));
-            all.push(link);
+        for name in path.split('.').take(MAX_STEPS).take_while(|name| !name.is_empty() && !KEYWORDS.contains(name)) {
+            let (own, key) = (&source[start..at + name.len()], property_key(name));
+            let whole =
+                each.map_or_else(|| own.to_owned(), |(_, item, all)| format!("{all}.{ITEM}{}", &own[item.len()..]));
+            let mut link = link(&PARAMETER, EdgeKind::Reference, at..at + name.len(), &key, statement);
+            link.words.push(Spelling::of(&whole));
+            all.extend((!whole.ends_with(ITEM)).then_some(link));
             at += name.len() + 1;
         }
     }
@@ -172,12 +199,18 @@ fn property_at(resolver: &mut Resolver, (home, method): SymbolId, path: &str) ->
     let named = home.uses().bindings_named(steps.peek()?, inside.scope).first();
     let mut object = match (named, &resolver.parameters(&function)[..]) {
         (Some(parameter), _) if path.contains('.') => steps.next().map(|_| resolver.value(&home, parameter.value))?,
-        (_, [only]) => only.clone(),
+        (_, [only]) => {
+            steps.next_if(|first| COLLECTIONS.contains(first) && path.contains(ITEM));
+            only.clone()
+        }
         _ => return None,
     };
     let mut getters = None;
     for step in steps {
-        let (symbols, value) = property_of(resolver, &home, &object, step)?;
+        let (symbols, value) = match step {
+            ITEM => (Vec::new(), resolver.element(&home, &object)),
+            _ => property_of(resolver, &home, &object, step)?,
+        };
         (getters, object) = (Some(symbols), value);
     }
     getters
@@ -215,18 +248,25 @@ mod tests {
     insert into notes values (#{title,jdbcType=VARCHAR}) <!-- <get> -->
   </insert>
   <update id="save">set title = #{note.title} where a = #{title}</update> <!-- <get> -->
+  <delete id="drop"><foreach collection="list" item="it">
+    <if test="it.title != null">a</if> <!-- <get> -->
+    #{it.title}</foreach></delete> <!-- <get> -->
   <!-- <select id="old"></select> -->
 </mapper>
 "#;
 
     #[test]
     fn statements_are_blocks() {
-        check_symbols("Notes.xml", MAPPER, &["3-5 block row", "6-8 block find", "9-11 block add", "12-12 block save"]);
+        check_symbols(
+            "Notes.xml",
+            MAPPER,
+            &["3-5 block row", "6-8 block find", "9-11 block add", "12-12 block save", "13-15 block drop"],
+        );
     }
 
     #[test]
     fn a_statement_and_its_method_lead_to_each_other() {
-        let notes = "package shop;\ninterface Notes {\nNote find(); // <statement>\nvoid add(Note note);\nvoid old(); void save(int title, Note note); }";
+        let notes = "package shop;\ninterface Notes {\nNote find(); // <statement>\nvoid add(Note note);\nvoid old(); void drop(java.util.List<Note> all); void save(int title, Note note); }";
         let note = "package shop;\nclass Note { String getTitle() { return null; } void setTitle(String title) {} }";
         let other = "package other;\ninterface Notes { Object find(); }";
         let fixture = Fixture::new(&[

@@ -156,7 +156,7 @@ impl Class<'_> {
         let setting =
             |label| [&field.annotations, &self.annotations].iter().find_map(|all| option(all.get("Accessors")?, label));
         let is_fluent = setting("fluent") == Some("true");
-        let is_chained = setting("chain").map_or(is_fluent, |it| it == "true");
+
         let is_flag = field.declaration.field("type").is_some_and(|it| it.text() == "boolean");
         let name = setting("prefix").and_then(|prefix| own.strip_prefix(prefix)).unwrap_or(own);
         let bare =
@@ -168,15 +168,11 @@ impl Class<'_> {
             field.annotations.asks_for(&names[..1]).or(self.annotations.asks_for(names).filter(|_| !field.is_static()))
                 == Some(true)
         };
+        // A `lombok.config` may have setters return their object. Where they do not, no code uses what they return.
         let this = w.this();
         let all = [
             (is_wanted(&["Getter", "Data", "Value"]), named(if is_flag { "is" } else { "get" }), vec![], field.value),
-            (
-                is_wanted(&["Setter", "Data"]) && !self.is_final(field),
-                named("set"),
-                vec![field.value],
-                if is_chained { this } else { NOTHING },
-            ),
+            (is_wanted(&["Setter", "Data"]) && !self.is_final(field), named("set"), vec![field.value], this),
             (is_wanted(&["With"]) || is_wanted(&["Wither"]), named("with"), vec![field.value], this),
         ];
         for (is_wanted, name, parameters, returns) in all {

@@ -78,7 +78,8 @@ mod tests {
     fn accessors_and_builders_stand_for_their_field() {
         let pen = "import lombok.*;\n@Data @Builder(toBuilder = true) class Pen { int size; Keeper keeper; boolean open;\n\
                    @Singular java.util.List<String> entries; }";
-        let user = "class User { void a(Pen pen, Object any) {\npen.setSize(pen.getSize()); // <size> <rule>\n\
+        let user = "class User { void a(Pen pen, Object any) {\npen.setOpen(true).setSize(1); // <open> <size> <rule>\n\
+                    pen.setSize(pen.getSize()); // <size> <rule>\n\
                     Pen.builder().size(2).build().getKeeper().feed(); // <size> <rule> <feed>\n\
                     pen.toBuilder().entry(\"\").open(pen.isOpen()); // <entries> <open>\n\
                     far().getSize(); // <size?>\nnew Pen(1, null, true, null); } } // <rule>";

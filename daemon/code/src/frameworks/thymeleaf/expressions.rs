@@ -79,7 +79,7 @@ pub fn scan(
             }
             [b'[', b'\'', ..] if is_code && path.is_some() => {
                 let name = start + 2..end_of(start + 2, &|byte| byte != b'\'');
-                at = (name.end + 2).min(bytes.len());
+                at = name.end + 1 + usize::from(bytes.get(name.end + 1) == Some(&b']'));
                 path = if name.is_empty() { None } else { step(path, name, false) };
             }
             [b'\'', ..] if is_code => (at, path, is_simple) = (end_of(at, &|byte| byte != b'\'') + 1, None, false),

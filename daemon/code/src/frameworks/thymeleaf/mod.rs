@@ -287,7 +287,7 @@ mod tests {
 
     #[test]
     fn no_beginning_of_a_template_causes_a_panic() {
-        let page = "<p th:with=\"é=${a['é'].b}, =,\" th:each=\"a, : *{T(é).c[1]}\" th:insert=\"~{é}\">[[${'é'}]] [(${é.é})]</p>";
+        let page = "<p th:with=\"é=${a['é'].b}, =,\" th:each=\"a, : *{T(é).c[1]}\" th:insert=\"~{é}\">[[${'é'}]] [(${é.é + a['b'é]})]</p>";
         page.char_indices().for_each(|(end, _)| _ = application(&[("templates/a.html", &page[..end])]));
     }
 }
