@@ -26,7 +26,7 @@ const INVOKE: &str = "__invoke";
 struct FileMiddleware(Vec<Found>);
 
 /// The call that makes a single route.
-pub struct Action<'t> {
+pub(super) struct Action<'t> {
     pub methods: Vec<Name>,
     pub path: Spelling,
     pub at: Span,

@@ -11,7 +11,7 @@ const MAX_STATEMENTS: usize = 200;
 
 /// The variables of a loop, each with the key or the value that it holds.
 #[derive(Clone, Default)]
-pub struct Turn<'t>(Vec<(&'t str, Node<'t>)>);
+pub(super) struct Turn<'t>(Vec<(&'t str, Node<'t>)>);
 
 impl<'t> Turn<'t> {
     /// Outside a loop, and in one over what is not known, that is one without variables.

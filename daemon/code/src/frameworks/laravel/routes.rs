@@ -17,7 +17,7 @@ const HERE: &str = "./";
 
 /// What a group, or the calls chained to a route, say about it.
 #[derive(Clone, Default)]
-pub struct Attributes<'t> {
+pub(super) struct Attributes<'t> {
     prefix: Spelling,
     pub name: Name,
     pub controller: Option<Node<'t>>,
@@ -28,7 +28,7 @@ pub struct Attributes<'t> {
 }
 
 /// One statement that makes routes.
-pub struct Chain<'t> {
+pub(super) struct Chain<'t> {
     pub code: Code<'t>,
     /// In the order of the text.
     pub calls: Vec<CallSite<'t>>,

@@ -35,7 +35,7 @@ const ACTIONS: &[(&str, Level, &str)] = &[
 ];
 
 #[derive(Default)]
-pub struct Mapper<'t> {
+pub(super) struct Mapper<'t> {
     pub routes: Vec<DeclaredRoute>,
     pub mounts: Vec<Mount>,
     /// The files that it draws, by their names.

@@ -4,6 +4,7 @@ mod controllers;
 mod declared;
 mod helpers;
 mod mapper;
+mod models;
 mod paths;
 mod routes;
 mod scope;
@@ -60,6 +61,16 @@ pub const FRAMEWORKS: &[Framework] = &[
         marks: &["before_", "after_", "around_", "validate ", "perform", "Mailer", "Mailbox", "Channel", "task"],
         read: declared::read,
         rules: &[declared::CALLBACK, declared::JOB, declared::MAILER],
+        ..Framework::NONE
+    },
+    Framework {
+        name: "rails models",
+        languages: &["ruby"],
+        marks: &["scope :", "belongs_to ", "has_one ", "has_many "],
+        read: models::read,
+        rules: &[models::SCOPE, models::ASSOCIATION],
+        unrecorded_to: |resolver, unit, symbol| models::MEMBERS.wires_to(resolver, unit, symbol),
+        unrecorded_from: |resolver, unit, span| models::MEMBERS.wires_from(resolver, unit, span),
         ..Framework::NONE
     },
 ];

@@ -12,7 +12,7 @@ const OF_RESOURCES: &[&str] = &["only", "except"];
 const PLAIN_ACTIONS: &[&str] = &["index", "create", "new", "show", "update", "destroy"];
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Level {
+pub(super) enum Level {
     #[default]
     Outside,
     /// In the block of `resources` or `resource` itself.
@@ -25,7 +25,7 @@ pub enum Level {
 }
 
 #[derive(Clone, Default)]
-pub struct Resource {
+pub(super) struct Resource {
     pub is_single: bool,
     path: Name,
     parameter: Name,
@@ -34,7 +34,7 @@ pub struct Resource {
 }
 
 #[derive(Clone, Default)]
-pub struct RouteScope {
+pub(super) struct RouteScope {
     pub on: Holder,
     /// The application serves no forms.
     pub is_api: bool,

@@ -203,3 +203,11 @@ fn jobs_mailers_and_tasks_are_entry_points() {
     assert_eq!(Vec::from_iter(entries), expected);
     fixture.check_wires("PingJob.perform", "ping");
 }
+
+#[test]
+fn the_uses_of_scopes_and_associations_name_their_rule() {
+    let source = "class Story < ActiveRecord::Base\n has_many :votes\n scope :top, -> { all }\n def self.old; end\nend
+        Story.top.first.votes # <used>\nStory.old\nother.top";
+    let fixture = Fixture::new(&[("a.rb", source)]);
+    [("top", "used"), ("votes", "used"), ("old", "none")].iter().for_each(|(name, tag)| fixture.check_wires(name, tag));
+}

@@ -12,7 +12,7 @@ const MAX_TEXT_BYTES: usize = 400;
 const MAX_PARTS: usize = 256;
 
 #[derive(Clone, Default)]
-pub enum Literal {
+pub(super) enum Literal {
     #[default]
     Unknown,
     /// `nil` or `false`.
@@ -30,17 +30,17 @@ pub enum Literal {
 }
 
 #[derive(Clone, Default)]
-pub struct Given {
+pub(super) struct Given {
     pub value: Literal,
     pub at: Span,
 }
 
 /// The entries of a hash. Of two with one key, the later counts.
 #[derive(Clone, Default)]
-pub struct Keywords(pub Vec<(Literal, Given)>);
+pub(super) struct Keywords(pub Vec<(Literal, Given)>);
 
 #[derive(Default)]
-pub struct Variables<'t>(FxHashMap<&'t str, Literal>);
+pub(super) struct Variables<'t>(FxHashMap<&'t str, Literal>);
 
 impl Given {
     /// None for `nil` and `false`.
