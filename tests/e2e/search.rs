@@ -97,12 +97,94 @@ fn explain_gives_signals_that_add_up_to_the_score() {
 }
 
 #[test]
+fn the_total_is_the_same_at_every_limit() {
+    let project = Project::start().with_embeddings();
+    let walks: String = (0..130).map(|n| format!("def walk_dog_{n}(leash):\n    return leash\n\n")).collect();
+    project.write("a.py", &walks);
+    project.write("b.py", walks.replace("walk_dog", "exercise_puppy"));
+    project.ctx(&["index", "--wait", "all"]);
+    let total = |limit| project.json(&["search", "--limit", limit, "walk the dog"])["total"].as_u64().unwrap();
+    assert!(total("1") > 130, "vectors add to what words find");
+    assert_eq!([total("6"), total("200")], [total("1"); 2]);
+    assert_contains(&project.ctx(&["search", "leash"]), "Best 10 of 260 hits (hybrid); raise limit");
+    assert_contains(&project.ctx(&["search", "--limit", "200", "leash"]), "Best 200 of 260 hits (hybrid); narrow");
+}
+
+const SHOP: &[(&str, &str)] = &[
+    (
+        "shop/cart.py",
+        "class Cart:\n    def total(self):\n        return self.settle(self.items)\n\n\
+         \x20   def settle(self, items):\n        return sum(items)\n\n\
+         \x20   def discard(self, items):\n        return sum(items)\n",
+    ),
+    ("shop/order.py", "class Order:\n    def total(self):\n        return self.amount\n"),
+    ("shop/rates.py", "def rate(land):\n    raise KeyError(f'no entry is known for {land}')\n"),
+    ("shop/entries.py", "def known_entry(entry):\n    return entry.is_known or entry.no\n"),
+    ("tests/test_cart.py", "def test_cart_total():\n    assert Cart().total() == 'wrong'\n"),
+];
+
+fn symbols_for(project: &Project, report: &str) -> Vec<String> {
+    project.json(&["search", "--", report]).column("hits", "symbol")
+}
+
+#[test]
+fn a_report_finds_the_method_that_it_names_and_what_that_calls() {
+    let project = Project::start().with_files(SHOP);
+    let log = "INFO worker 7 started and waits\n".repeat(1900);
+    let report = format!("A \"wrong sum\" is shown\n```\n{log}```\nMy test shows that `Cart.total()` is off.");
+    assert!(report.len() > 60_000);
+    assert_eq!(symbols_for(&project, &report)[..2], ["Cart.total", "Cart.settle"]);
+}
+
+#[test]
+fn a_report_finds_where_its_error_is_raised() {
+    let project = Project::start().with_files(SHOP);
+    let report = "Checkout fails\nSince today I get this:\n\nKeyError: no entry is known for Peru";
+    assert_eq!(symbols_for(&project, report)[0], "rate");
+}
+
+#[test]
+fn a_stack_trace_finds_its_innermost_frame_among_namesakes() {
+    let project = Project::start();
+    let check = |extension: &str, text: &str, trace: &str| {
+        ["a", "b", "c"].iter().for_each(|folder| project.write(format!("src/{folder}/job.{extension}"), text));
+        let found = project.json(&["search", "--", trace]).paths();
+        assert_eq!(found[..2], ["c", "b"].map(|folder| format!("src/{folder}/job.{extension}")), "{trace}");
+    };
+    let frames = "  File \"/srv/b/job.py\", line 90, in run\n  File \"/srv/c/job.py\", line 80, in run";
+    check("py", "def run():\n    step()\n", &format!("Traceback (most recent call last):\n{frames}"));
+    check("js", "function run() {\n  step();\n}\n", "    at run (/srv/c/job.js:2:3)\n    at run (/srv/b/job.js:2:3)");
+    let frames = "c.Run()\n\t/srv/src/c/job.go:3 +0x1d\nb.Run()\n\t/srv/src/b/job.go:3 +0x2f";
+    check("go", "package job\nfunc Run() {\n\tstep()\n}\n", &format!("goroutine 1 [running]:\n{frames}"));
+}
+
+#[test]
+fn a_long_function_takes_one_of_the_first_places() {
+    let steps = "    renew(lease)\n".repeat(200);
+    let source = format!("def renew_leases():\n{steps}\ndef end():\n    renew(lease)\n");
+    let project = Project::start().with_files(&[("a.py", &source)]);
+    assert_eq!(symbols_for(&project, "Renewal fails\nThe lease is not renewed.")[..2], ["renew_leases", "end"]);
+}
+
+#[test]
+fn odd_reports_are_answered() {
+    let project = Project::start().with_embeddings().with_files(SHOP);
+    project.ctx(&["index", "--wait", "all"]);
+    let long = ["a.".repeat(30_000), "cart.py:1 ".repeat(6000), "Error: ".repeat(9000), "税é\n".repeat(9000)];
+    let short = ["```\n___\n```", "<!-- a\n", "## a\n## b", "cart.py:0\ncart.py:99999999999", "\"a\nb\""];
+    for report in long.iter().map(String::as_str).chain(short) {
+        let run = project.run(&["search", "--", report]);
+        assert!(run.code <= 1 && run.stdout.contains("(hybrid)"), "{}{}", run.stdout, run.stderr);
+    }
+}
+
+#[test]
 fn bad_input_names_the_cause() {
     let project = Project::start().with_files(&[("a.py", KENNEL)]);
     let check = |arguments: &[&str], cause| assert_contains(&project.error(arguments), cause);
     check(&["search", " "], "the query is empty");
     check(&["search", "{}"], "use grep");
-    check(&["search", &"long ".repeat(2000)], "the limit is 8192");
+    check(&["search", &"long ".repeat(14_000)], "the limit is 65536");
     check(&["search", "--limit", "9999", "dog"], "more than the most");
     check(&["search", "--language", "cobol", "dog"], "unknown language `cobol`");
     check(&["search", "--under", "missing", "dog"], "missing does not exist");

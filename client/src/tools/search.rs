@@ -6,12 +6,19 @@ use ctxd_proto::v1::search_client::SearchClient;
 use super::{LANGUAGE, UNDER};
 use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 
+/// The daemon refuses a higher `limit`.
+const MAX_HITS: usize = 200;
+
 pub static TOOL: Tool = Tool {
     name: "repo_search",
     description: "Find code when you don't know where it is. Ranks the checkout by meaning and by words, and returns \
                   the best symbols with their key lines and a handle for extract.",
     params: &[
-        Param::required("query", Kind::Text, "A question, an identifier, an error message or a \"quoted phrase\""),
+        Param::required(
+            "query",
+            Kind::Text,
+            "A question, an identifier, a \"quoted phrase\", or a whole bug report or stack trace",
+        ),
         Param::optional("mode", Kind::Choice(&["hybrid", "lexical", "semantic"]), "Default hybrid"),
         Param::optional("limit", Kind::Count, "Default 10"),
         LANGUAGE,
@@ -27,7 +34,8 @@ fn render(view: &mut View, _: &pb::SearchRequest, response: &pb::SearchResponse)
     if hits.is_empty() {
         view.nothing(format_args!("No hits ({mode}). Try other words, or grep for exact text."));
     } else if hits.len() < *total as usize {
-        view.line(format_args!("Best {} of {} ({mode}); raise limit for more", hits.len(), counted(*total, "hit")));
+        let advice = if hits.len() < MAX_HITS { "raise limit for more" } else { "narrow with under or language" };
+        view.line(format_args!("Best {} of {} ({mode}); {advice}", hits.len(), counted(*total, "hit")));
     } else {
         view.line(format_args!("{} ({mode})", counted(hits.len(), "hit")));
     }

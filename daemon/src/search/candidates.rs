@@ -1,7 +1,8 @@
 //! Fuses what the retrievers found into scored candidates.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cited::CitedPlaces;
 use super::lexical::Lexical;
 use super::noise::NOISE_COSINE;
 use super::query::{Query, QueryShape};
@@ -9,8 +10,9 @@ use super::rank::{Score, Signal, highest};
 use super::semantic::Semantic;
 use super::standing::Standing;
 use super::weights::Weights;
-use super::{Hit, definitions, phrase, snippet};
+use super::{Hit, definitions, examined, phrase, snippet};
 use crate::index::Doc;
+use crate::model::SymbolIndex;
 use crate::workspace::{Definition, File, Snapshot};
 
 const TEXT_CANDIDATES: usize = 200;
@@ -18,18 +20,23 @@ const TEXT_CANDIDATES: usize = 200;
 const SHORTLIST_FACTOR: usize = 8;
 /// How many candidates are read to look for the phrase.
 const PHRASE_CANDIDATES: usize = 12;
+const ERROR_CANDIDATES: usize = 32;
 const QUOTED_CANDIDATES: usize = 1000;
 const PARTIAL_QUOTE_CANDIDATES: usize = 48;
 const MIN_PHRASE_WORDS: usize = 3;
-/// Cosines that lie closer together than this are not spread over the whole scale.
-const MIN_COSINE_RANGE: f32 = 0.1;
+/// How many terms of the query choose the lines of a snippet.
+const SNIPPET_TERMS: usize = 64;
 
 pub(super) struct ChunkCandidate<'a> {
     pub file: &'a File,
     pub slot: u32,
     pub chunk: u32,
     doc: Doc,
+    /// The function that it is all or part of. Known only for the best candidates.
+    pub function: Option<SymbolIndex>,
     pub score: Score,
+    /// What is yet to be taken off the score for better hits in the same file.
+    pub repeat: f32,
     pub is_text_match: bool,
     pub coverage: f32,
     pub cosine: Option<f32>,
@@ -55,9 +62,10 @@ impl<'a> RetrieverResults<'a> {
         let RetrieverResults { snapshot, query, weights, lexical, semantic } = *self;
         let standing = Standing::new(snapshot, query, weights);
         let definitions = lexical.map(|lexical| definitions::find(snapshot, query, lexical)).unwrap_or_default();
-        let mut docs = lexical.map(|lexical| self.best_by_text(lexical, &standing)).unwrap_or_default();
+        let cited = lexical.map(|_| CitedPlaces::find(snapshot, query)).unwrap_or_default();
+        let mut docs = lexical.map(|lexical| self.best_by_text(lexical, &standing, &cited)).unwrap_or_default();
         docs.extend(semantic.iter().flat_map(|semantic| semantic.nearest.keys()));
-        docs.extend(definitions.keys());
+        docs.extend(definitions.keys().chain(cited.chunks.keys()));
         docs.sort_unstable();
         docs.dedup();
         let mut candidates: Vec<ChunkCandidate> = docs.into_iter().filter_map(|doc| self.candidate(doc)).collect();
@@ -66,7 +74,13 @@ impl<'a> RetrieverResults<'a> {
         }
         for of_file in candidates.chunk_by_mut(|a, b| a.slot == b.slot) {
             let legacy = standing.legacy(of_file[0].file);
-            for ChunkCandidate { file, doc, score, focus, .. } in of_file {
+            let as_cited = cited.files.get(&of_file[0].slot).copied().unwrap_or_default();
+            for ChunkCandidate { file, doc, score, focus, is_text_match, .. } in of_file {
+                score.add(Signal::Cited, weights.cited * as_cited);
+                if let Some(strength) = cited.chunks.get(doc) {
+                    score.add(Signal::Frame, weights.frame * strength);
+                    *is_text_match = true;
+                }
                 if let Some(defined) = definitions.get(doc) {
                     score.add(Signal::Definition, weights.definition * defined.strength);
                     *focus = Some(defined.name_offset);
@@ -77,8 +91,17 @@ impl<'a> RetrieverResults<'a> {
         }
         if lexical.is_some() {
             self.score_phrase(&mut candidates);
+            examined::score(self, &mut candidates);
         }
         candidates
+    }
+
+    /// How many chunks match, of which `candidates` are the best.
+    pub fn total(&self, candidates: &[ChunkCandidate]) -> usize {
+        let Some(lexical) = self.lexical.filter(|_| !candidates.is_empty()) else { return candidates.len() };
+        let named_alone: FxHashSet<Doc> = lexical.named_alone(self.snapshot.text_index()).collect();
+        let others = candidates.iter().filter(|it| !lexical.matches(it.doc) && !named_alone.contains(&it.doc));
+        lexical.matched.len() + named_alone.len() + others.count()
     }
 
     fn file_of(&self, slot: u32) -> Option<&'a File> {
@@ -90,7 +113,7 @@ impl<'a> RetrieverResults<'a> {
         let place = self.snapshot.text_index().place(doc);
         let mut score = Score::default();
         if let Some(lexical) = self.lexical {
-            score.add(Signal::Text, lexical.chunk_signal(doc, self.weights));
+            score.extend(lexical.chunk_signals(doc, self.weights));
             score.extend(lexical.file_signals(place.slot, self.weights));
         }
         Some(ChunkCandidate {
@@ -98,7 +121,9 @@ impl<'a> RetrieverResults<'a> {
             slot: place.slot,
             chunk: place.chunk?,
             doc,
+            function: None,
             score,
+            repeat: 0.0,
             is_text_match: self.lexical.is_some_and(|it| it.matches(doc) || it.files[place.slot as usize].name > 0.0),
             coverage: self.lexical.map_or(0.0, |lexical| lexical.coverage(doc, place.slot)),
             cosine: self.semantic.and_then(|semantic| semantic.cosine(self.snapshot, doc)),
@@ -108,21 +133,21 @@ impl<'a> RetrieverResults<'a> {
     }
 
     /// The chunks most likely to end on top, judged by all that is known without reading anything.
-    fn best_by_text(&self, lexical: &Lexical, standing: &Standing) -> Vec<Doc> {
+    fn best_by_text(&self, lexical: &Lexical, standing: &Standing, cited: &CitedPlaces) -> Vec<Doc> {
         let (index, weights) = (self.snapshot.text_index(), self.weights);
-        let mut named_alone = Vec::new();
         let mut by_slot = vec![0.0; lexical.files.len()];
-        for (slot, score) in (0..).zip(&lexical.files).filter(|(_, score)| score.text > 0.0 || score.name > 0.0) {
+        for (slot, _) in (0..).zip(&lexical.files).filter(|(_, score)| score.text > 0.0 || score.name > 0.0) {
             by_slot[slot as usize] = sum(lexical.file_signals(slot, weights)) + standing.at_best();
-            named_alone.extend(index.chunks(slot).next().filter(|_| score.text == 0.0));
         }
+        cited.files.iter().for_each(|(&slot, strength)| by_slot[slot as usize] += weights.cited * strength);
         let is_quoted = self.query.shape == QueryShape::Quoted;
-        let estimate = |&doc: &Doc| {
+        let estimate = |doc: Doc| {
             let slot = index.slot_of(doc);
             let phrase = if is_quoted { weights.phrase * lexical.coverage(doc, slot) } else { 0.0 };
-            (lexical.chunk_signal(doc, weights) + by_slot[slot as usize] + phrase, doc)
+            (sum(lexical.chunk_signals(doc, weights)) + by_slot[slot as usize] + phrase, doc)
         };
-        let mut estimates: Vec<(f32, Doc)> = lexical.matched.iter().chain(&named_alone).map(estimate).collect();
+        let mut estimates: Vec<(f32, Doc)> =
+            lexical.matched.iter().copied().chain(lexical.named_alone(index)).map(estimate).collect();
         let count = if is_quoted { QUOTED_CANDIDATES } else { TEXT_CANDIDATES.max(4 * self.query.limit) };
         // Looking up every matching file would be most of a search in a large checkout.
         keep_best_after(&mut estimates, SHORTLIST_FACTOR * count, |doc| {
@@ -133,7 +158,7 @@ impl<'a> RetrieverResults<'a> {
         for (estimate, doc) in estimates.iter_mut().filter(|_| !is_quoted) {
             let better = better_in_file.entry(index.slot_of(*doc)).or_default();
             // The best few of each file stay, as their order within it is not settled yet.
-            *estimate -= weights.repeat * (better.saturating_sub(2) as f32).sqrt();
+            *estimate -= weights.repeat / 2.0 * (better.saturating_sub(2) as f32).sqrt();
             *better += 1;
         }
         keep_best(&mut estimates, count);
@@ -142,7 +167,7 @@ impl<'a> RetrieverResults<'a> {
 
     fn score_meaning(&self, semantic: &Semantic, candidates: &mut [ChunkCandidate]) {
         let best = highest(semantic.nearest.values().copied());
-        let floor = semantic.nearest.values().copied().fold(best - MIN_COSINE_RANGE, f32::min);
+        let floor = semantic.floor.min(best - self.weights.min_cosine_range);
         let closeness = |cosine: f32| ((cosine - floor) / (best - floor)).clamp(0.0, 1.0);
         let mut by_file: FxHashMap<u32, f32> = FxHashMap::default();
         for candidate in candidates.iter() {
@@ -166,9 +191,12 @@ impl<'a> RetrieverResults<'a> {
         let count = match self.query.shape {
             QueryShape::Quoted => QUOTED_CANDIDATES,
             QueryShape::Prose if self.query.phrase.len() >= MIN_PHRASE_WORDS => PHRASE_CANDIDATES,
+            QueryShape::Report if !self.query.phrase.is_empty() => ERROR_CANDIDATES,
             _ => return,
         };
-        candidates.sort_by(|a, b| b.coverage.total_cmp(&a.coverage).then(b.score.total.total_cmp(&a.score.total)));
+        // The coverage of a report is that of its first words, and not of its error message.
+        let promise = |it: &ChunkCandidate| if self.query.shape == QueryShape::Report { 0.0 } else { it.coverage };
+        candidates.sort_by(|a, b| promise(b).total_cmp(&promise(a)).then(b.score.total.total_cmp(&a.score.total)));
         let (mut whole_phrases, mut partial_holders) = (0, 0);
         for candidate in candidates.iter_mut().take(count).filter(|candidate| candidate.coverage > 0.0) {
             let (Ok(facts), Ok(text)) =
@@ -198,8 +226,11 @@ impl<'a> RetrieverResults<'a> {
         let chunk = *facts.chunks.get(candidate.chunk as usize)?;
         let rarity =
             |at: usize| self.lexical.and_then(|lexical| lexical.rarity.get(at)).map_or(1.0, |(rarity, _)| *rarity);
-        let terms: Vec<_> =
-            self.query.terms.iter().enumerate().map(|(at, term)| (term.text.as_str(), rarity(at))).collect();
+        let terms =
+            self.query.terms.iter().enumerate().map(|(at, term)| (term.text.as_str(), term.weight * rarity(at)));
+        let mut terms: Vec<_> = terms.collect();
+        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
+        terms.truncate(SNIPPET_TERMS);
         let (snippet, symbol) = snippet::select(&text, &facts, &chunk, &terms, candidate.focus);
         let is_near = self.semantic.is_some_and(|semantic| semantic.nearest.contains_key(&candidate.doc));
         Some(Hit {

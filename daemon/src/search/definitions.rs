@@ -1,11 +1,11 @@
-//! The chunks that define a name of the query.
+//! The chunks that define the name that a query of one word is.
 
 use rustc_hash::FxHashMap;
 
 use super::lexical::Lexical;
 use super::query::{Query, QueryName};
 use crate::index::{Doc, terms};
-use crate::model::{FileFacts, SymbolIndex, SymbolKind};
+use crate::model::{FileFacts, Symbol, SymbolIndex, SymbolKind};
 use crate::workspace::{File, Snapshot};
 
 /// A name that more files define says little about any of them.
@@ -23,7 +23,7 @@ pub(super) struct DefiningChunk {
 pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxHashMap<Doc, DefiningChunk> {
     let mut found: FxHashMap<Doc, DefiningChunk> = FxHashMap::default();
     let index = snapshot.text_index();
-    for (named, (prefix, fit)) in query.names.iter().flat_map(|named| PREFIXES.map(|prefix| (named, prefix))) {
+    for (named, (prefix, fit)) in query.name.iter().flat_map(|named| PREFIXES.map(|prefix| (named, prefix))) {
         let name = format!("{prefix}{}", named.name);
         let files = snapshot.files_defining(&name).into_iter().filter(|file| query.filter.admits(file));
         let mut files: Vec<(u32, File)> = files.filter_map(|file| Some((index.slot(file.key())?, file))).collect();
@@ -45,16 +45,19 @@ pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxH
 }
 
 fn strength(named: &QueryName, file: &File, facts: &FileFacts, index: SymbolIndex) -> f32 {
-    let symbol = facts.symbol(index);
-    let by_kind = match symbol.kind {
+    let is_qualified_so = named.qualifiers.last().is_none_or(|qualifier| {
+        terms::words(&format!("{} {}", file.path, facts.qualified_name(index))).any(|word| word == *qualifier)
+    });
+    worth_of_kind(facts.symbol(index)) * if is_qualified_so { 1.0 } else { 0.3 }
+}
+
+/// How likely it is that whoever says a symbol's name means a symbol of this kind.
+pub(super) fn worth_of_kind(symbol: &Symbol) -> f32 {
+    match symbol.kind {
         SymbolKind::Heading | SymbolKind::Block | SymbolKind::Module => 0.3,
         SymbolKind::Impl | SymbolKind::Field | SymbolKind::Variant => 0.5,
         _ if symbol.is_declaration && symbol.kind.is_callable() => 0.7,
         kind if kind.is_type() => 1.0,
         _ => 0.9,
-    };
-    let is_qualified_so = named.qualifiers.last().is_none_or(|qualifier| {
-        terms::words(&format!("{} {}", file.path, facts.qualified_name(index))).any(|word| word == *qualifier)
-    });
-    by_kind * if is_qualified_so { 1.0 } else { 0.3 }
+    }
 }

@@ -1,6 +1,6 @@
 //! The text retriever: fielded BM25 for each chunk and each whole file, and how well each path fits.
 
-use super::query::{Query, TermKind};
+use super::query::{Query, QueryShape, TermKind};
 use super::rank::{Signal, highest};
 use super::weights::Weights;
 use crate::index::{Doc, Field, TextIndex};
@@ -20,6 +20,8 @@ pub(super) struct FileScore {
 #[derive(Clone, Copy, Default)]
 struct ChunkScore {
     text: f32,
+    /// The part of the query that is spelled as code, scored alone.
+    identifiers: f32,
     words: Words,
 }
 
@@ -35,6 +37,7 @@ pub(super) struct Lexical {
     /// For each word that has a bit: its part of the rarity of them all.
     word_shares: Vec<f32>,
     best_chunk: f32,
+    best_identifiers: f32,
     best_file: f32,
 }
 
@@ -83,6 +86,7 @@ impl Lexical {
             rarity: Vec::new(),
             word_shares: Vec::new(),
             best_chunk: 0.0,
+            best_identifiers: 0.0,
             best_file: 0.0,
         };
         let chunk_count = (docs - slots).max(1);
@@ -99,18 +103,18 @@ impl Lexical {
             }
             let rarity = rarity(in_chunks.touched.len(), chunk_count);
             found.rarity.push((rarity, !in_chunks.touched.is_empty()));
-            let (worth, bit) = match term.kind {
-                TermKind::Word => (rarity, found.next_word_bit(rarity)),
-                TermKind::Whole => (rarity, 0),
-                TermKind::Joined => (rarity * weights.joined_words, 0),
-            };
+            let bit = if term.kind == TermKind::Word { found.next_word_bit(rarity) } else { 0 };
+            let rarity = rarity.powf(weights.rarity_exponent);
+            let worth = rarity * term.weight * if term.kind == TermKind::Joined { weights.joined_words } else { 1.0 };
             for (doc, frequency) in in_chunks.drain() {
                 let saturated = frequency / (weights.saturation + frequency);
                 let chunk = &mut found.chunks[doc as usize];
                 if chunk.text == 0.0 {
                     found.matched.push(doc);
                 }
-                *chunk = ChunkScore { text: chunk.text + worth * saturated, words: chunk.words | bit };
+                chunk.text += worth * saturated;
+                chunk.identifiers += rarity * term.identifier_weight * saturated;
+                chunk.words |= bit;
                 in_files.add(index.slot_of(doc), saturated);
             }
             for (slot, frequency) in in_files.drain() {
@@ -119,12 +123,12 @@ impl Lexical {
                 let file = &mut found.files[slot as usize];
                 file.text += worth * frequency / (weights.file_saturation + frequency);
             }
-            found.match_paths(index, &term.text, rarity, bit);
+            found.match_paths(index, &term.text, rarity * term.weight, bit);
         }
         if !query.filter.is_empty() {
             found.apply_filter(snapshot, query);
         }
-        found.normalize(weights);
+        found.normalize(query, weights);
         found
     }
 
@@ -158,13 +162,21 @@ impl Lexical {
         self.files = admitted;
     }
 
-    fn normalize(&mut self, weights: &Weights) {
+    fn normalize(&mut self, query: &Query, weights: &Weights) {
         let whole = self.word_shares.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         self.word_shares.iter_mut().for_each(|share| *share /= whole);
-        let fit = |rarity: f32| if rarity > 0.0 { (rarity / whole).min(1.0).powf(weights.path_exponent) } else { 0.0 };
+        // No path holds much of a report, so there the path that holds most sets the scale.
+        let (of_name, of_folder) = match query.shape {
+            QueryShape::Report => {
+                (highest(self.files.iter().map(|it| it.name)), highest(self.files.iter().map(|it| it.folder)))
+            }
+            _ => (whole, whole),
+        };
+        let fit = |share: f32| if share > 0.0 { share.min(1.0).powf(weights.path_exponent) } else { 0.0 };
         for file in &mut self.files {
-            (file.name, file.folder) = (fit(file.name), fit(file.folder));
+            (file.name, file.folder) = (fit(file.name / of_name), fit(file.folder / of_folder));
         }
+        self.best_identifiers = highest(self.matched.iter().map(|&doc| self.chunks[doc as usize].identifiers));
         self.best_chunk = highest(self.matched.iter().map(|&doc| self.chunks[doc as usize].text));
         self.best_file = highest(self.files.iter().map(|file| file.text));
     }
@@ -180,8 +192,18 @@ impl Lexical {
         self.word_shares.iter().enumerate().map(|(bit, share)| (words >> bit & 1) as f32 * share).sum()
     }
 
-    pub fn chunk_signal(&self, doc: Doc, weights: &Weights) -> f32 {
-        weights.text * self.chunks[doc as usize].text / self.best_chunk
+    pub fn chunk_signals(&self, doc: Doc, weights: &Weights) -> [(Signal, f32); 2] {
+        let chunk = self.chunks[doc as usize];
+        [
+            (Signal::Text, weights.text * chunk.text / self.best_chunk),
+            (Signal::Identifiers, weights.identifiers * chunk.identifiers / self.best_identifiers),
+        ]
+    }
+
+    /// The first chunk of each file that matches by its name alone.
+    pub fn named_alone(&self, index: &TextIndex) -> impl Iterator<Item = Doc> {
+        let files = (0..).zip(&self.files).filter(|(_, file)| file.text == 0.0 && file.name > 0.0);
+        files.filter_map(|(slot, _)| index.chunks(slot).next())
     }
 
     pub fn file_signals(&self, slot: u32, weights: &Weights) -> [(Signal, f32); 2] {

@@ -1,7 +1,9 @@
 //! Ranked search and grep, as functions of a [`Snapshot`].
 
 mod candidates;
+mod cited;
 mod definitions;
+mod examined;
 mod filter;
 pub mod grep;
 mod lexical;
@@ -9,6 +11,7 @@ mod noise;
 mod phrase;
 mod query;
 mod rank;
+mod reading;
 mod semantic;
 mod snippet;
 mod standing;
@@ -52,7 +55,7 @@ pub struct Hit {
 }
 
 pub fn search(snapshot: &Snapshot, query: &Query) -> RankedHits {
-    let weights = &Weights::for_shape(query.shape);
+    let weights = &Weights::for_query(query);
     let mut notes = Vec::new();
     let semantic = (query.mode != Mode::Lexical)
         .then(|| Semantic::run(snapshot, query))
@@ -72,9 +75,8 @@ pub fn search(snapshot: &Snapshot, query: &Query) -> RankedHits {
         semantic: semantic.as_ref(),
     };
     let mut candidates = retrieved.candidates();
-    let total = lexical.as_ref().map_or(0, |lexical| lexical.matched.len()).max(candidates.len());
     notes.extend(noise::remove(&mut candidates, &retrieved));
-    let total = if candidates.is_empty() { 0 } else { total };
+    let total = retrieved.total(&candidates);
     let hits = rank::in_order(candidates, weights).filter_map(|candidate| retrieved.hit(candidate));
     RankedHits { mode, hits: hits.take(query.limit).collect(), total, notes }
 }

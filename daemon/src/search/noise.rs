@@ -3,6 +3,7 @@
 
 use super::candidates::{ChunkCandidate, RetrieverResults};
 use super::query::{QueryShape, TermKind};
+use super::rank::Signal;
 
 /// Below this cosine the default model finds unrelated text.
 pub(super) const NOISE_COSINE: f32 = 0.2;
@@ -15,9 +16,16 @@ pub(super) fn remove(candidates: &mut Vec<ChunkCandidate>, retrieved: &Retriever
     let RetrieverResults { snapshot, query, lexical, .. } = *retrieved;
     candidates.retain(|it| it.coverage > 0.0 || it.is_text_match || it.cosine >= Some(NOISE_COSINE));
     let is_convincing = |it: &ChunkCandidate| {
-        it.coverage >= CONVINCING_COVERAGE || it.cosine >= Some(CONVINCING_COSINE) || it.focus.is_some()
+        it.coverage >= CONVINCING_COVERAGE
+            || it.cosine >= Some(CONVINCING_COSINE)
+            || it.focus.is_some()
+            || it.score.has(Signal::Frame)
     };
     if !candidates.iter().any(is_convincing) {
+        // No function holds much of a report, so that is too little reason to show none.
+        if query.shape == QueryShape::Report && !candidates.is_empty() {
+            return Some("nothing matches the report well; these only share some of its words".into());
+        }
         let had_any = !std::mem::take(candidates).is_empty();
         let note = "some words of the query occur, but nothing matches it well; try other words, or grep";
         return had_any.then(|| note.into());

@@ -1,6 +1,6 @@
 //! Scores as sums of named signals, and the order that they give.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::ChunkCandidate;
 use super::weights::Weights;
@@ -8,11 +8,17 @@ use super::weights::Weights;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
     Text,
+    Identifiers,
     Meaning,
     FileText,
     FileMeaning,
     Path,
+    Cited,
+    Frame,
     Definition,
+    Owner,
+    Substance,
+    Called,
     Phrase,
     Role,
     Legacy,
@@ -24,12 +30,18 @@ impl Signal {
     pub fn as_str(self) -> &'static str {
         match self {
             Signal::Text => "text",
-            Signal::Legacy => "legacy",
+            Signal::Identifiers => "identifiers",
             Signal::Meaning => "meaning",
             Signal::FileText => "file_text",
             Signal::FileMeaning => "file_meaning",
             Signal::Path => "path",
+            Signal::Cited => "cited",
+            Signal::Frame => "frame",
             Signal::Definition => "definition",
+            Signal::Owner => "owner",
+            Signal::Substance => "substance",
+            Signal::Called => "called",
+            Signal::Legacy => "legacy",
             Signal::Phrase => "phrase",
             Signal::Role => "role",
             Signal::Hint => "hint",
@@ -52,6 +64,10 @@ impl Score {
         }
     }
 
+    pub fn has(&self, signal: Signal) -> bool {
+        self.signals.iter().any(|(own, _)| *own == signal)
+    }
+
     pub fn extend(&mut self, signals: impl IntoIterator<Item = (Signal, f32)>) {
         signals.into_iter().for_each(|(signal, value)| self.add(signal, value));
     }
@@ -63,20 +79,31 @@ pub(super) fn highest(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// Best first. Each further hit in a file counts for less, so that one file fills the list only if it is far ahead.
+pub(super) fn sort(candidates: &mut [ChunkCandidate], weights: &Weights) {
+    let best_first = |a: &ChunkCandidate, b: &ChunkCandidate| {
+        let (of_a, of_b) = (a.score.total - a.repeat, b.score.total - b.repeat);
+        of_b.total_cmp(&of_a).then_with(|| (&a.file.path, a.chunk).cmp(&(&b.file.path, b.chunk)))
+    };
+    candidates.iter_mut().for_each(|candidate| candidate.repeat = 0.0);
+    candidates.sort_by(best_first);
+    let (mut better_in_file, mut functions) = (FxHashMap::<u32, f32>::default(), FxHashSet::default());
+    for candidate in candidates.iter_mut() {
+        let better = better_in_file.entry(candidate.slot).or_default();
+        let is_shown = candidate.function.is_some_and(|function| !functions.insert((candidate.slot, function)));
+        candidate.repeat = weights.repeat * better.sqrt() + weights.same_function * f32::from(is_shown);
+        *better += f32::from(!is_shown);
+    }
+    candidates.sort_by(best_first);
+}
+
+/// As [`sort`], with what it takes off as a signal.
 pub(super) fn in_order<'a>(
     mut candidates: Vec<ChunkCandidate<'a>>,
     weights: &Weights,
 ) -> impl Iterator<Item = ChunkCandidate<'a>> {
-    let best_first = |a: &ChunkCandidate, b: &ChunkCandidate| {
-        b.score.total.total_cmp(&a.score.total).then_with(|| (&a.file.path, a.chunk).cmp(&(&b.file.path, b.chunk)))
-    };
-    candidates.sort_by(best_first);
-    let mut better_in_file: FxHashMap<u32, f32> = FxHashMap::default();
-    for candidate in &mut candidates {
-        let better = better_in_file.entry(candidate.slot).or_default();
-        candidate.score.add(Signal::Repeat, -weights.repeat * better.sqrt());
-        *better += 1.0;
-    }
-    candidates.sort_by(best_first);
-    candidates.into_iter()
+    sort(&mut candidates, weights);
+    candidates.into_iter().map(|mut candidate| {
+        candidate.score.add(Signal::Repeat, -candidate.repeat);
+        candidate
+    })
 }

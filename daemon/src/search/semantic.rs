@@ -3,23 +3,30 @@
 use rustc_hash::FxHashMap;
 
 use super::query::Query;
+use super::rank::highest;
 use crate::embed::Vector;
 use crate::index::Doc;
 use crate::workspace::Snapshot;
 
-const NEIGHBOURS: usize = 100;
+/// As many as a search may return, so that neither scores nor the total depend on its limit.
+const NEIGHBOURS: usize = 200;
+/// How many of them say which files are near.
+const CLOSE_NEIGHBOURS: usize = 100;
 
 pub(super) struct Semantic {
     query: Vector,
     /// The nearest chunks that the filter admits, with their cosines.
     pub nearest: FxHashMap<Doc, f32>,
+    /// The cosine of the last close neighbour.
+    pub floor: f32,
 }
 
 impl Semantic {
     /// The error says why vectors cannot run, and the remedy.
     pub fn run(snapshot: &Snapshot, query: &Query) -> Result<Semantic, String> {
         let embedder = snapshot.embedder();
-        let vector = embedder.query(&query.text).map_err(|unavailable| unavailable.to_string())?;
+        let gists: Result<Vec<Vector>, _> = query.gists.iter().map(|gist| embedder.query(gist)).collect();
+        let vector = between(gists.map_err(|unavailable| unavailable.to_string())?);
         let vectors = snapshot.vector_index().filter(|vectors| vectors.model() == embedder.id());
         let coverage = snapshot.coverage();
         let Some(vectors) =
@@ -29,10 +36,9 @@ impl Semantic {
             return Err(coverage.failure.as_deref().unwrap_or(pending).into());
         };
         let index = snapshot.text_index();
-        let count = NEIGHBOURS.max(2 * query.limit);
-        let mut semantic = Semantic { query: vector, nearest: FxHashMap::default() };
+        let mut semantic = Semantic { query: vector, nearest: FxHashMap::default(), floor: 0.0 };
         if query.filter.is_empty() {
-            for (key, cosine) in vectors.nearest(&semantic.query, count).map_err(|error| error.to_string())? {
+            for (key, cosine) in vectors.nearest(&semantic.query, NEIGHBOURS).map_err(|error| error.to_string())? {
                 semantic.nearest.extend(index.with_vector(key).into_iter().map(|doc| (doc, cosine)));
             }
         } else {
@@ -41,8 +47,11 @@ impl Semantic {
             let docs = slots.flat_map(|slot| index.chunks(slot));
             let mut all: Vec<_> = docs.filter_map(|doc| Some((doc, semantic.cosine(snapshot, doc)?))).collect();
             all.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-            semantic.nearest.extend(all.into_iter().take(count));
+            semantic.nearest.extend(all.into_iter().take(NEIGHBOURS));
         }
+        let mut cosines: Vec<f32> = semantic.nearest.values().copied().collect();
+        cosines.sort_unstable_by(|a, b| b.total_cmp(a));
+        semantic.floor = cosines.into_iter().take(CLOSE_NEIGHBOURS).fold(1.0, f32::min);
         Ok(semantic)
     }
 
@@ -51,4 +60,15 @@ impl Semantic {
         let known = self.nearest.get(&doc).copied();
         known.or_else(|| snapshot.vector_index()?.similarity(&self.query, snapshot.text_index().vector_key(doc)?))
     }
+}
+
+/// The direction midway between those of `vectors`.
+fn between(vectors: Vec<Vector>) -> Vector {
+    let mut sum = vec![0.0; vectors.first().map_or(0, Vec::len)];
+    for vector in &vectors {
+        let length = vector.iter().map(|&it| f32::from(it).powi(2)).sum::<f32>().sqrt().max(1.0);
+        sum.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f32::from(value) / length);
+    }
+    let largest = highest(sum.iter().map(|value| value.abs()));
+    sum.iter().map(|value| (value / largest * f32::from(i8::MAX)).round() as i8).collect()
 }
