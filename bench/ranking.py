@@ -3,18 +3,24 @@
 
 A key is JSON: {"FOLDER": [{"query": "...", "relevant": [{"path": "...", "start_line": 1, "end_line": 9}]}]}, where the
 lines are optional. A signal is taken out by ranking the best 200 hits again from their `--explain` figures.
+
+`--measure` gives instead the share of queries with every target among the first five files, or the first ten hits.
 """
 
 import argparse
 import json
 import math
 import subprocess
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 Json = dict[str, Any]
+Measure = Callable[[list[Json], list[Json]], float]
+# Enough hits to come from five files.
+DEPTH = 40
 
 
 def ctx(root: str, *arguments: str) -> Any:
@@ -36,31 +42,49 @@ def gain(hits: list[Json], relevant: list[Json]) -> float:
     return sum(1 / math.log2(2 + rank) for rank in ranks) / sum(1 / math.log2(2 + n) for n in range(len(relevant)))
 
 
+def has_files(hits: list[Json], relevant: list[Json]) -> float:
+    files = list(dict.fromkeys(hit["path"] for hit in hits[:DEPTH]))[:5]
+    return all(target["path"] in files for target in relevant)
+
+
+def has_functions(hits: list[Json], relevant: list[Json]) -> float:
+    """A hit has to overlap the function, and add fewer than 40 other lines."""
+
+    def shows(hit: Json, target: Json) -> bool:
+        shared = min(hit["end_line"], target["end_line"]) - max(hit["start_line"], target["start_line"]) + 1
+        return bool(hit["path"] == target["path"] and shared > 0 and hit["end_line"] - hit["start_line"] < shared + 40)
+
+    return all(any(shows(hit, target) for hit in hits[:10]) for target in relevant)
+
+
+MEASURES: dict[str, Measure] = {"ndcg": gain, "file@5": has_files, "function@10": has_functions}
+
+
 def without(hits: list[Json], signal: str) -> list[Json]:
     signals = [{it["name"]: it["value"] for it in hit["signals"]} for hit in hits]
-    # The penalty for a second hit in a file is the smallest, and later ones grow with the square root.
-    repeat = 0 if signal == "repeat" else max((it["repeat"] for it in signals if "repeat" in it), default=0)
     scores = [sum(value for name, value in it.items() if name not in (signal, "repeat")) for it in signals]
-    better: Counter[str] = Counter()
+    # What is taken off for a file's first, second and further hits stays, whichever chunks those now are.
+    repeats: dict[str, list[float]] = defaultdict(list)
+    for hit, it in zip(hits, signals, strict=True):
+        repeats[hit["path"]].append(0 if signal == "repeat" else it.get("repeat", 0))
     for at in sorted(range(len(hits)), key=lambda at: -scores[at]):
-        scores[at] += repeat * math.sqrt(better[hits[at]["path"]])
-        better[hits[at]["path"]] += 1
+        scores[at] += repeats[hits[at]["path"]].pop(0)
     return [hits[at] for at in sorted(range(len(hits)), key=lambda at: -scores[at])]
 
 
-def measure(key: Path) -> dict[str, float]:
+def measure(key: Path, judge: Measure) -> dict[str, float]:
     gains: dict[str, list[float]] = defaultdict(list)
     explained = []
     for root, questions in json.loads(key.read_text()).items():
         ctx(root, "index", "--wait", "all")
         for question in questions:
             for mode in ("hybrid", "lexical", "semantic"):
-                hits = ctx(root, "search", "--mode", mode, "--", question["query"])["hits"]
-                gains[mode].append(gain(hits, question["relevant"]))
+                hits = ctx(root, "search", "--mode", mode, "--limit", str(DEPTH), "--", question["query"])["hits"]
+                gains[mode].append(judge(hits, question["relevant"]))
             hits = ctx(root, "search", "--explain", "--limit", "200", "--", question["query"])["hits"]
             explained.append((hits, question["relevant"]))
     for signal in sorted({it["name"] for hits, _ in explained for hit in hits for it in hit["signals"]}):
-        changes = [gain(without(hits, signal), relevant) - gain(hits, relevant) for hits, relevant in explained]
+        changes = [judge(without(hits, signal), relevant) - judge(hits, relevant) for hits, relevant in explained]
         gains[f"change without `{signal}`"] = changes
     return {row: fmean(values) for row, values in gains.items()}
 
@@ -68,8 +92,10 @@ def measure(key: Path) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("keys", nargs="+", type=Path)
-    keys = parser.parse_args().keys
-    columns = [measure(key) for key in keys]
+    parser.add_argument("--measure", choices=MEASURES, default="ndcg")
+    options = parser.parse_args()
+    keys = options.keys
+    columns = [measure(key, MEASURES[options.measure]) for key in keys]
     print("| |", " | ".join(key.stem for key in keys), "|\n|---|" + "---|" * len(keys))
     for row in dict.fromkeys(row for column in columns for row in column):
         print(f"| {row} |", " | ".join(f"{column.get(row, 0):.3f}" for column in columns), "|")
