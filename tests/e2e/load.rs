@@ -115,7 +115,7 @@ fn lines_keep_their_numbers_deep_in_a_large_file() {
 fn oversized_requests_are_refused_with_the_limit() {
     let project = Project::start().with_files(&[("a.py", "zebra = 1\n")]);
     let (pid, long) = (project.pid(), "zebra ".repeat(2000));
-    assert_contains(&project.error(&["search", &long]), "8192");
+    assert_contains(&project.error(&["search", &long.repeat(6)]), "65536");
     assert_contains(&project.error(&["grep", &long]), "8192");
     assert_contains(&project.error(&["grep", r"((\w{100}){100}){100}"]), "size limit");
     assert_contains(&project.error(&["grep", &format!("{}a{}", "(".repeat(2000), ")".repeat(2000))]), "nested");

@@ -11,7 +11,7 @@ use crate::session::Session;
 /// Find code by meaning and by words
 #[derive(clap::Args)]
 pub struct Search {
-    /// A question, an identifier, an error message or a "quoted phrase"
+    /// A question, an identifier, a "quoted phrase", or a whole bug report or stack trace
     #[arg(required = true)]
     query: Vec<String>,
     /// Which retrievers to run [default: hybrid]
