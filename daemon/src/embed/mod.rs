@@ -20,7 +20,7 @@ use crate::model::stable_hash;
 use encoder::Encoder;
 use model_files::ModelFiles;
 use runtime::Runtime;
-pub use vector::{Vector, cosine};
+pub use vector::{Vector, between, cosine};
 
 /// Raise this when the same settings start to give other vectors.
 const RECIPE_VERSION: u8 = 1;

@@ -9,6 +9,16 @@ pub fn cosine(a: &[i8], b: &[i8]) -> f32 {
     if lengths == 0.0 { 0.0 } else { dot(a, b) / lengths }
 }
 
+/// The direction midway between those of `vectors`.
+pub fn between(vectors: &[Vector]) -> Vector {
+    let mut sum = vec![0.0; vectors.first().map_or(0, Vec::len)];
+    for vector in vectors {
+        let length = vector.iter().map(|&it| f32::from(it).powi(2)).sum::<f32>().sqrt().max(1.0);
+        sum.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f32::from(value) / length);
+    }
+    quantize(&sum)
+}
+
 /// Scales by the largest component, not by the length, which would leave most of a byte's range unused.
 pub(super) fn quantize(values: &[f32]) -> Vector {
     let largest = values.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
@@ -18,6 +28,12 @@ pub(super) fn quantize(values: &[f32]) -> Vector {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_lengths_of_vectors_do_not_move_what_is_between_them() {
+        assert_eq!(between(&[vec![127, 0], vec![0, 3]]), [127, 127]);
+        assert_eq!(between(&[vec![127, -40]]), [127, -40]);
+    }
 
     #[test]
     fn quantizing_keeps_the_angle() {

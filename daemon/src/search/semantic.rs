@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::query::Query;
-use super::rank::highest;
-use crate::embed::Vector;
+use crate::embed::{Vector, between};
 use crate::index::Doc;
 use crate::workspace::Snapshot;
 
@@ -26,7 +25,7 @@ impl Semantic {
     pub fn run(snapshot: &Snapshot, query: &Query) -> Result<Semantic, String> {
         let embedder = snapshot.embedder();
         let gists: Result<Vec<Vector>, _> = query.gists.iter().map(|gist| embedder.query(gist)).collect();
-        let vector = between(gists.map_err(|unavailable| unavailable.to_string())?);
+        let vector = between(&gists.map_err(|unavailable| unavailable.to_string())?);
         let vectors = snapshot.vector_index().filter(|vectors| vectors.model() == embedder.id());
         let coverage = snapshot.coverage();
         let Some(vectors) =
@@ -60,15 +59,4 @@ impl Semantic {
         let known = self.nearest.get(&doc).copied();
         known.or_else(|| snapshot.vector_index()?.similarity(&self.query, snapshot.text_index().vector_key(doc)?))
     }
-}
-
-/// The direction midway between those of `vectors`.
-fn between(vectors: Vec<Vector>) -> Vector {
-    let mut sum = vec![0.0; vectors.first().map_or(0, Vec::len)];
-    for vector in &vectors {
-        let length = vector.iter().map(|&it| f32::from(it).powi(2)).sum::<f32>().sqrt().max(1.0);
-        sum.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f32::from(value) / length);
-    }
-    let largest = highest(sum.iter().map(|value| value.abs()));
-    sum.iter().map(|value| (value / largest * f32::from(i8::MAX)).round() as i8).collect()
 }

@@ -24,10 +24,9 @@ pub(super) fn score(snapshot: &Snapshot, weights: &Weights, chunks: &mut [Examin
         let callee = &chunks[at];
         let Some(function) = callee.function else { continue };
         let (mut in_file, mut elsewhere) = (0.0, 0.0);
-        for (caller, lift) in callers.iter().map(|&(caller, lift)| (&chunks[caller], lift)) {
-            if !caller.used_names.contains(function.name.as_str()) {
-                continue;
-            } else if caller.candidate.slot != callee.candidate.slot {
+        let callers = callers.iter().map(|&(caller, lift)| (&chunks[caller], lift));
+        for (caller, lift) in callers.filter(|(caller, _)| caller.used_names.contains(function.name.as_str())) {
+            if caller.candidate.slot != callee.candidate.slot {
                 elsewhere += lift;
             } else if caller.chunk.symbol != callee.chunk.symbol {
                 in_file += lift;
