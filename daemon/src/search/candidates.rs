@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cited::CitedPlaces;
 use super::lexical::Lexical;
 use super::noise::NOISE_COSINE;
 use super::query::{Query, QueryShape};
@@ -10,7 +9,7 @@ use super::rank::{Score, Signal, highest};
 use super::semantic::Semantic;
 use super::standing::Standing;
 use super::weights::Weights;
-use super::{Hit, definitions, examined, phrase, snippet};
+use super::{Hit, definitions, examined, frames, phrase, snippet};
 use crate::index::Doc;
 use crate::model::SymbolIndex;
 use crate::workspace::{Definition, File, Snapshot};
@@ -62,10 +61,10 @@ impl<'a> RetrieverResults<'a> {
         let RetrieverResults { snapshot, query, weights, lexical, semantic } = *self;
         let standing = Standing::new(snapshot, query, weights);
         let definitions = lexical.map(|lexical| definitions::find(snapshot, query, lexical)).unwrap_or_default();
-        let cited = lexical.map(|_| CitedPlaces::find(snapshot, query)).unwrap_or_default();
-        let mut docs = lexical.map(|lexical| self.best_by_text(lexical, &standing, &cited)).unwrap_or_default();
+        let frames = lexical.map(|_| frames::find(snapshot, query)).unwrap_or_default();
+        let mut docs = lexical.map(|lexical| self.best_by_text(lexical, &standing)).unwrap_or_default();
         docs.extend(semantic.iter().flat_map(|semantic| semantic.nearest.keys()));
-        docs.extend(definitions.keys().chain(cited.chunks.keys()));
+        docs.extend(definitions.keys().chain(frames.keys()));
         docs.sort_unstable();
         docs.dedup();
         let mut candidates: Vec<ChunkCandidate> = docs.into_iter().filter_map(|doc| self.candidate(doc)).collect();
@@ -74,10 +73,8 @@ impl<'a> RetrieverResults<'a> {
         }
         for of_file in candidates.chunk_by_mut(|a, b| a.slot == b.slot) {
             let legacy = standing.legacy(of_file[0].file);
-            let as_cited = cited.files.get(&of_file[0].slot).copied().unwrap_or_default();
             for ChunkCandidate { file, doc, score, focus, is_text_match, .. } in of_file {
-                score.add(Signal::Cited, weights.cited * as_cited);
-                if let Some(strength) = cited.chunks.get(doc) {
+                if let Some(strength) = frames.get(doc) {
                     score.add(Signal::Frame, weights.frame * strength);
                     *is_text_match = true;
                 }
@@ -133,13 +130,12 @@ impl<'a> RetrieverResults<'a> {
     }
 
     /// The chunks most likely to end on top, judged by all that is known without reading anything.
-    fn best_by_text(&self, lexical: &Lexical, standing: &Standing, cited: &CitedPlaces) -> Vec<Doc> {
+    fn best_by_text(&self, lexical: &Lexical, standing: &Standing) -> Vec<Doc> {
         let (index, weights) = (self.snapshot.text_index(), self.weights);
         let mut by_slot = vec![0.0; lexical.files.len()];
         for (slot, _) in (0..).zip(&lexical.files).filter(|(_, score)| score.text > 0.0 || score.name > 0.0) {
             by_slot[slot as usize] = sum(lexical.file_signals(slot, weights)) + standing.at_best();
         }
-        cited.files.iter().for_each(|(&slot, strength)| by_slot[slot as usize] += weights.cited * strength);
         let is_quoted = self.query.shape == QueryShape::Quoted;
         let estimate = |doc: Doc| {
             let slot = index.slot_of(doc);

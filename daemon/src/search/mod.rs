@@ -1,10 +1,10 @@
 //! Ranked search and grep, as functions of a [`Snapshot`].
 
 mod candidates;
-mod cited;
 mod definitions;
 mod examined;
 mod filter;
+mod frames;
 pub mod grep;
 mod lexical;
 mod noise;

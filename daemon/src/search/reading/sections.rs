@@ -62,11 +62,12 @@ impl Sections {
             if sections.error_message.is_empty() {
                 sections.error_message = message.unwrap_or_default().into();
             }
-            let is_frame = line.split_whitespace().count() <= MAX_FRAME_WORDS && paths::has_line_number(line);
+            let is_frame = line.split_whitespace().count() <= MAX_FRAME_WORDS
+                && (paths::has_line_number(line) || line.contains(paths::INNERMOST_LAST));
             let line = if is_frame { Cow::Owned(paths::without(line)) } else { LINK_FOLDERS.replace_all(line, "") };
             let mut line = &*line;
             let is_code = message.is_none() && (is_fenced || is_frame);
-            if sections.title.is_empty() && !is_code && !line.contains(paths::INNERMOST_LAST) && !is_boilerplate(line) {
+            if sections.title.is_empty() && !is_code && !is_boilerplate(line) {
                 let title;
                 (title, line) = split_title(line);
                 sections.title = TITLE_TAG.replace(title, "").into();
