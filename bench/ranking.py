@@ -63,12 +63,15 @@ MEASURES: dict[str, Measure] = {"ndcg": gain, "file@5": has_files, "function@10"
 def without(hits: list[Json], signal: str) -> list[Json]:
     signals = [{it["name"]: it["value"] for it in hit["signals"]} for hit in hits]
     scores = [sum(value for name, value in it.items() if name not in (signal, "repeat")) for it in signals]
-    # What is taken off for a file's first, second and further hits stays, whichever chunks those now are.
+    # What is taken off for a file's first, second and further hits stays, whichever chunks those now are. A later part
+    # of a symbol has more taken off, and keeps that.
+    first = {(hit["path"], hit["handle"]): at for at, hit in reversed(list(enumerate(hits)))}
+    queues = [hit["path"] if first[hit["path"], hit["handle"]] == at else str(at) for at, hit in enumerate(hits)]
     repeats: dict[str, list[float]] = defaultdict(list)
-    for hit, it in zip(hits, signals, strict=True):
-        repeats[hit["path"]].append(0 if signal == "repeat" else it.get("repeat", 0))
+    for queue, it in zip(queues, signals, strict=True):
+        repeats[queue].append(0 if signal == "repeat" else it.get("repeat", 0))
     for at in sorted(range(len(hits)), key=lambda at: -scores[at]):
-        scores[at] += repeats[hits[at]["path"]].pop(0)
+        scores[at] += repeats[queues[at]].pop(0)
     return [hits[at] for at in sorted(range(len(hits)), key=lambda at: -scores[at])]
 
 
