@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::addresses::joined;
-use super::{Framework, RouteAddress, spelled};
+use super::{Framework, HOLE, RouteAddress, spelled};
 use crate::model::uses::{ExprId, UNKNOWN};
 use crate::model::wiring::{HAS_MOUNTS, Holder};
 use crate::model::{Name, RelPath};
@@ -117,15 +117,27 @@ impl Mounts {
 
     /// The addresses of something at `inner` on a router. Never empty.
     pub fn addresses(&self, anchor: &Anchor, inner: &RouteAddress) -> Vec<RouteAddress> {
-        let mut all = Vec::new();
-        self.climb(anchor, inner, &mut Vec::new(), &mut all);
-        all
+        let climb = |skips_loose| {
+            let mut all = Vec::new();
+            self.climb(anchor, inner, skips_loose, &mut Vec::new(), &mut all);
+            all
+        };
+        // A router that is only handed on may be served as it is, if a setting chooses its prefix elsewhere.
+        Some(climb(true)).filter(|all| all.iter().any(|it| !it.path.contains(HOLE))).unwrap_or_else(|| climb(false))
+    }
+
+    /// Whether a mount only hands a router to something that is no router and is mounted nowhere, as a `return` may.
+    fn leads_nowhere(&self, mount: &Mounted) -> bool {
+        let is_loose = |parent: &Anchor| !self.routers.contains_key(parent) && !self.mounts.contains_key(parent);
+        let changes_nothing = mount.prefix.path.is_empty() && mount.prefix.name.is_empty() && !mount.replaces_prefix;
+        changes_nothing && mount.parent.as_ref().is_some_and(is_loose)
     }
 
     fn climb<'m>(
         &'m self,
         at: &'m Anchor,
         inner: &RouteAddress,
+        skips_loose: bool,
         below: &mut Vec<&'m Anchor>,
         all: &mut Vec<RouteAddress>,
     ) {
@@ -134,8 +146,11 @@ impl Mounts {
         let is_new = |it: &&Mounted| it.parent.as_ref().is_none_or(|parent| !below.contains(&parent));
         let mounts = self.mounts.get(at).filter(|_| below.len() <= MAX_NESTING).into_iter().flatten();
         let mut mounts = Vec::from_iter(mounts.filter(is_new));
-        // However many tests mount it, they must not use up the addresses.
-        mounts.sort_by_key(|mount| mount.prefix.is_for_tests);
+        if skips_loose && mounts.iter().any(|it| !self.leads_nowhere(it) && !it.prefix.is_for_tests) {
+            mounts.retain(|it| !self.leads_nowhere(it));
+        }
+        // However many tests mount it, they must not use up the addresses. A plain prefix names a route best.
+        mounts.sort_by_key(|mount| (mount.prefix.is_for_tests, mount.prefix.path.contains([':', '{', '<'])));
         // A router that only tests mount has its own address too.
         if mounts.iter().all(|mount| mount.prefix.is_for_tests && !inner.is_for_tests) {
             all.push(joined(&own, inner));
@@ -149,7 +164,7 @@ impl Mounts {
             let address = joined(&mount.prefix, &joined(&kept, inner));
             match &mount.parent {
                 _ if all.len() >= MAX_ADDRESSES => break,
-                Some(parent) => self.climb(parent, &address, below, all),
+                Some(parent) => self.climb(parent, &address, skips_loose, below, all),
                 None => all.push(address),
             }
         }
