@@ -4,6 +4,8 @@ mod common;
 mod handlers;
 pub mod layouts;
 mod python;
+mod script_names;
+mod script_projects;
 
 // The registry. The build takes the `FRAMEWORKS` of each file that is named below.
 mod aspnet;
@@ -11,6 +13,7 @@ mod axum;
 mod celery;
 mod click;
 mod django;
+mod express;
 mod fastapi;
 mod flask;
 mod go_commands;
@@ -21,14 +24,19 @@ mod laravel;
 mod lombok;
 mod manifest_scripts;
 mod mybatis;
+mod nest;
+mod next;
+mod nuxt;
 mod protobuf;
 mod pytest;
 mod python_entries;
 mod python_templates;
 mod rails;
 mod spring;
+mod sveltekit;
 mod template_includes;
 mod thymeleaf;
+mod trpc;
 
 pub use common::all_wires;
 pub use common::{

@@ -136,6 +136,26 @@
   (#set! public)
   (#set! unhashed))
 
+; A procedure of tRPC, known by what builds it or by the parameter of its resolver.
+(object
+  (pair
+    key: (property_identifier) @name
+    value: (call_expression
+      function: (member_expression object: (_) @_builder property: (_) @_kind)
+      arguments: (arguments . (_) @body))) @method
+  (#any-of? @_kind "query" "mutation" "subscription")
+  (#match? @_builder "^[\\w$.]*[pP]roc(edure|\\b)|\\.(input|output)\\(")
+  (#set! unhashed))
+(object
+  (pair
+    key: (property_identifier) @name
+    value: (call_expression
+      function: (member_expression property: (_) @_kind)
+      arguments: (arguments . (arrow_function parameters: (_) @_parameters) @body))) @method
+  (#any-of? @_kind "query" "mutation" "subscription")
+  (#match? @_parameters "^\\(\\s*(\\)|\\{|opts\\b)")
+  (#set! unhashed))
+
 ; A test keeps the quotes of its title, so that it is never taken for a function of that name.
 (call_expression
   function: [(identifier) @_callee (member_expression object: (identifier) @_callee)]
