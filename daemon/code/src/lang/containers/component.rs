@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::brackets::{outermost, trimmed};
 use super::host;
 use super::markup::Tag;
+pub(super) use crate::lang::javascript::registry::pascal_case;
 use crate::lang::{Language, javascript};
 use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, Expr, FILE_SCOPE, UNKNOWN, Usage, Uses};
 use crate::model::{FileFacts, Parse, RelPath, SymbolKind, Text};
@@ -217,11 +218,6 @@ fn name_of(path: &RelPath) -> String {
     let is_folder = stem.eq_ignore_ascii_case("index") && !path.folder().is_empty();
     let name = pascal_case(if is_folder { last_part(path.folder()) } else { stem });
     if name.is_empty() { "Component".into() } else { name }
-}
-
-pub(super) fn pascal_case(written: &str) -> String {
-    let words = written.split(|letter: char| !letter.is_alphanumeric()).map(str::chars);
-    words.flat_map(|mut word| word.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(word)).collect()
 }
 
 pub(super) fn camel_case(written: &str) -> String {

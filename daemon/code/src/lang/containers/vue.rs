@@ -2,7 +2,6 @@
 
 mod instance;
 mod names;
-mod registry;
 
 use std::ops::Range;
 
@@ -11,6 +10,7 @@ use super::component::{Component, JAVASCRIPT, TYPESCRIPT, camel_case, pascal_cas
 use super::files;
 use super::markup::{Attribute, Braces, Markup, Tag, Token};
 use crate::lang::Language;
+use crate::lang::javascript::registry;
 use crate::model::{FileFacts, RelPath, Text};
 use crate::resolve::Semantics;
 use crate::syntax::lower::Addition;

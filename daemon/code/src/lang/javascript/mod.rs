@@ -6,6 +6,7 @@ mod literals;
 mod lower;
 mod modules;
 mod parse;
+pub(super) mod registry;
 mod runner;
 mod running;
 mod special;

@@ -5,11 +5,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::modules::{nuxt, platform_variants};
-use super::{components, literals, stores};
-use crate::model::Words;
+use super::{components, literals, registry, stores};
 use crate::model::uses::{Binding, DEFAULT_EXPORT, Expr, ExprId, FILE_SCOPE, List, MEMBER_ONLY, ScopeKind};
+use crate::model::{Name, Words};
 use crate::resolve::{
-    Lookup, Meaning, Module, Operator, Resolver, ScopeRef, SpecialRules, UnboundName, Unit, UnitId, Value, Want,
+    Lookup, Meaning, Module, Operator, Referent, Resolver, ScopeRef, SourceFile, SpecialRules, SymbolId, UnboundName,
+    Unit, UnitId, Value, Want,
 };
 
 const GLOBAL_OBJECTS: Words = &["window", "globalThis", "global"];
@@ -26,6 +27,20 @@ struct Variants(FxHashMap<UnitId, Vec<UnitId>>);
 pub struct Rules;
 
 impl SpecialRules for Rules {
+    /// Nuxt offers the components that it registers as a module too.
+    fn look_up(&self, resolver: &mut Resolver, unit: &Unit, expr: ExprId, _: Want) -> Option<Meaning> {
+        let uses = unit.uses();
+        let Expr::Member { of, name, .. } = uses.expr(expr) else { return None };
+        let Expr::Module { specifier, .. } = uses.expr(of) else { return None };
+        let name = Some(uses.names.get(name)).filter(|_| uses.names.get(specifier) == "#components")?;
+        let symbol = Some(registry::registered(resolver, unit, name)?);
+        Some(Meaning::sure(vec![Referent { symbol, value: Value::Unknown, distance: 0 }]))
+    }
+
+    fn other_spellings(&self, resolver: &mut Resolver, symbol: SymbolId) -> Vec<(Name, SourceFile)> {
+        registry::other_spellings(resolver, symbol)
+    }
+
     fn member(&self, resolver: &mut Resolver, lookup: Lookup, of: &Value, receiver: &Value) -> Option<Meaning> {
         Some(match (of, lookup.name) {
             (Value::Module(module), _) if module.scope == FILE_SCOPE => in_module_or_variant(resolver, lookup, *module),

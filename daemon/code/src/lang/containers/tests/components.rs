@@ -154,7 +154,7 @@ fn what_an_application_registers_needs_no_import() {
         <Field/> <!-- <field?> -->
         <lazy-form-label/> <!-- <label> -->
         </template>";
-    let menu = "import { FormField } from '#components'\nshow(FormField) // <field?>";
+    let menu = "import { FormField } from '#components'\nshow(FormField) // <field>";
     let fixture = Fixture::new(&[
         ("shop/nuxt.config.ts", "export default defineNuxtConfig({})"),
         ("shop/app/pages/index.vue", page),

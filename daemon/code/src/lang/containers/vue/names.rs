@@ -2,7 +2,7 @@
 //! mixin, or a component that is registered for all.
 
 use super::super::component::{TEMPLATE_MARK, TYPESCRIPT};
-use super::registry::registered;
+use crate::lang::javascript::registry::{declared, registered};
 use crate::model::uses::{ExprId, UNKNOWN};
 use crate::model::{Symbol, SymbolKind};
 use crate::resolve::{Lookup, Meaning, Referent, Resolver, SymbolId, UnboundName, Unit, Value};
@@ -25,9 +25,7 @@ fn in_template(resolver: &mut Resolver, unit: &Unit, unbound: UnboundName, insta
         }
     }
     let mut namesakes = resolver.all_named(unit.rules.family, name);
-    let is_component = |&it: &SymbolId| resolver.symbol(it).kind == SymbolKind::Component;
-    let components = Vec::from_iter(namesakes.iter().copied().filter(is_component));
-    if let Some(component) = registered(resolver, unit, name, &components) {
+    if let Some(component) = declared(resolver, unit, name).or_else(|| registered(resolver, unit, name)) {
         return Meaning::sure(vec![Referent { symbol: Some(component), value: Value::Unknown, distance: 0 }]);
     }
     let global = (TYPESCRIPT.semantics.unbound)(resolver, unit, unbound);
