@@ -6,11 +6,11 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FRAMEWORKS;
-use super::holders::{computed, is_router_name};
+use super::holders::{computed, is_router_name, offset_of};
 use crate::frameworks::common::*;
 use crate::frameworks::script_names::bindings_for;
-use crate::frameworks::script_projects::package_around;
-use crate::model::uses::{DEFAULT_EXPORT, Expr, ExprId, FILE_SCOPE};
+use crate::frameworks::script_projects::{is_home_of, package_around};
+use crate::model::uses::{DEFAULT_EXPORT, Expr, ExprId, FILE_SCOPE, UNKNOWN};
 use crate::model::wiring::{DeclaredRoute, HAS_MOUNTS, Spelling};
 use crate::model::{Name, Role};
 use crate::resolve::{Files, Lookup, Meaning, Resolver, Unit, Value, Want};
@@ -74,7 +74,10 @@ pub fn settle(resolver: &mut Resolver, unit: &Unit, mut routes: Vec<DeclaredRout
             let own = std::mem::replace(&mut route.path, Spelling::unknown());
             route.path.append(&own);
         }
-        group.is_some()
+        // A loader may pass the application to every file of a folder.
+        let own = offset_of(&route.on).and_then(|at| unit.uses().binding_at(at));
+        let is_application = own.is_some_and(|it| it.value == UNKNOWN && unit.uses().names.get(it.name) == "app");
+        group.is_some() || is_application && is_home_of(resolver.files, package, &route.framework)
     });
     routes
 }

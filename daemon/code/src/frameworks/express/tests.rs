@@ -86,6 +86,13 @@ fn a_router_that_is_loaded_by_a_computed_name_has_an_unknown_prefix() {
 }
 
 #[test]
+fn an_application_that_no_call_passes_needs_the_manifest() {
+    let routes = ("routes.js", "module.exports = (app, cache) => { app.get('/a', f); cache.get('/b', f); };\n");
+    check(&[routes], &[]);
+    check(&[routes, ("package.json", r#"{"dependencies": {"express": "5"}}"#)], &["GET /a"]);
+}
+
+#[test]
 fn what_only_looks_like_a_router_has_no_routes() {
     let source = "import express from 'express';\nimport axios from 'axios';\nimport { Router } from './own';\n\
                   const app = express(), api = axios.create(), router = Router();\napi.post('/a', body);\n\
