@@ -11,6 +11,7 @@ mod path;
 mod places;
 mod role;
 mod surroundings;
+pub mod terms;
 mod text;
 pub mod uses;
 pub mod wiring;

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::terms::Term;
 use super::uses::{ExprId, UNKNOWN};
 use super::{EdgeKind, Name, Span, SymbolIndex};
 
@@ -119,6 +120,8 @@ pub struct WiredLink {
     pub expr: ExprId,
     pub symbol: Option<SymbolIndex>,
     pub words: Vec<Spelling>,
+    /// For a rule that needs more of the code than its strings: calls, alternatives and maps.
+    pub terms: Vec<Term>,
     /// What the rule finds uses the symbol around `at`, as an RPC method does the function that serves it.
     pub is_reversed: bool,
 }
@@ -209,9 +212,9 @@ impl Spelling {
 impl WiredLink {
     /// A call that has no expression and no words yet.
     pub fn new(rule: &str, at: Span, key: &str) -> WiredLink {
-        let (symbol, words, is_reversed) = Default::default();
+        let (symbol, words, terms, is_reversed) = Default::default();
         let (rule, key) = (rule.into(), link_key(key));
-        WiredLink { rule, at, kind: EdgeKind::Call, key, expr: UNKNOWN, symbol, words, is_reversed }
+        WiredLink { rule, at, kind: EdgeKind::Call, key, expr: UNKNOWN, symbol, words, terms, is_reversed }
     }
 
     /// Empty if that word is missing or computed.
