@@ -1,47 +1,77 @@
-//! Calls that send a request to an address.
+//! Code and markup that ask for a route by its address.
+//!
+//! Each place that may do so becomes a link with the terms of its call, or of its method and address. When a question is
+//! asked, those are worked out across files, through the application's own wrappers, down to a client of the catalog.
 
-use super::common::*;
-use crate::model::wiring::{Spelling, WiredLink, Wiring};
-use crate::resolve::{Resolver, Unit};
+mod calls;
+mod catalog;
+mod declarations;
+mod elements;
+mod markup;
+mod pages;
+mod requests;
+mod shapes;
+mod tags;
+#[cfg(test)]
+mod tests;
 
-const REQUEST: Rule = Rule { name: "http request", follow };
+pub use requests::unread_requests;
 
-pub const FRAMEWORKS: &[Framework] = &[
-    Framework { name: "fetch", languages: SCRIPTS, marks: &["fetch("], read, rules: &[REQUEST], ..Framework::NONE },
-    Framework { name: "test client", languages: &["python"], marks: &["client."], read, ..Framework::NONE },
+use self::catalog::{Family, RULES};
+use super::common::Framework;
+
+/// What code has that spells a path, or names a client.
+#[rustfmt::skip]
+const MARKS: &[&str] = &[
+    "\"/", "'/", "`/", "}/", "lient", "http", "Http", "etch", "equest", "reqwest", "axios", "api", "Api", "url", "Url",
+    "URL", "action", "Faraday",
 ];
 
-fn read(code: Code, wiring: &mut Wiring) {
-    for call in code.calls() {
-        let method = match call.name.text() {
-            "fetch" => call.option("method").map_or_else(|| Spelling::of("GET"), |it| code.spelling(it)),
-            name if METHODS.contains(&name) && call.receiver.is_some_and(|it| it.text().ends_with("client")) => {
-                Spelling::of(name)
-            }
-            _ => continue,
-        };
-        let Some(address) = call.argument(0) else { continue };
-        let words = vec![method, code.spelling(address)];
-        wiring.links.push(WiredLink { words, ..WiredLink::new(REQUEST.name, address.span(), REQUEST_KEY) });
-    }
+const fn code(name: &'static str, languages: &'static [&'static str]) -> Framework {
+    Framework { name, languages, marks: MARKS, ..Framework::NONE }
 }
 
-fn follow(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
-    let address = spelled(resolver, unit, &link.words[1]);
-    routes_at(resolver.files, unit, link.at.start, Some(link.word(0)).filter(|it| !it.is_empty()), &address)
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::lang::tests::Fixture;
-
-    #[test]
-    fn method_and_whole_path_make_a_fact() {
-        let app = "from fastapi import FastAPI\napp = FastAPI()\n@app.delete('/notes/{id}')\ndef remove(id): ...\n";
-        let web = "const BASE = '/notes';\nfetch(`${BASE}/${id}`, { method: 'DELETE' }); // <a>\n\
-                   fetch('/notes/' + id, { method }); // <a?>\nfetch('/tags/1', { method: 'DELETE' });\n";
-        let test = "def test_gone(client, id):\n    url = '/notes/%s' % id\n    client.delete(url) # <a>\n";
-        let fixture = Fixture::new(&[("app.py", app), ("web/api.ts", web), ("tests/test_notes.py", test)]);
-        fixture.check_wires("DELETE /notes/{id}", "a");
-    }
-}
+pub const FRAMEWORKS: &[Framework] = &[
+    Framework {
+        read: |code, wiring| calls::read(Family::Script, code, wiring),
+        rules: &RULES,
+        ..code("script clients", super::common::SCRIPTS)
+    },
+    Framework { read: |code, wiring| calls::read(Family::Python, code, wiring), ..code("python clients", &["python"]) },
+    Framework { read: |code, wiring| calls::read(Family::Go, code, wiring), ..code("go clients", &["go"]) },
+    Framework {
+        read: |code, wiring| calls::read(Family::Jvm, code, wiring),
+        ..code("jvm clients", &["java", "kotlin"])
+    },
+    Framework {
+        read: |code, wiring| calls::read(Family::Dotnet, code, wiring),
+        ..code("dotnet clients", &["csharp", "razor"])
+    },
+    Framework { read: |code, wiring| calls::read(Family::Php, code, wiring), ..code("php clients", &["php", "blade"]) },
+    Framework {
+        read: |code, wiring| calls::read(Family::Ruby, code, wiring),
+        ..code("ruby clients", &["ruby", "erb"])
+    },
+    Framework { read: |code, wiring| calls::read(Family::Rust, code, wiring), ..code("rust clients", &["rust"]) },
+    Framework {
+        name: "markup",
+        languages: &["html", "vue", "jinja", "twig", "blade", "erb", "razor", ""],
+        marks: markup::MARKS,
+        read_text: |text, facts, wiring| markup::read(text, facts, false, wiring),
+        ..Framework::NONE
+    },
+    Framework {
+        name: "markup with braces",
+        languages: &["svelte", "astro"],
+        marks: markup::MARKS,
+        read_text: |text, facts, wiring| markup::read(text, facts, true, wiring),
+        ..Framework::NONE
+    },
+    Framework {
+        name: "scripts of templates",
+        languages: &["jinja", "twig", "blade", "erb", "razor", ""],
+        marks: &["<script"],
+        read_text: markup::read_scripts,
+        ..Framework::NONE
+    },
+];

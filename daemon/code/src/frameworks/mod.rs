@@ -44,5 +44,6 @@ pub use common::{
     with_routes,
 };
 pub use handlers::registers_handler;
+pub use http_clients::unread_requests;
 
 static HOMES: &[&[common::Framework]] = &include!(concat!(env!("OUT_DIR"), "/frameworks.rs"));

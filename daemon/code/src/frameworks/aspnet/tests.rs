@@ -40,7 +40,7 @@ fn an_action_without_a_template_follows_the_patterns_of_its_project() {
         app.MapDefaultControllerRoute();"#;
     let view = "<a asp-action=\"Edit\">a</a> <!-- <show> -->\n<form asp-controller=\"Home\" asp-action=\"Edit\"> <!-- <save> -->\n\
                 <partial name=\"_Row\" /> <!-- <row> -->\n@await Html.PartialAsync(\"_Row\") <!-- <row> -->\n\
-                <a asp-controller=\"Other\" asp-action=\"Edit\">b</a>\n<script>fetch('/')</script>";
+                <a asp-controller=\"Other\" asp-action=\"Edit\">b</a>\n<script>fetch('/')</script> <!-- <home> -->";
     let fixture = Fixture::new(&[
         ("Controllers/Home.cs", HOME),
         ("Controllers/Users.cs", admin),

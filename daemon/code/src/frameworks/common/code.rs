@@ -1,14 +1,21 @@
 //! One file's tree beside its facts: what a node names, holds and spells, as far as that file tells.
 
+mod strings;
+mod terms;
+mod variables;
+
+pub use strings::{FIRST_KNOWN, has_word_among, simplified, strings_of};
+pub use terms::TermReader;
+
 use super::{CallSite, parts_of_name, sides_of_assignment, unwrapped};
-use crate::model::uses::{Binding, BindingKind, Expr, ExprId, STATIC_MEMBER, UNKNOWN};
+use crate::model::terms::Term;
+use crate::model::uses::{Binding, BindingKind, Expr, ExprId, MEMBER_ONLY, STATIC_MEMBER, ScopeKind, UNKNOWN, Uses};
 use crate::model::wiring::{Holder, Piece, Spelling};
 use crate::model::{FileFacts, Name, SymbolIndex};
 use crate::syntax::lower::Node;
 
-/// How many nodes are read to spell one string. A variable may be made of itself many times over.
-const MAX_SPELLING_STEPS: u32 = 64;
-const MAX_PIECE_BYTES: usize = 400;
+/// How many names and aliases the path of an import may pass through.
+const MAX_IMPORT_STEPS: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub struct Code<'t> {
@@ -57,18 +64,18 @@ impl<'t> Code<'t> {
         self.binding_of(self.expr(node))
     }
 
+    /// The bindings of a bare name in the nearest scope that has any. In JavaScript, that is never an object or a class.
+    fn bindings(self, expr: ExprId) -> &'t [Binding] {
+        let is_key = |leaf: Node| leaf.kind().contains("property_identifier") || leaf.kind() == "string_fragment";
+        let is_seen =
+            |member: &Binding| member.from != MEMBER_ONLY && !self.root.leaf_at(member.at).is_some_and(is_key);
+        bindings_meant(&self.facts.uses, expr, is_seen)
+    }
+
     fn binding_of(self, expr: ExprId) -> Option<&'t Binding> {
         let uses = &self.facts.uses;
-        let Expr::Name { name, scope, at, .. } = uses.expr(expr) else { return None };
-        // The second `app` of `let app = app.layer(..)` is an earlier one.
-        let is_under_way =
-            |it: &Binding| it.kind == BindingKind::Variable && (at + 1..STATIC_MEMBER).contains(&it.from);
-        let declared = |all: &'t [Binding]| match all[..all.partition_point(|it| it.at < at)].split_last() {
-            Some((last, earlier)) if is_under_way(last) => earlier,
-            _ => all,
-        };
-        let mut scopes = uses.scopes_from(scope).map(|scope| declared(uses.bindings_in(name, scope)));
-        let all = scopes.find(|all| !all.is_empty())?;
+        let Expr::Name { at, .. } = uses.expr(expr) else { return None };
+        let all = self.bindings(expr);
         let is_sure = |it: &&Binding| !matches!(it.kind, BindingKind::Assigned { block_end, .. } if block_end < at);
         match all {
             [only] => Some(only),
@@ -91,7 +98,7 @@ impl<'t> Code<'t> {
     /// defines its first name, or nothing binds that.
     pub fn imported(self, expr: ExprId) -> Option<String> {
         let (uses, mut names, mut next) = (&self.facts.uses, Vec::new(), expr);
-        for _ in 0..MAX_SPELLING_STEPS {
+        for _ in 0..MAX_IMPORT_STEPS {
             next = match uses.expr(next) {
                 Expr::Member { of, name, .. } => {
                     names.push(uses.names.get(name));
@@ -124,95 +131,49 @@ impl<'t> Code<'t> {
 
     /// A string, with this file's variables filled in.
     pub fn spelling(self, node: Node<'t>) -> Spelling {
-        let (mut spelling, mut steps) = (Spelling::default(), MAX_SPELLING_STEPS);
-        self.spell(node, &mut spelling, &mut steps);
-        spelling
+        let mut reader = TermReader::new(self);
+        reader.has_choices = false;
+        let settle = &mut |term| if let Term::Named(named) = term { simplified(*named) } else { term };
+        let piece = |piece: &Term| match piece {
+            Term::Text(text) => Some(Piece::Text(text.clone())).filter(|_| !text.is_empty()),
+            Term::Named(named) if named.arguments.is_none() => Some(Piece::Value(named.expr)),
+            _ => Some(Piece::Value(UNKNOWN)),
+        };
+        Spelling(reader.term(node).map(settle).pieces().iter().filter_map(piece).collect())
     }
 
     /// A string or a symbol that this file spells out whole.
     pub fn string(self, node: Node<'t>) -> Option<Name> {
         self.spelling(node).literal().map(Name::from)
     }
+}
 
-    fn spell(self, node: Node<'t>, out: &mut Spelling, steps: &mut u32) {
-        let node = unwrapped(node);
-        let Some(left) = steps.checked_sub(1).filter(|_| node.text().len() <= MAX_PIECE_BYTES) else {
-            return out.append(&Spelling::unknown());
-        };
-        *steps = left;
-        let operator = node.tokens().nth(1).map_or("", Node::text);
-        match (node.kind(), node.first(), node.last()) {
-            _ if is_string(node) => self.spell_parts(node, out, steps),
-            ("simple_symbol" | "hash_key_symbol", ..) => out.push(node.text().trim_start_matches(':')),
-            ("concatenated_string", ..) => node.children().for_each(|part| self.spell(part, out, steps)),
-            ("binary_operator" | "binary_expression" | "binary", Some(left), Some(right))
-                if matches!(operator, "+" | ".") =>
-            {
-                self.spell(left, out, steps);
-                self.spell(right, out, steps);
-            }
-            ("binary_operator" | "binary", Some(format), Some(values)) if operator == "%" => {
-                self.spell_format(format, &super::one_or_many(values), out, steps);
-            }
-            _ => match (CallSite::of(node), self.assigned(node).filter(|value| !value.span().encloses(node.span()))) {
-                (Some(call), _) if call.is("format") && call.receiver.is_some_and(is_string) => {
-                    self.spell_format(call.receiver.unwrap_or(node), &Vec::from_iter(call.unlabelled()), out, steps);
-                }
-                (Some(call), _) if matches!(call.name.text(), "Sprintf" | "sprintf" | "format" | "Format") => {
-                    match Vec::from_iter(call.unlabelled()).split_first() {
-                        Some((&format, values)) => self.spell_format(format, values, out, steps),
-                        None => out.append(&Spelling::unknown()),
-                    }
-                }
-                (None, Some(value)) => self.spell(value, out, steps),
-                _ => out.0.push(Piece::Value(self.expr(node))),
-            },
-        }
-    }
+/// Whether a node defines a function, a method or a closure.
+pub fn is_function_node(node: Node) -> bool {
+    #[rustfmt::skip]
+    const KINDS: &[&str] = &[
+        "function_declaration", "function_expression", "function_definition", "function_item", "arrow_function",
+        "method", "singleton_method", "method_definition", "method_declaration", "constructor_declaration",
+        "local_function_statement", "lambda", "lambda_expression", "lambda_literal", "func_literal",
+        "anonymous_function", "closure_expression",
+    ];
+    KINDS.contains(&node.kind())
+}
 
-    fn spell_parts(self, string: Node<'t>, out: &mut Spelling, steps: &mut u32) {
-        if string.first().is_none() {
-            let text = string.text();
-            return out.push(if string.kind() == "bare_symbol" {
-                text
-            } else {
-                text.trim_matches(['@', '"', '\'', '`'])
-            });
-        }
-        for part in string.children() {
-            match part.kind() {
-                "string_start" | "string_end" | "interpolation_start" | "raw_string_start" | "raw_string_end" => {}
-                "escape_sequence" => {
-                    out.push(part.text().strip_prefix('\\').filter(|it| "\\/'\"".contains(it)).unwrap_or(part.text()))
-                }
-                kind if kind.ends_with("content") || kind.ends_with("fragment") => out.push(part.text()),
-                "interpolation" | "template_substitution" => {
-                    let inner = part.children().find(|it| it.kind() != "interpolation_brace");
-                    self.spell(inner.unwrap_or(part), out, steps);
-                }
-                _ => self.spell(part, out, steps),
-            }
-        }
-    }
-
-    /// Fills in `%s` and `{}`.
-    fn spell_format(self, format: Node<'t>, values: &[Node<'t>], out: &mut Spelling, steps: &mut u32) {
-        let (mut pattern, mut values) = (Spelling::default(), values.iter());
-        self.spell(format, &mut pattern, steps);
-        let Some(mut rest) = pattern.literal() else { return out.append(&Spelling::unknown()) };
-        while let Some(start) = rest.find(['%', '{']) {
-            let is_last =
-                |letter: char| if rest[start..].starts_with('{') { letter == '}' } else { "sdvqi".contains(letter) };
-            let Some(length) = rest[start..].find(is_last) else { break };
-            out.push(&rest[..start]);
-            match values.next().filter(|_| length == 1) {
-                Some(&value) => self.spell(value, out, steps),
-                None => out.append(&Spelling::unknown()),
-            }
-            rest = &rest[start + length + 1..];
-        }
-        out.push(rest);
-    }
+/// The bindings of a bare name in the nearest scope that has any, in the order of the text. `is_seen` says whether a
+/// member of a type counts.
+pub fn bindings_meant<'u>(uses: &'u Uses, expr: ExprId, is_seen: impl Fn(&Binding) -> bool) -> &'u [Binding] {
+    // A file without a language has no expressions at all.
+    let Some(&Expr::Name { name, scope, at, .. }) = uses.exprs.get(expr as usize) else { return &[] };
+    // The second `app` of `let app = app.layer(..)` is an earlier one.
+    let is_under_way = |it: &Binding| it.kind == BindingKind::Variable && (at + 1..STATIC_MEMBER).contains(&it.from);
+    let declared = |all: &'u [Binding]| match all[..all.partition_point(|it| it.at < at)].split_last() {
+        Some((last, earlier)) if is_under_way(last) => earlier,
+        _ => all,
+    };
+    let mut scopes = uses.scopes_from(scope).map(|scope| declared(uses.bindings_in(name, scope)));
+    let counts = |it: &Binding| !matches!(uses.scope(it.scope).kind, ScopeKind::Type { .. }) || is_seen(it);
+    scopes.find(|all| all.first().is_some_and(counts)).unwrap_or_default()
 }
 
 /// Whether a node is a string literal, with or without code inside it.
@@ -283,5 +244,31 @@ mod tests {
     #[test]
     fn a_variable_that_depends_on_a_condition_is_computed() {
         check("a.py", "def f(c):\n    p = '/a'\n    go(p)\n    if c:\n        p = '/b'\n    go(p)\n", &["(/a)", "($)"]);
+    }
+
+    #[test]
+    fn strings_are_put_together_in_each_usual_way() {
+        let script = "const R = { a: { b: '/a' } };\nlet u = R.a.b;\nu += '/c';\ngo(u, ['/a', n].join('/'));\n\
+                      go(process.env.P || '/a', '/a/{id}'.replace('{id}', n), new URL('/b', 'http://h/a').href);\n";
+        check("a.js", script, &["(/a/c, /a/$)", "(/a, /a/$, http://h/b)"]);
+        let python =
+            "a, b = '/a', '/b'\ngo(b, '/{x}/{0}'.format(n, x='a'), urljoin('/a/', 'b'), os.getenv('P', '/a'))\n";
+        check("a.py", python, &["($, /a/$, /a/b, /a)"]);
+        check("a.rs", "fn f(n: u8) { let p = \"/a\"; go(format!(\"{}/{n}/b\", p)); }", &["(/a/$/b)"]);
+        check("A.kt", "fun f(n: Int) {\ngo(\"/a/$n/b\")\n}\n", &["(/a/$/b)"]);
+        check("a.php", "<?php $p = '/a'; $p .= '/b'; go($p, implode('/', ['', 'a', $n]));", &["(/a/b, /a/$)"]);
+    }
+
+    #[test]
+    fn a_string_that_doubles_many_times_is_given_up() {
+        let doubled = "s = s + s\ns += s\n".repeat(200);
+        let text = Text::new(format!("s = 'a'\n{doubled}go(s)\n"));
+        let syntax = &Language::named("python").unwrap().syntax;
+        let facts = syntax::facts(Some(syntax), &text);
+        let read = |root: Node| {
+            let code = Code { root, facts: &facts };
+            code.string(code.calls().last().unwrap().argument(0).unwrap())
+        };
+        assert_eq!(syntax::with_tree(syntax.grammar().unwrap(), &text, read), Some(None));
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::addresses::{COMPUTED, canonical};
-use super::{ANY, Found, HOLE, Route, RouteAddress, all_routes};
+use super::{ANY, Found, Framework, HOLE, Route, RouteAddress, all_routes};
 use crate::model::wiring::link_key;
 use crate::model::{Evidence, Name};
 use crate::resolve::paths::shared_folders;
@@ -29,6 +29,21 @@ enum Fit {
     OtherMethod,
 }
 
+/// What code asks for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Request {
+    /// None if it is computed.
+    pub method: Option<String>,
+    /// With a [`HOLE`] for what is computed.
+    pub address: String,
+    /// It may be no request, or have a prefix that cannot be read. It gives only leads.
+    pub is_doubtful: bool,
+    /// A browser opens it as it is written, so no client adds a prefix.
+    pub is_visit: bool,
+    /// A router in the browser handles it, so it reaches only the routes that are files of the same application.
+    pub is_navigation: bool,
+}
+
 /// A route with one of its addresses, by their places.
 type Place = (usize, usize);
 
@@ -43,8 +58,19 @@ struct RouteTable {
 struct Target<'a> {
     segments: Vec<&'a str>,
     ends_in_slash: bool,
-    /// It names a host that may not be ours, or is relative to a page that is not known.
-    is_doubtful: bool,
+    host: Host,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Host {
+    /// The address begins with its path, so it is of the application that it stands in.
+    Same,
+    /// A developer's machine, a container, or computed.
+    Ours,
+    /// The address is relative to a page that is not known.
+    Relative,
+    /// It may be someone else's.
+    Foreign,
 }
 
 impl RouteTable {
@@ -71,8 +97,9 @@ impl RouteTable {
         (&self.routes[route], &self.routes[route].addresses[address])
     }
 
-    /// Makes facts or leads of the places that fit equally well. A test means the routes nearest to it, if it has its own.
-    fn found(&self, from: &Unit, at: u32, mut places: Vec<Place>, is_sure: bool) -> Vec<Found> {
+    /// Makes facts or leads of the places that fit equally well. A test means the routes nearest to it, if it has its own,
+    /// and so does any code that `is_local`.
+    fn found(&self, from: &Unit, at: u32, mut places: Vec<Place>, is_sure: bool, is_local: bool) -> Vec<Found> {
         let nearness = |&place: &Place| {
             let (route, address) = self.get(place);
             let is_here = route.file.path == from.file.path && address.is_for_tests;
@@ -88,7 +115,7 @@ impl RouteTable {
             )
         };
         let nearest = places.iter().map(nearness).max();
-        if from.is_test(from.facts.symbol_at(at)) {
+        if is_local || from.is_test(from.facts.symbol_at(at)) {
             places.retain(|place| Some(nearness(place)) == nearest);
         }
         places.sort_unstable();
@@ -104,7 +131,7 @@ impl RouteTable {
                 let (other, its) = self.get(place);
                 other.file == route.file
                     && its.path == address.path
-                    && (place == places[0] || other.declared.method != route.declared.method)
+                    && (place == places[0] || other.declared.method != route.declared.method || runs_same(route, other))
             })
         };
         match places.len() {
@@ -119,7 +146,22 @@ impl RouteTable {
 
 /// The routes that a request at an offset of a file may reach. `address` has a [`HOLE`] for what is computed.
 pub fn routes_at(files: &dyn Files, from: &Unit, at: u32, method: Option<&str>, address: &str) -> Vec<Found> {
-    let Some(target) = Target::of(address) else { return Vec::new() };
+    let request = Request { method: method.map(String::from), address: address.into(), ..Request::default() };
+    routes_for(files, from, at, &request)
+}
+
+impl Request {
+    /// Whether so much of its address is computed that it may reach any route.
+    pub fn is_unread(&self) -> bool {
+        let path = self.address.split(['?', '#']).next().unwrap_or_default();
+        let is_foreign = split_origin(path).is_none_or(|(host, _)| host == Host::Foreign);
+        path.contains(HOLE) && !is_foreign && Target::of(path).is_none()
+    }
+}
+
+/// The routes that a request at an offset of a file may reach.
+pub fn routes_for(files: &dyn Files, from: &Unit, at: u32, request: &Request) -> Vec<Found> {
+    let (Some(target), method) = (Target::of(&request.address), request.method.as_deref()) else { return Vec::new() };
     let (table, is_test) = (RouteTable::of(files), from.is_test(from.facts.symbol_at(at)));
     let words = target.segments.iter().map(|it| word(it)).chain([String::new()]);
     let candidates = words.filter_map(|word| table.by_word.get(&word)).flatten().copied();
@@ -127,10 +169,25 @@ pub fn routes_at(files: &dyn Files, from: &Unit, at: u32, method: Option<&str>, 
         let (route, address) = Some(table.get(place)).filter(|(_, address)| is_test || !address.is_for_tests)?;
         let own = route.declared.method.as_str();
         let path = target.fit(&address.path, route.declared.takes_format)?;
+        // A path that is all computed would agree in part with any.
+        if path == Fit::Part && segments(&address.path).all(|it| it.starts_with('{')) {
+            return None;
+        }
+        let is_other_length = path == Fit::Part && segments(&address.path).count() != target.segments.len();
+        if request.is_visit && target.host == Host::Same && is_other_length && !address.path.contains(COMPUTED) {
+            return None;
+        }
+
+        // Many servers have a `/users/{id}`. With more in common, another host may be where this one is deployed.
+        let is_distinct = || path == Fit::Whole && segments(&address.path).filter(|it| !it.contains('{')).count() > 1;
+        if request.is_navigation && !is_by_place(route) || target.host == Host::Foreign && !is_distinct() {
+            return None;
+        }
         let fit = match method {
             _ if own == ANY => path,
             None => path.max(Fit::Path),
             Some(method) if method.eq_ignore_ascii_case(own) => path,
+            Some(method) if method.eq_ignore_ascii_case("HEAD") && own == "GET" => path,
             Some(_) if path == Fit::Whole => Fit::OtherMethod,
             Some(_) => return None,
         };
@@ -138,13 +195,30 @@ pub fn routes_at(files: &dyn Files, from: &Unit, at: u32, method: Option<&str>, 
         let generality = |segment: &str| u8::from(segment.contains('{')) + u8::from(segment.starts_with("{*"));
         let shape = Vec::from_iter(segments(&address.path).map(generality).filter(|_| path == Fit::Whole));
         let is_catch_all = shape.contains(&2) && !shape.contains(&0);
+        if is_catch_all && (request.is_doubtful || target.host == Host::Relative) {
+            return None;
+        }
         let slash = path == Fit::Whole && address.path.ends_with('/') == target.ends_in_slash;
-        Some(((is_catch_all, fit, shape, Reverse(slash), own == ANY), place))
+        let is_general = own == ANY || method.is_some_and(|method| !method.eq_ignore_ascii_case(own));
+        Some(((is_catch_all, fit, shape, Reverse(slash), is_general), place))
     };
     let ranked = Vec::from_iter(candidates.filter_map(rank));
     let Some((best, _)) = ranked.iter().min() else { return Vec::new() };
     let places = ranked.iter().filter(|(rank, _)| rank == best).map(|&(_, place)| place).collect();
-    table.found(from, at, places, !best.0 && best.1 == Fit::Whole && !target.is_doubtful)
+    let is_sure =
+        !best.0 && best.1 == Fit::Whole && !request.is_doubtful && matches!(target.host, Host::Same | Host::Ours);
+    table.found(from, at, places, is_sure, target.host == Host::Same)
+}
+
+/// Whether two routes of a file name the same handler.
+fn runs_same(one: &Route, other: &Route) -> bool {
+    let last = one.declared.handlers.last().zip(other.declared.handlers.last());
+    last.is_some_and(|(a, b)| (&a.key, &a.words, a.symbol) == (&b.key, &b.words, b.symbol))
+}
+
+/// Whether a route is one because of where its file lies.
+pub fn is_by_place(route: &Route) -> bool {
+    Framework::named(&route.declared.framework).is_some_and(|it| (it.routing.by_place)(&route.file.path))
 }
 
 /// The key of the links that ask for a route by this name.
@@ -169,7 +243,7 @@ pub fn routes_called(
             && (is_test || !address.is_for_tests)
             && method.is_none_or(|method| declared.method == ANY || method.eq_ignore_ascii_case(&declared.method))
     };
-    table.found(from, at, named.filter(fits).collect(), true)
+    table.found(from, at, named.filter(fits).collect(), true, false)
 }
 
 /// The routes that a user means by `DELETE /notes/{id}`, `/notes/:id`, `DELETE /notes/7` or the end of such a path.
@@ -220,24 +294,15 @@ impl<'a> Target<'a> {
     /// None if it says nothing of a path.
     fn of(address: &'a str) -> Option<Target<'a>> {
         let address = address.split(['?', '#']).next().unwrap_or_default();
-        let after_scheme = address.split_once("://").map(|(_, rest)| rest).or(address.strip_prefix("//"));
-        let (path, is_doubtful) = match after_scheme {
-            Some(rest) => {
-                let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-                (path, !is_local(host))
-            }
-            // What is computed before the path is taken for the origin.
-            None if address.starts_with(HOLE) => (&address[1..], false),
-            None => (address, !address.starts_with('/')),
-        };
+        let (host, path) = split_origin(address)?;
         let segments = Vec::from_iter(segments(path));
-        let is_telling = segments.iter().any(|it| !it.contains(HOLE) || !word(it).is_empty())
-            || address == "/"
-            || path == "/" && after_scheme.is_some();
+        let is_root = segments.is_empty() && !path.is_empty() && !address.starts_with(HOLE);
+        let is_telling =
+            is_root || segments.iter().any(|it| it.contains(|letter: char| letter.is_alphanumeric() || letter == '~'));
         (is_telling && segments.len() <= MAX_SEGMENTS).then_some(Target {
             segments,
             ends_in_slash: path.ends_with('/'),
-            is_doubtful,
+            host,
         })
     }
 
@@ -258,6 +323,26 @@ impl<'a> Target<'a> {
             let is_anchored = pattern.first().is_some_and(is_literal) && own.first().is_some_and(is_literal);
             fit_of(pattern, own).filter(|&fit| is_anchored && fit == Fit::Whole).map(|_| Fit::Part)
         })
+    }
+}
+
+/// Whose address it is, and its path. None if no web server has such addresses.
+fn split_origin(address: &str) -> Option<(Host, &str)> {
+    let (first, rest) = address.split_at(address.find('/').unwrap_or(address.len()));
+    let authority = rest.strip_prefix("//").map(|rest| rest.split_at(rest.find('/').unwrap_or(rest.len())));
+    let is_web = ["http:", "https:", "ws:", "wss:"].contains(&first) || first.starts_with(HOLE) && first.ends_with(':');
+    match authority {
+        Some((host, path)) if is_web || first.is_empty() && host.contains(['.', ':']) => {
+            Some((if is_local(host) { Host::Ours } else { Host::Foreign }, path))
+        }
+        // `${protocol}//${host}/notes`.
+        Some((host, path)) if first.ends_with(HOLE) && host.starts_with(HOLE) => Some((Host::Ours, path)),
+        // What is computed before the path is taken for the origin, with any port.
+        _ if let Some(after) = first.strip_prefix(HOLE) => {
+            Some((Host::Ours, if after.starts_with(':') { rest } else { &address[1..] }))
+        }
+        _ if first.contains(':') => None,
+        _ => Some((if first.is_empty() { Host::Same } else { Host::Relative }, address)),
     }
 }
 
