@@ -22,6 +22,8 @@ const OTHER_TOOLS: &str = "\
 - What earlier work found out: memory_find. Keep a lasting finding with memory_store.
 ";
 
+const EDIT_TOOLS: &str = "- To change code: extract as plain_text, then edit_symbols with its version.\n";
+
 const CONVENTIONS: &str = r#"
 A symbol is printed as ["HANDLE" full 31L | code 22L | docs 9L]: its views and their cost in lines. A handle survives edits to the body, and works wherever a symbol is asked for, as does a name (Cart.total) or FILE:LINE[:NAME]. Batch: list arguments take many items, and one bad item fails alone.
 
@@ -29,7 +31,7 @@ Evidence on an edge: resolved (a language server) > scoped (imports or types) > 
 
 Answers stop at 8 KB; max_bytes or the cursor shown gives more. The last line names anything still pending. Paths are relative to the root, and lines count from 1. Pass workspace_root (absolute) only to reach another checkout."#;
 
-pub fn instructions(tools: ToolSet) -> String {
+pub fn instructions(tools: ToolSet, offers_edits: bool) -> String {
     let others = if tools == ToolSet::All { OTHER_TOOLS } else { "" };
-    [CORE_TOOLS, others, CONVENTIONS].concat()
+    [CORE_TOOLS, others, if offers_edits { EDIT_TOOLS } else { "" }, CONVENTIONS].concat()
 }

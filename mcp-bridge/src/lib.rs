@@ -31,6 +31,9 @@ struct Arguments {
     /// Which tools to offer
     #[arg(long, value_enum, default_value_t = ToolSet::All)]
     tools: ToolSet,
+    /// Also offer the tools that write in the checkout
+    #[arg(long)]
+    edits: bool,
     #[command(flatten)]
     http: http::Options,
 }
@@ -51,6 +54,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         connection: Arc::new(Connection::new(home.clone())),
         root: default_root(arguments.root)?,
         tools: arguments.tools,
+        offers_edits: arguments.edits,
         can_ask_client: arguments.http.address.is_none(),
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -42,13 +42,18 @@ pub struct Bridge {
     /// The workspace of calls that name none.
     pub root: Option<PathBuf>,
     pub tools: ToolSet,
+    /// Users have allowed the other tools as harmless, so those that write are offered only when asked for.
+    pub offers_edits: bool,
     /// Over HTTP there is no session, and so no way for the client's reply to come back.
     pub can_ask_client: bool,
 }
 
 impl Bridge {
     fn offered(&self) -> impl Iterator<Item = &'static Tool> {
-        tools::ALL.iter().copied().filter(|tool| self.tools == ToolSet::All || CORE.contains(&tool.name))
+        tools::ALL.iter().copied().filter(|tool| match tool.effect {
+            Effect::Edits => self.offers_edits,
+            _ => self.tools == ToolSet::All || CORE.contains(&tool.name),
+        })
     }
 }
 
@@ -56,7 +61,7 @@ impl ServerHandler for Bridge {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("ctxd", ctxd_proto::VERSION))
-            .with_instructions(instructions(self.tools))
+            .with_instructions(instructions(self.tools, self.offers_edits))
     }
 
     async fn list_tools(
@@ -120,6 +125,7 @@ fn describe(tool: &Tool) -> model::Tool {
         Effect::Maintains => hints.read_only(false).destructive(false).idempotent(true),
         Effect::Adds => hints.read_only(false).destructive(false),
         Effect::Removes => hints.read_only(false).destructive(true).idempotent(true),
+        Effect::Edits => hints.read_only(false).destructive(true).idempotent(false),
     };
     model::Tool::new(tool.name, tool.description, tool.input_schema()).with_annotations(annotations)
 }

@@ -33,8 +33,11 @@ fn render(view: &mut View, request: &pb::ExtractRequest, response: &pb::ExtractR
                     view.push(' ').toned(Tone::Symbol, &symbol.qualified_name).handle(&symbol.handle, &symbol.views)
                 }
                 None => view,
+            };
+            if index == 0 && !extract.version.is_empty() {
+                view.toned(Tone::Aside, format_args!(" version {}", extract.version));
             }
-            .line("");
+            view.line("");
             excerpt::render(view, part, &request.output_mode);
         }
     }

@@ -27,6 +27,13 @@ pub struct Agent {
     pub hooks: Option<Hooks>,
 }
 
+/// Which tools the bridge is to offer. What is none stays as an entry has it.
+#[derive(Clone, Copy)]
+pub struct Offer<'a> {
+    pub tools: Option<&'a str>,
+    pub edits: Option<bool>,
+}
+
 pub struct Hooks {
     pub file: PathBuf,
     /// The argument of `ctx hook`.
@@ -98,8 +105,8 @@ impl Agent {
         document.get(self.entry)
     }
 
-    /// Keeps what the user added to an entry that is there, and its arguments unless `tools` asks for others.
-    pub fn register(&self, document: &mut Document, ours: &Installation, tools: Option<&str>) -> anyhow::Result<()> {
+    /// Keeps what the user added to an entry that is there, and its arguments unless `offer` asks for others.
+    pub fn register(&self, document: &mut Document, ours: &Installation, offer: Offer) -> anyhow::Result<()> {
         let old = self.entry(document).unwrap_or_default();
         ensure!(
             old.get("url").or(old.get("httpUrl")).is_none(),
@@ -114,10 +121,15 @@ impl Agent {
             .as_array()
             .cloned()
             .unwrap_or_else(|| self.root_arguments.iter().map(|word| json!(word)).collect());
-        if let Some(tools) = tools {
+        if let Some(tools) = offer.tools {
             arguments.retain(|word| !word.as_str().is_some_and(|word| word.starts_with("--tools=")));
             let given = arguments.iter().position(|word| word == "--tools").unwrap_or(arguments.len());
             arguments.splice(given..arguments.len().min(given + 2), [json!("--tools"), json!(tools)]);
+        }
+        match offer.edits {
+            Some(true) if !arguments.contains(&json!("--edits")) => arguments.push(json!("--edits")),
+            Some(false) => arguments.retain(|word| word != "--edits"),
+            _ => {}
         }
         document.set(&at("args"), arguments.into())?;
         FOLDER_VARIABLES.iter().try_for_each(|(name, _)| match ours.variable(name) {
@@ -224,8 +236,9 @@ pub fn remove_and_prune(document: &mut Document, mut place: &str, before: &Docum
 }
 
 /// What to paste into an agent that set-up has no file for.
-pub fn snippet(target: Target, ours: &Installation, tools: Option<&str>) -> String {
-    let arguments: Vec<_> = tools.into_iter().flat_map(|tools| ["--tools", tools]).collect();
+pub fn snippet(target: Target, ours: &Installation, offer: Offer) -> String {
+    let mut arguments: Vec<_> = offer.tools.into_iter().flat_map(|tools| ["--tools", tools]).collect();
+    arguments.extend((offer.edits == Some(true)).then_some("--edits"));
     if target == Target::AgentZero {
         let entry = json!({
             "type": "streamable-http",

@@ -16,7 +16,7 @@ use clap::ValueEnum;
 use ctxd_client::tools;
 use serde_json::json;
 
-use self::agents::Agent;
+use self::agents::{Agent, Offer};
 use self::document::Document;
 use self::files::{Files, Planned};
 use self::installation::Installation;
@@ -39,7 +39,7 @@ pub struct Setup {
     #[arg(long)]
     dry_run: bool,
     /// Take out what set-up added
-    #[arg(long, conflicts_with_all = ["hooks", "episodes", "tools"])]
+    #[arg(long, conflicts_with_all = ["hooks", "episodes", "tools", "edits", "no_edits"])]
     undo: bool,
     /// Also add the hook that brings relevant code and memories to each prompt
     #[arg(long)]
@@ -50,6 +50,12 @@ pub struct Setup {
     /// Which tools the agents are offered
     #[arg(long, value_parser = ["all", "core"])]
     tools: Option<String>,
+    /// Also offer the agents the tools that write in a checkout
+    #[arg(long)]
+    edits: bool,
+    /// Offer them those no longer
+    #[arg(long, conflicts_with = "edits")]
+    no_edits: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -100,12 +106,16 @@ impl Setup {
         run.episodes().await;
 
         for target in [Target::AgentZero, Target::Other].into_iter().filter(|target| self.targets.contains(target)) {
-            run.report.note(agents::snippet(target, &run.ours, self.tools.as_deref()));
+            run.report.note(agents::snippet(target, &run.ours, self.offer()));
         }
         if agents.is_empty() && self.targets.is_empty() {
             run.report.note("No agent was found. Name one, as in `ctx setup codex`; `ctx setup other` fits any.");
         }
         run.report.finish(self.undo)
+    }
+
+    fn offer(&self) -> Offer<'_> {
+        Offer { tools: self.tools.as_deref(), edits: (self.edits || self.no_edits).then_some(self.edits) }
     }
 
     fn includes(&self, target: Target, is_by_default: impl FnOnce() -> bool) -> bool {
@@ -119,7 +129,7 @@ impl Run<'_> {
         for file in [&agent.servers_file].into_iter().chain(hooks_file) {
             let has_servers = *file == agent.servers_file;
             let hooks = agent.hooks.as_ref().filter(|hooks| hooks.file == *file);
-            let Setup { undo, episodes, tools, .. } = self.asked;
+            let Setup { undo, episodes, .. } = self.asked;
             let wants_hooks = self.asked.hooks || *episodes;
             let planned = if *undo {
                 let Installation { bridge, ctx, .. } = &self.ours;
@@ -133,7 +143,7 @@ impl Run<'_> {
             } else {
                 self.files.plan_edit(file, |document| {
                     if has_servers {
-                        agent.register(document, &self.ours, tools.as_deref())?;
+                        agent.register(document, &self.ours, self.asked.offer())?;
                     }
                     let Some(hooks) = hooks else { return Ok(()) };
                     hooks.register(document, hooks.at_prompt, &self.ours, wants_hooks)?;
