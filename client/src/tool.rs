@@ -42,6 +42,8 @@ pub enum Effect {
     Adds,
     /// Removes from what the user stored.
     Removes,
+    /// Writes in the checkout, all of a batch or none. A bridge offers it only with `--edits`.
+    Edits,
 }
 
 /// Who calls, and from where.
@@ -114,6 +116,13 @@ impl Tool {
         let text = |name| values.get(name).and_then(Value::as_str).unwrap_or_default();
         let budget =
             Budget::new(values.get("max_bytes").and_then(Value::as_u64).unwrap_or(0) as usize, text("cursor"))?;
+        if self.effect == Effect::Edits {
+            if let Some(bad) = rejected.first() {
+                return Err(Error::Arguments(format!("{}: {}; no file was changed", bad.item, bad.message)));
+            } else if !text("cursor").is_empty() && values.get("dry_run") != Some(&Value::Bool(true)) {
+                return Err(Error::Arguments("only a dry run takes a cursor, as this call would write again".into()));
+            }
+        }
         let root = match (text("workspace_root"), &caller.root) {
             ("", Some(root)) => escape_path(root),
             ("", None) if std::ptr::eq(self, &crate::tools::status::TOOL) => String::new(),
@@ -129,6 +138,10 @@ impl Tool {
             Effect::Reads | Effect::Maintains => caller.connection.retrying(attempt).await?,
             // This must not run twice, so it is a ping that finds out whether the daemon has gone.
             Effect::Adds | Effect::Removes => attempt(caller.connection.retrying(ping).await?).await?,
+            Effect::Edits => match attempt(caller.connection.retrying(ping).await?).await {
+                Err(Error::Disconnected(cause)) => return Err(cut_short(&caller.connection, &cause).await),
+                answer => answer?,
+            },
         };
         answer.view.errors(&rejected);
         Ok(Answer { rejected, budget, ..answer })
@@ -138,6 +151,15 @@ impl Tool {
 async fn ping(channel: Channel) -> Result<Channel, Error> {
     DaemonClient::new(channel.clone()).info(pb::InfoRequest {}).await?;
     Ok(channel)
+}
+
+/// A daemon settles unfinished edits as it starts, so one is started before the caller looks at the files.
+async fn cut_short(connection: &Connection, cause: &str) -> Error {
+    let state = match connection.retrying(ping).await {
+        Ok(_) => "it now stands in all of its files or in none; look at one before you try again",
+        Err(_) => "it may stand in only some of its files until the daemon starts again; run `ctx doctor`",
+    };
+    Error::Unreachable(format!("lost the daemon during the edit ({cause}); {state}"))
 }
 
 /// Another client's workspace is never taken for the default, but it may well be the one that was meant.

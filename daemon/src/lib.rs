@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! rpc
-//! assist
+//! assist  edit
 //! relations  impact  history  map  memory
 //! navigate  unseen  graph  search
 //! observed  servers  symbols
@@ -17,6 +17,7 @@
 mod allocator;
 pub mod assist;
 pub mod config;
+pub mod edit;
 pub mod embed;
 mod environment;
 mod failpoint;

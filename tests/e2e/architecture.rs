@@ -13,8 +13,9 @@ const CODE: &str = "daemon/code/src";
 /// What describes other programs has to say which languages those are for.
 const MAY_NAME_LANGUAGES: &[&str] = &["daemon/code/src/frameworks", "daemon/src/lsp/catalog"];
 /// They read files that are no part of a checkout: memories, conversations, an API key, coverage reports, and the
-/// daemon's lock and log.
-const HAVE_OWN_FILES: &[&str] = &["memory", "assist/conversation", "assist/endpoint", "observed/formats", "rpc/serve"];
+/// daemon's lock, log and journal. An edit reads a file again, to check it just before writing.
+const HAVE_OWN_FILES: &[&str] =
+    &["memory", "assist/conversation", "assist/endpoint", "edit/held", "edit/journal", "observed/formats", "rpc/serve"];
 /// Each is one idea: the code crate's type and the daemon's form of it for a snapshot, or each language's own rules.
 const SHARED_TYPE_NAMES: &[&str] = &["Import", "Resolver", "Rules"];
 

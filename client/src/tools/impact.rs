@@ -179,7 +179,7 @@ fn path_back(place: &pb::Affected) -> String {
     clip(&with_short_names(&place.via.join(" > ")), MAX_PATH_BACK_BYTES).into_owned()
 }
 
-fn render_direct(view: &mut View, place: &pb::Affected, has_one_subject: bool) {
+pub(super) fn render_direct(view: &mut View, place: &pb::Affected, has_one_subject: bool) {
     render_place(view, place);
     view.push(' ').push(&place.kind);
     if place.dangling {

@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod cite;
 pub mod definition;
+pub mod edit;
 mod excerpt;
 pub mod extract;
 pub mod graph;
@@ -24,7 +25,7 @@ pub mod workspace;
 
 use crate::{Kind, Param, Tool};
 
-/// In the order that agents see them: finding, reading, relating, remembering, upkeep.
+/// In the order that agents see them: finding, reading, relating, editing, remembering, upkeep.
 #[rustfmt::skip]
 pub static ALL: &[&Tool] = &[
     &search::TOOL,
@@ -42,6 +43,9 @@ pub static ALL: &[&Tool] = &[
     &select_tests::TOOL,
     &history::TOOL,
     &map::TOOL,
+
+    &edit::TOOL,
+    &edit::UNDO,
 
     &answer::TOOL,
     &memory::STORE,

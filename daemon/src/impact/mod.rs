@@ -7,6 +7,7 @@ mod blind_spots;
 mod changes;
 mod compare;
 mod dangling;
+mod edited;
 mod listing;
 mod misfits;
 mod reach;
@@ -26,6 +27,7 @@ mod wired;
 
 pub use bases::Bases;
 pub use changes::{ChangesError, changes_since};
+pub use edited::changes_from;
 pub use listing::{ImpactListing, ListedTest, line_of};
 pub use reached::{Dependence, Reached};
 pub use review::Review;

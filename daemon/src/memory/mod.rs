@@ -22,6 +22,7 @@ mod mentions;
 mod merge;
 mod record;
 pub mod redact;
+mod renames;
 mod ties;
 mod vectors;
 
@@ -35,6 +36,7 @@ pub use import::{ExportedMemory, ImportReport, given, import};
 pub use library::problems;
 pub use mentions::{CodeName, mentions, tied_to};
 pub use record::{Kind, Memory, MemoryHeader, Tie};
+pub use renames::TiesToRenamed;
 pub use ties::{Recalled, TieState, recall};
 
 use crate::symbols::LookupError;

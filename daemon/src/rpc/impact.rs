@@ -148,7 +148,7 @@ fn subject(snapshot: &Snapshot, subject: &Subject) -> pb::Subject {
     }
 }
 
-fn place(snapshot: &Snapshot, place: &Reached) -> pb::Affected {
+pub(super) fn place(snapshot: &Snapshot, place: &Reached) -> pb::Affected {
     let around = enclosing(snapshot, &place.file, place.from.as_ref());
     let QuotedLine { line, column, text } = line_of(snapshot, place).unwrap_or_default();
     pb::Affected {

@@ -2,6 +2,7 @@
 
 mod assist;
 mod cite;
+mod edit;
 mod graph;
 mod grep;
 mod history;

@@ -137,8 +137,9 @@ fn extract(
         Target::Occurrence(occurrence) => occurrence.definition.as_ref().map(|definition| symbol(snapshot, definition)),
         Target::File(file) => Some(file_symbol(snapshot, file)),
     };
+    let version = crate::edit::version_of(snapshot, excerpts.iter().map(|it| &it.excerpt))?;
     let excerpts = excerpts.into_iter().map(excerpt).collect();
-    Ok((pb::Extract { item: item.into(), symbol: described, view: view.as_str().into(), excerpts }, target))
+    Ok((pb::Extract { item: item.into(), symbol: described, view: view.as_str().into(), excerpts, version }, target))
 }
 
 fn excerpt(ExcerptText { excerpt, plain, annotated }: ExcerptText) -> pb::Excerpt {

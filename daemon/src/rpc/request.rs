@@ -88,7 +88,7 @@ pub(super) fn freshness(snapshot: &Snapshot) -> pb::Freshness {
         pending_files: snapshot.pending_files(),
         pending_vectors: snapshot.coverage().pending,
         changing_files: snapshot.changing_files().iter().map(ToString::to_string).collect(),
-        problems: snapshot.problems().to_vec(),
+        problems: snapshot.problems().iter().cloned().chain(crate::edit::problems(snapshot.root())).collect(),
     }
 }
 

@@ -4,12 +4,16 @@ use std::ffi::{OsStr, OsString};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::time::Duration;
 
 use rustix::fs::{self, AtFlags, CWD, FileType, Mode, OFlags, RawDir, ResolveFlags, Stat};
 use rustix::io::{Errno, Result};
 use serde::{Deserialize, Serialize};
 
 const LISTING_BUFFER_BYTES: usize = 32 << 10;
+/// Together longer than the 45 seconds after which the kernel takes a lease away.
+const LEASE_TRIES: u32 = 10_000;
+const LEASE_RETRY: Duration = Duration::from_millis(5);
 
 /// What `stat` says of a file. A stamp that differs means that the file may have changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,7 +37,7 @@ impl Stamp {
     }
 }
 
-/// Opens an absolute path for reading, and fails if any part of it is a link.
+/// Opens an absolute path, by default for reading, and fails if any part of it is a link.
 fn open(path: &Path, flags: OFlags) -> Result<OwnedFd> {
     // Without NONBLOCK, opening a FIFO would wait for a writer.
     let flags = flags | OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK | OFlags::NOCTTY;
@@ -53,7 +57,19 @@ pub(super) fn open_part_by_part(path: &Path, flags: OFlags) -> Result<OwnedFd> {
 }
 
 pub(super) fn open_file(path: &Path) -> Result<OwnedFd> {
-    open(path, OFlags::empty())
+    open_in_checkout(path, false)
+}
+
+/// Waits while an edit or a file server holds a lease on the file, as an `open` without NONBLOCK would.
+pub fn open_in_checkout(path: &Path, is_for_writing: bool) -> Result<OwnedFd> {
+    let attempt = || open(path, if is_for_writing { OFlags::RDWR } else { OFlags::empty() });
+    for _ in 0..LEASE_TRIES {
+        match attempt() {
+            Err(Errno::WOULDBLOCK) => std::thread::sleep(LEASE_RETRY),
+            opened => return opened,
+        }
+    }
+    attempt()
 }
 
 /// An open folder.

@@ -23,7 +23,7 @@ mod tree;
 mod watch;
 
 pub use absence::Absence;
-pub use disk::Stamp;
+pub use disk::{Stamp, open_in_checkout};
 pub use git::Head;
 pub use read::{ContentSource, LoadedText, ReadFailure, decode, read};
 pub use revision::Revision;

@@ -1,5 +1,6 @@
 //! The command table. A command is a file here with its arguments and a `run`, and one entry in [`Command`].
 
+mod edit;
 mod graph;
 mod grep;
 mod history;
@@ -51,6 +52,9 @@ commands! {
     History(history::History),
     Map(impact::Map),
     Cite(impact::Cite),
+
+    #[command(subcommand)]
+    Edit(edit::Edit),
 
     Ask(memory::Ask),
     #[command(subcommand)]

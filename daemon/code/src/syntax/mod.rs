@@ -8,6 +8,7 @@ mod digest;
 mod directives;
 pub(crate) mod drafts;
 pub(crate) mod identity;
+mod inspect;
 pub(crate) mod lower;
 mod normal;
 pub mod parameters;
@@ -21,6 +22,7 @@ mod symbols;
 mod traits;
 
 pub use digest::{digest, former_digests};
+pub use inspect::{error_spans, string_spans};
 pub use rules::{Grammar, Parts, Quirks, Reader, Syntax};
 pub use traits::Visibility;
 

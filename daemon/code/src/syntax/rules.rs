@@ -128,6 +128,8 @@ pub struct Quirks {
     pub colon_marks_keyword: bool,
     /// How opening lines begin that speak to a program instead of a reader. `#!` always does.
     pub file_directives: Words,
+    /// The kinds of node whose statements are grouped by their indentation alone.
+    pub indented_blocks: Words,
     /// Modifiers that make a variable a constant.
     pub constant_words: Words,
     /// A function with the name of its class is a constructor, although the grammar does not say so.
@@ -152,6 +154,7 @@ impl Quirks {
         has_optional_parentheses: false,
         colon_marks_keyword: false,
         file_directives: &[],
+        indented_blocks: &[],
         constant_words: &[],
         names_constructor_after_class: false,
         is_function: None,

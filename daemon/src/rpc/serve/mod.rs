@@ -77,6 +77,7 @@ fn run() -> anyhow::Result<()> {
     // A request's thread ends after a pause in requests, which is the time to give back what they used.
     let runtime = threads.on_thread_stop(crate::allocator::release_memory).build().context("cannot start threads")?;
     let entered = runtime.enter();
+    crate::edit::recover_all(&home);
     let registry = Registry::start(home.clone())?;
     let stop = CancellationToken::new();
     handle_signals(signals, registry.clone(), stop.clone())?;
@@ -87,6 +88,7 @@ fn run() -> anyhow::Result<()> {
     }
 
     let served = runtime.block_on(serve(socket, &registry, stop));
+    crate::edit::stop_writing();
     registry.close();
     tracing::info!("stopped");
     // The lock goes with the process, so that no successor opens the store while a thread of this one has it.

@@ -45,7 +45,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         parts: Parts { kinds: &[Variable, Constant, Field], words: &["setter", "deleter"], has_prototypes: true },
         constructor_names: &["__init__"],
         test_attributes: &[],
-        quirks: Quirks { file_directives: &["# -*-"], ..Quirks::NONE },
+        quirks: Quirks { file_directives: &["# -*-"], indented_blocks: &["module", "block"], ..Quirks::NONE },
     },
     semantics: &SEMANTICS,
     fragments: Fragments {
