@@ -46,18 +46,22 @@ pub fn routes_requested(resolver: &mut Resolver, from: &Unit, framework: &str, l
 
 /// The method of the link or the form whose address is the code at an offset of a template. Each button of a form may
 /// have its own.
-fn methods_in_markup(text: &Text, at: u32) -> Option<Vec<String>> {
+pub fn methods_in_markup(text: &Text, at: u32) -> Option<Vec<String>> {
     fn pattern(source: &str) -> Regex {
         Regex::new(source).expect("a valid pattern")
     }
-    static OPENING: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"\s(href|src|action)=["']?(?:<%=|\{\{|\{!!)\s*[\w.:]*(?:\(\s*)?$"#));
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"\s(href|src|action|hx-(?:get|post|put|patch|delete))=["']?(?:<%=|\{[{%]|\{!!)\s*[\w.:]*\(?\s*$"#)
+    });
     static METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i)[\s-]method=["']?(\w*)"#));
     static OVERRIDE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(?:@method|method_field)\(\s*["']?(\w*)|name=["']_method["']\s+value=["'](\w*)"#));
     let (source, at) = (text.as_str(), at as usize);
     let before = source.get(source.ceil_char_boundary(at.saturating_sub(MAX_TAG_BYTES))..at)?;
     let opening = OPENING.captures(before)?;
+    if let Some(method) = opening[1].strip_prefix("hx-") {
+        return Some(vec![method.to_ascii_uppercase()]);
+    }
     let start =
         before[..opening.get(0)?.start()].rmatch_indices('<').find(|(at, _)| !before[*at..].starts_with("<%"))?;
     let rest = &source[at - before.len() + start.0..source.floor_char_boundary(at + MAX_FORM_BYTES)];
