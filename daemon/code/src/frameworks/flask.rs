@@ -390,6 +390,7 @@ def miss(): ...
     fn url_for_leads_to_the_routes_of_an_endpoint_that_take_its_method() {
         let shop = shop();
         shop.check_wires("GET /v2/index", "index");
+        shop.check_wires("GET /v2/", "none");
         shop.check_wires("GET /v2/cart/{id}", "get");
         shop.check_wires("POST /v2/cart/{id}", "post");
         shop.check_wires("DELETE /v2/admin/users", "purge");

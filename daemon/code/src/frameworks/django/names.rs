@@ -22,11 +22,7 @@ pub fn read(code: Code, wiring: &mut Wiring) {
     let requests = std::cell::LazyCell::new(|| Requests::of(code));
     for (call, name) in code.calls().filter_map(|call| Some((call, call.argument_or(0, "viewname")?))) {
         wiring.links.extend(match imported_name(code, call, PACKAGES).as_deref() {
-            Some("reverse" | "reverse_lazy" | "resolve_url") => requests.link(REVERSE.name, call, name),
-            Some("redirect") => {
-                let route = code.string(name).filter(|it| !it.contains('/'));
-                route.map(|route| name_link(REVERSE.name, name.span(), &route, &["get"]))
-            }
+            Some("reverse" | "reverse_lazy" | "resolve_url" | "redirect") => requests.link(REVERSE.name, call, name),
             _ => None,
         });
     }

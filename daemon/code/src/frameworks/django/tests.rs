@@ -97,11 +97,16 @@ if PREFIX:
 reverse('shop:a') # <a>
 reverse('b') # <b>
 reverse('shop:b')
+reverse('b', args=[2]) # <paged>
+reverse('b', kwargs={'page': 2}) # <paged>
+reverse('b', kwargs=given) # <b?> <paged?>
 ";
-    let fixture = Fixture::new(&[("urls.py", urls)]);
+    let page = "{% url 'b' as first %} <!-- <b> -->\n{% url 'b' page.next %} <!-- <paged> -->\n";
+    let fixture = Fixture::new(&[("urls.py", urls), ("templates/a.html", page)]);
     assert_eq!(fixture.routes(), ["ANY /in/a/ -> view", "ANY /b/ -> view", "ANY /b/{page}/ -> view"]);
     fixture.check_wires("ANY /in/a/", "a");
     fixture.check_wires("ANY /b/", "b");
+    fixture.check_wires("ANY /b/{page}/", "paged");
 }
 
 #[test]

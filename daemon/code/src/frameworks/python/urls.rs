@@ -14,8 +14,10 @@ use crate::syntax::lower::Node;
 /// The languages of templates. One that is not markup, such as the text of an email, has none.
 pub const TEMPLATES: Words = &["jinja", "html", ""];
 const REDIRECTS: Words = &["redirect", "HttpResponseRedirect", "RedirectResponse", "assertRedirects"];
-/// How far the tag of markup around an address is read, either way.
-const MAX_TAG_BYTES: usize = 300;
+/// How much of a template is read for the values that follow a name.
+const MAX_VALUES_BYTES: usize = 300;
+/// Stands among the names of the values for one that has none.
+const UNNAMED: &str = "#";
 
 /// A variable, by the function or class that has it and its name.
 type Variable<'t> = (Option<SymbolIndex>, &'t str);
@@ -41,8 +43,9 @@ impl<'t> Requests<'t> {
         Requests { code, by_variable }
     }
 
-    /// A link for the call that builds an address. Its words are the route's name, and then the methods if any is known.
+    /// A link for the call that builds an address.
     pub fn link(&self, rule: &str, call: CallSite<'t>, name: Node<'t>) -> Option<WiredLink> {
+        let route = self.code.string(name).filter(|it| !it.contains('/'))?;
         let is_part = |it: &Node| {
             matches!(
                 it.kind(),
@@ -56,6 +59,7 @@ impl<'t> Requests<'t> {
         };
         let user = call.node.ancestors().find(|it| !is_part(it))?;
         let methods = match CallSite::of(user) {
+            _ if REDIRECTS.contains(&call.name.text()) => vec!["get"],
             Some(request) => {
                 let is_address = |it: Node| it.span().encloses(call.node.span());
                 let is_first = request.arguments().next().is_some_and(|it| is_address(it.value));
@@ -67,7 +71,7 @@ impl<'t> Requests<'t> {
                 variable.and_then(|it| self.by_variable.get(&it)).cloned().unwrap_or_default()
             }
         };
-        Some(name_link(rule, name.span(), &self.code.string(name)?, &methods))
+        Some(name_link(rule, name.span(), &route, values_of(call), &methods))
     }
 }
 
@@ -87,12 +91,29 @@ fn variable<'t>(code: Code<'t>, name: Node<'t>) -> Option<Variable<'t>> {
     }
 }
 
-/// The words are the route's name, and then the methods with which it is requested.
-pub fn name_link(rule: &str, at: Span, name: &str, methods: &[&str]) -> WiredLink {
+/// The names of the values that a call gives for the parameters of a route. None if they are computed.
+fn values_of(call: CallSite<'_>) -> Option<Vec<&str>> {
+    let mut names = Vec::new();
+    for argument in call.arguments().skip(1) {
+        let is_literal = matches!(argument.value.kind(), "list" | "tuple" | "dictionary");
+        let values = match argument.label_text() {
+            Some("args" | "kwargs") => Vec::from_iter(is_literal.then(|| entries(argument.value))?),
+            _ => vec![argument],
+        };
+        for value in values {
+            names.push((!value.value.kind().ends_with("splat")).then(|| value.label_text().unwrap_or(UNNAMED))?);
+        }
+    }
+    Some(names)
+}
+
+/// The words are the route's name, the names of the values for its parameters, and the methods that it is requested with.
+fn name_link(rule: &str, at: Span, name: &str, values: Option<Vec<&str>>, methods: &[impl AsRef<str>]) -> WiredLink {
     // Flask's `.index` means a route whose whole name is not known yet.
     let key = if name.starts_with('.') { REQUEST_KEY.into() } else { route_key(name) };
-    let words = std::iter::once(name).chain(methods.iter().copied()).map(Spelling::of).collect();
-    WiredLink { words, ..WiredLink::new(rule, at, &key) }
+    let values = values.map_or_else(Spelling::unknown, |all| Spelling::of(&all.join(" ")));
+    let words = [Spelling::of(name), values].into_iter().chain(methods.iter().map(|it| Spelling::of(it.as_ref())));
+    WiredLink { words: words.collect(), ..WiredLink::new(rule, at, &key) }
 }
 
 /// Follows a [`name_link`], given the routes that take a method. Those that take none of the link's are leads.
@@ -100,7 +121,7 @@ pub fn by_methods(from: &Unit, link: &WiredLink, routes: impl Fn(Option<&str>) -
     let path = &from.file.path;
     let is_prose =
         matches!(path.extension(), Some("txt" | "rst")) && !path.folder().split('/').any(|it| it == "templates");
-    let methods = link.words.get(1..).unwrap_or_default();
+    let methods = link.words.get(2..).unwrap_or_default();
     match Vec::from_iter(methods.iter().flat_map(|method| routes(method.literal()))) {
         _ if is_prose => Vec::new(),
         _ if methods.is_empty() => routes(None),
@@ -113,7 +134,7 @@ pub fn by_methods(from: &Unit, link: &WiredLink, routes: impl Fn(Option<&str>) -
     }
 }
 
-/// As [`routes_called`]. A name that one view has at several paths means them all.
+/// As [`routes_called`]. Of several paths with one name in one file, it means the one that takes most of its values.
 pub fn endpoint_called(
     files: &dyn Files,
     from: &Unit,
@@ -122,50 +143,69 @@ pub fn endpoint_called(
     name: &str,
     method: Option<&str>,
 ) -> Vec<Found> {
-    let mut all = routes_called(files, from, link.at.start, framework, name, method);
-    let view_of = |found: &Found| {
-        let facts = files.facts(&found.path)?;
-        let routes = routes_in(files, &files.file(found.path.as_str())?, &facts);
-        let handler = routes.iter().find(|route| route.symbol == found.symbol)?.declared.handlers.last()?;
-        let names = facts.uses.receivers(handler.expr).map(|it| facts.uses.reference(it).map(|it| it.name));
-        Some((found.path.clone(), handler.symbol, Vec::from_iter(names)))
+    let all = routes_called(files, from, link.at.start, framework, name, method);
+    let chosen = || {
+        let first =
+            all.first().filter(|first| first.evidence.is_lead() && all.iter().all(|it| it.path == first.path))?;
+        let routes = routes_in(files, &files.file(first.path.as_str())?, &*files.facts(&first.path)?);
+        let named = Vec::from_iter(routes.iter().filter(|route| all.iter().any(|it| it.symbol == route.symbol)));
+        let values = Vec::from_iter(link.words.get(1)?.literal()?.split_whitespace());
+        let taken = |route: &Route| {
+            let parameters = route.addresses[0].path.split('{').skip(1).filter_map(|it| Some(it.split_once('}')?.0));
+            let required = Vec::from_iter(parameters.filter(|it| !it.ends_with(['?', '…'])));
+            let fits = match values.contains(&UNNAMED) {
+                true => required.len() == values.len(),
+                false => required.iter().all(|it| values.contains(&it.trim_start_matches('*'))),
+            };
+            fits.then_some(required.len())
+        };
+        let most = named.iter().filter_map(|route| taken(route)).max()?;
+        let mut best = named.iter().filter(|route| taken(route) == Some(most));
+        // Django takes the last of equals. The others take the first that is registered, which the lowest decorator is.
+        let last = best.clone().next_back().filter(|last| framework == "django" || !last.declared.owns_text);
+        let path = &last.or_else(|| best.next())?.addresses[0].path;
+        let meant = named.iter().filter(|route| route.addresses[0].path == *path);
+        Some(
+            meant
+                .map(|route| Found { path: first.path.clone(), symbol: route.symbol, evidence: Evidence::Scoped })
+                .collect(),
+        )
     };
-    let first = all.first().filter(|it| it.evidence.is_lead()).and_then(view_of);
-    if first.is_some() && all.iter().all(|it| view_of(it) == first) {
-        all.iter_mut().for_each(|found| found.evidence = Evidence::Scoped);
-    }
-    all
+    chosen().unwrap_or(all)
 }
 
 /// A [`name_link`] for each tag of a template in which `call` finds a name, as its first group.
 pub fn template_links(text: &Text, call: &Regex, rule: &str) -> Vec<WiredLink> {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
-        let skipped = ["comment", "verbatim", "raw"].map(|it| format!(r"\{{%-?\s*{it}\b.*?end{it}")).join("|");
-        Regex::new(&format!(r"(?s)\{{#.*?#\}}|{skipped}|(\{{%.*?%\}}|\{{\{{.*?\}}\}})")).expect("a valid pattern")
+        // What is never closed reaches to the end, so that the text is read once.
+        let skipped = ["comment", "verbatim", "raw"].map(|it| format!(r"\{{%-?\s*{it}\b.*?(?:end{it}|\z)")).join("|");
+        let tags = r"\{#.*?(?:#\}|\z)|(\{%.*?(?:%\}|\z)|\{\{.*?(?:\}\}|\z))";
+        Regex::new(&format!("(?s){skipped}|{tags}")).expect("a valid pattern")
     });
     let mut links = Vec::new();
     for tag in TAG.captures_iter(text.as_str()).filter_map(|found| found.get(1)) {
         for name in call.captures_iter(tag.as_str()).filter_map(|found| found.get(1)) {
             let at = Span { start: (tag.start() + name.start()) as u32, end: (tag.start() + name.end()) as u32 };
-            links.push(name_link(rule, at, name.as_str(), method_in_markup(text.as_str(), tag.range()).as_slice()));
+            let methods = methods_in_markup(text, at.start - 1).unwrap_or_default();
+            links.push(name_link(rule, at, name.as_str(), values_in_tag(&tag.as_str()[name.end() + 1..]), &methods));
         }
     }
     links
 }
 
-/// The method of the link or the form whose address stands in a range.
-fn method_in_markup(source: &str, address: std::ops::Range<usize>) -> Option<&'static str> {
-    let before = source[source.ceil_char_boundary(address.start.saturating_sub(MAX_TAG_BYTES))..address.start]
-        .to_ascii_lowercase();
-    let attribute = before.trim_end_matches(['"', '\'', ' ']).strip_suffix('=')?.rsplit(char::is_whitespace).next()?;
-    match attribute {
-        "href" | "src" => Some("get"),
-        "action" => {
-            let after = &source[address.end..source.floor_char_boundary(address.end + MAX_TAG_BYTES)];
-            let tag = before.rsplit_once("<form")?.1.to_owned() + &after.split('>').next()?.to_ascii_lowercase();
-            let value = tag.split_once("method=")?.1.trim_start_matches(['"', '\'']);
-            METHODS.iter().copied().find(|method| value.starts_with(method))
-        }
-        _ => METHODS.iter().copied().find(|&method| attribute.strip_prefix("hx-") == Some(method)),
+/// As [`values_of`], for what follows the quoted name in `{% url 'a' id %}` or `url_for('a', id=1)`.
+fn values_in_tag(rest: &str) -> Option<Vec<&str>> {
+    let rest = &rest[..rest.floor_char_boundary(MAX_VALUES_BYTES)];
+    let name = |value| str::split_once(value, '=').map(|(name, _)| name.trim());
+    if !rest.trim_start().starts_with([',', ')']) {
+        let values = rest.trim_end_matches(['%', '}']).split_whitespace().take_while(|&it| it != "as");
+        return Some(values.map(|value| name(value).unwrap_or(UNNAMED)).collect());
     }
+    let mut depth = 0;
+    let is_last = |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth < 0
+    };
+    let arguments = Some(&rest[..rest.find(is_last)?]).filter(|it| !it.contains("**"))?;
+    Some(arguments.split(',').filter_map(name).collect())
 }

@@ -369,6 +369,7 @@ def fill(through):
             ),
             ("django/db/models/manager.py", manager),
             ("shop.py", user),
+            ("tests/models.py", "from shop import EntryManager\nclass Inherited(EntryManager): ...\n"),
         ]);
         fixture.check("QuerySet.bulk_create", "a");
     }

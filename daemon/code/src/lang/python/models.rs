@@ -114,8 +114,10 @@ pub fn served_by(resolver: &mut Resolver, manager: ScopeRef) -> Value {
 }
 
 fn find_served(resolver: &mut Resolver, manager: ScopeRef) -> Option<Value> {
-    let (family, name, mut served) = (resolver.unit(manager.unit).rules.family, resolver.name_of(manager), None);
-    for file in Some(resolver.files_mentioning(family, &name)).filter(|all| all.len() <= MAX_FILES)?.iter() {
+    let (home, name, mut served) = (resolver.unit(manager.unit), resolver.name_of(manager), None);
+    let files = resolver.files_mentioning(home.rules.family, &name);
+    let files = Some(Vec::from_iter(files.iter().filter(|file| home.file.may_see(file))));
+    for file in files.filter(|all| all.len() <= MAX_FILES)? {
         let unit = resolver.load(file);
         for reference in unit.uses().references_to(&name).filter(|it| it.kind != EdgeKind::Import) {
             let Some(around) = unit.facts.symbol_at(reference.at).map(|it| unit.facts.symbol(it)) else { continue };
