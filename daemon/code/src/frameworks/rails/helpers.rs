@@ -10,7 +10,7 @@ use crate::resolve::{Resolver, Unit};
 use crate::syntax::lower::Node;
 
 pub const HELPER: Rule = Rule { name: "rails path helper", follow: helper };
-/// Its third word is what the variable is called.
+/// Its third word is what the variable is called. That of a form has a fourth.
 pub const RECORD: Rule = Rule { name: "rails record path", follow: record };
 
 /// Besides modules, the objects that have the helpers.
@@ -71,7 +71,7 @@ fn to_record(code: Code, call: CallSite, wiring: &mut Wiring) {
         false => vec![(name.to_owned(), method_around(code, record).unwrap_or_default())],
     };
     for (route, method) in routes {
-        let words = [&route, &method, name].map(Spelling::of).into();
+        let words = [&*route, &*method, name].into_iter().chain(is_form.then_some("form")).map(Spelling::of).collect();
         let link = WiredLink::new(RECORD.name, record.span(), &route_key(&route));
         wiring.links.push(WiredLink { expr: code.expr(record), words, ..link });
     }
@@ -127,8 +127,18 @@ fn helper(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> 
 }
 
 fn record(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
+    // A form creates or updates. The views of two actions show which, and a partial serves both.
+    let (page, is_form) = (unit.file.path.file_name().split('.').next().unwrap_or_default(), link.words.len() > 3);
+    if is_form && matches!((page, link.word(1)), ("new", "PATCH") | ("edit", "POST")) {
+        return Vec::new();
+    }
     let routes = routes_requested(resolver, unit, NAME, link);
-    if routes.is_empty() || is_of_model(resolver, unit, link, link.word(2)) { routes } else { as_leads(routes) }
+    let is_sent = !is_form || matches!(page, "new" | "edit" | "_form");
+    if routes.is_empty() || is_sent && is_of_model(resolver, unit, link, link.word(2)) {
+        routes
+    } else {
+        as_leads(routes)
+    }
 }
 
 /// Whether the expression of a link is an object of the model that is called `hat_request`.

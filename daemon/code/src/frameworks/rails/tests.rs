@@ -211,3 +211,17 @@ fn the_uses_of_scopes_and_associations_name_their_rule() {
     let fixture = Fixture::new(&[("a.rb", source)]);
     [("top", "used"), ("votes", "used"), ("old", "none")].iter().for_each(|(name, tag)| fixture.check_wires(name, tag));
 }
+
+#[test]
+fn a_form_for_a_record_creates_or_updates() {
+    let controller = "class Story; end\nclass StoriesController\n def new\n @story = Story.new\n end\nend";
+    let files = [
+        ("app/controllers/stories_controller.rb", controller),
+        ("app/views/stories/new.html.erb", "<%= form_with model: @story %> <create>"),
+        ("app/views/stories/edit.html.erb", "<%= form_with model: @story %> <update>"),
+        ("app/views/stories/show.html.erb", "<%= form_with model: @story %> <create?> <update?>"),
+    ];
+    let fixture = application("resources :stories, only: [:create, :update]", &files);
+    fixture.check_wires("POST /stories", "create");
+    fixture.check_wires("PATCH /stories/{id}", "update");
+}
