@@ -12,7 +12,7 @@ use crate::impact::tests_reaching;
 use crate::model::{EdgeKind, Evidence, Span};
 use crate::navigate::{EdgeEnd, endpoint_named};
 use crate::servers::Servers;
-use crate::symbols::{Group, LookupError, group_of};
+use crate::symbols::{Group, LookupError, group_of, template_in};
 use crate::unseen::{Account, Inquiry, Sought, notes_on_declared};
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -140,6 +140,11 @@ impl RelationQuestion {
 
     pub fn ask(&self, servers: &Servers, symbol: &str) -> Result<RelationAnswer, LookupError> {
         let (snapshot, subject) = (servers.snapshot(), endpoint_named(servers, symbol)?);
+        let template = match (&subject, self.relation) {
+            (EdgeEnd::File(file), Relation::Callers | Relation::Tests) => template_in(snapshot, file),
+            _ => None,
+        };
+        let subject = template.map_or(subject, EdgeEnd::Symbol);
         if matches!(
             (&subject, self.relation),
             (EdgeEnd::File(_), Relation::Callers | Relation::Implementations | Relation::Tests)

@@ -277,8 +277,13 @@ impl Walk<'_, '_> {
 
     /// Queues the symbol around a use, the first time that a known use leads to it.
     fn wait_for(&mut self, place: &Reached) {
+        // A page with a link to a route does not run its handler, and breaks only if the route itself changes.
+        let is_other_route =
+            |it: &Definition| it.is_route() && !self.changed.contains(&(it.file.path.clone(), Some(it.index)));
+        let is_link = place.from.as_ref().is_some_and(|from| from.symbol().kind == SymbolKind::Template)
+            && place.target.as_ref().is_some_and(is_other_route);
         // The calls of a base are direct uses already.
-        let is_end = place.evidence.is_lead() || place.is_import() || place.link == Dependence::Base;
+        let is_end = is_link || place.evidence.is_lead() || place.is_import() || place.link == Dependence::Base;
         if is_end || !self.seen.insert(place.node()) {
             return;
         }

@@ -8,7 +8,7 @@ use crate::lsp::{Goal, Hover};
 use crate::model::uses::Expr;
 use crate::model::{Evidence, Span, SymbolKind};
 use crate::servers::{FileSpan, Servers, defined_at, is_import, source_of};
-use crate::symbols::{Group, LookupError, Occurrence, Target, group_of};
+use crate::symbols::{Group, LookupError, Occurrence, Target, group_of, template_in};
 use crate::workspace::{Definition, Origin, Snapshot};
 
 /// What an item of a request names.
@@ -49,6 +49,9 @@ impl AskedName {
                 Ok(AskedName::Symbol(group_of(snapshot, &it)))
             }
             Target::Occurrence(Occurrence { file, span, .. }) => Ok(AskedName::Use(FileSpan { file, span })),
+            Target::File(ref file) if let Some(template) = template_in(snapshot, file) => {
+                Ok(AskedName::Symbol(group_of(snapshot, &template)))
+            }
             Target::File(_) => Err(LookupError::new(
                 "this is a file; name a symbol, or ask symbol_graph (ctx graph) for its importers",
             )),

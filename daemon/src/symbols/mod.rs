@@ -21,4 +21,4 @@ pub use names::{
 };
 pub use position::{Occurrence, check_line, enclosing_lines, end_of_range};
 pub use resolver::{Resolver, as_source};
-pub use routes::{definition_in, definition_of, facts_with_routes, routes_at, routes_named};
+pub use routes::{definition_in, definition_of, facts_with_routes, routes_at, routes_named, template_in};

@@ -27,6 +27,13 @@ pub fn facts_with_routes(snapshot: &Snapshot, file: &File) -> Result<Arc<FileFac
     Ok(snapshot.try_memoize(&file.path, |_| FACTS_PER_BYTE * file.stamp.size as usize, add)?.0.clone())
 }
 
+/// The symbol that a template is.
+pub fn template_in(snapshot: &Snapshot, file: &File) -> Option<Definition> {
+    let facts = snapshot.facts(file).ok()?;
+    let index = frameworks::template_of(&facts)?;
+    Some(Definition { file: file.clone(), facts, index })
+}
+
 /// A symbol or a route by its place. None if the file is changing, which the snapshot then reports.
 pub fn definition_in(snapshot: &Snapshot, file: &File, index: SymbolIndex) -> Option<Definition> {
     let has_it = |facts: &Arc<FileFacts>| (index as usize) < facts.symbols.len();

@@ -39,6 +39,7 @@ mod thymeleaf;
 mod trpc;
 
 pub use common::all_wires;
+pub use common::template_of;
 pub use common::{
     Route, RouteAddress, Wire, WiresTo, all_routes, file_facts, routes_in, routes_named, wires_from, wires_to,
     with_routes,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::SummarizedFile;
 use super::summary::{PartIndex, TOP};
-use crate::frameworks::{all_routes, all_wires};
+use crate::frameworks::{all_routes, all_wires, template_of};
 use crate::model::{Evidence, RelPath, SymbolIndex};
 use crate::resolve::Files;
 
@@ -55,7 +55,12 @@ impl WiredParts {
         };
         for wire in all_wires(workspace) {
             let ends = end(&wire.path, wire.from).zip(end(&wire.to.path, Some(wire.to.symbol)));
-            wired.edges.extend(ends.map(|(from, to)| (from, to, wire.to.evidence)));
+            // A test that renders a page need not follow its links.
+            let is_page = || workspace.facts(&wire.path).is_some_and(|facts| template_of(&facts).is_some());
+            let is_link = matches!(ends, Some((_, End::Route(_)))) && is_page();
+            let evidence =
+                wire.to.evidence.max(if is_link { Evidence::Name { candidates: 2 } } else { Evidence::Scoped });
+            wired.edges.extend(ends.map(|(from, to)| (from, to, evidence)));
         }
         wired.edges.dedup();
         wired

@@ -92,7 +92,7 @@ fn made(declared: MarkupSymbol, syntax: &Syntax, text: &Text) -> Symbol {
         docs_share_line: false,
         identity: 0,
         is_declaration: false,
-        is_public: true,
+        is_public: kind != SymbolKind::Template,
         is_test: false,
         is_hoisted: kind == SymbolKind::Block,
         is_part: false,
