@@ -92,6 +92,16 @@ fn a_review_names_the_requests_that_a_changed_path_leaves_behind() {
 }
 
 #[test]
+fn a_manifest_uses_the_function_that_it_names_as_a_script() {
+    let project = Project::start().with_files(&[
+        ("pyproject.toml", "[project.scripts]\nshop = \"shop.cli:main\"\n"),
+        ("shop/__init__.py", ""),
+        ("shop/cli.py", "def main():\n    pass\n"),
+    ]);
+    assert_contains(&project.text(&["usage", "main"]), "scoped, manifest script");
+}
+
+#[test]
 fn a_memory_stays_tied_to_a_route() {
     let project = project();
     project.ctx(&["memory", "store", "Deleting is final.", "--symbol", ROUTE]);

@@ -14,7 +14,9 @@ impl Snapshot {
         if let Some(facts) = self.stored_facts(file) {
             return Ok(facts);
         }
-        let facts = syntax::keys(&language.syntax, &*self.text(file)?).unwrap_or_default();
+        let mut facts = syntax::keys(&language.syntax, &*self.text(file)?).unwrap_or_default();
+        // A manifest may name code, as the scripts of a project do.
+        facts.wiring = self.indexed_facts(file)?.wiring.clone();
         Ok(self.workspace().resources.store.share_facts(file.facts_key().with_keys(), facts))
     }
 
