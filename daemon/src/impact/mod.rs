@@ -82,11 +82,12 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
     let selection = is_small_enough_to_select(snapshot).then(|| select_tests(snapshot, subjects));
     let review = review::of(snapshot, &subjects.list, &reach, selection.as_ref());
     let not_found = test_run::not_found(subjects, selection.as_ref(), &unseen);
+    let is_served = !reach.routes.is_empty() || reach.found.iter().any(Reached::is_route);
     let (tests, mut affected): (Vec<_>, Vec<_>) = reach.found.into_iter().partition(Reached::is_test);
     affected.sort_by_key(|place| (place.distance, place.urgency(), place.certainty()));
     let mut tests = test_files::rank(snapshot, &subjects.list, tests);
     if let Some(selection) = selection {
-        tests = test_files::with_selected(tests, selection);
+        tests = test_files::with_selected(tests, selection, is_served);
     }
     Impact { affected, run: TestRun::new(snapshot, &tests, not_found), tests, blind_spots, unseen, review }
 }

@@ -14,7 +14,7 @@ use super::relatives::{self, Relatives};
 use super::subject::{ChangeKind, Subject};
 use super::tested::UseGraph;
 use crate::graph::{Edge, Places, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
-use crate::model::{EdgeKind, Evidence, Name, Span, SymbolKind};
+use crate::model::{EdgeKind, Evidence, Name, Role, Span, SymbolKind};
 use crate::servers::Servers;
 use crate::symbols::{Group, group_of, routes_at};
 use crate::workspace::{Definition, File, Snapshot};
@@ -230,6 +230,10 @@ impl Walk<'_, '_> {
         let bases = if is_method { overridden(self.snapshot, group.primary()) } else { Vec::new() };
         places.extend(self.calls_of_bases(bases, via));
         places.retain(|place| !place.from.as_ref().is_some_and(|from| group.contains(from)));
+        // The method of a service stands for the stubs that are generated from it.
+        if places.iter().any(|place| place.is_route() && !place.from.as_ref().is_some_and(Definition::is_route)) {
+            places.retain(|place| place.file.role != Role::Generated);
+        }
         places.sort_by_key(|place| place.evidence.is_lead());
         places
     }
@@ -291,7 +295,9 @@ impl Walk<'_, '_> {
         let is_own_class = place.from.is_some() && place.target.as_ref().and_then(Definition::parent) == place.from;
         let is_mark = is_own_class && place.from.as_ref().is_some_and(|from| from.symbol().kind.is_type());
         let is_case = place.is_test() && super::runner::is_case(self.snapshot, place.from.as_ref());
-        if !is_mark && !is_case {
+        // A page that links to a route does not depend on what the route does.
+        let is_page = place.from.as_ref().is_some_and(|from| from.symbol().kind == SymbolKind::Template);
+        if !(is_mark || is_case || is_page && place.routes_passed > 0) {
             self.waiting.push_back(place.clone());
         }
     }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use ctxd_code::frameworks::RPC_METHOD;
+
 use crate::graph::{Edge, is_test};
 use crate::lang::module_name;
 use crate::model::{EdgeKind, Evidence, RelPath, Span, SymbolIndex};
@@ -66,8 +68,9 @@ impl Reached {
         is_test(&self.file, self.from.as_ref())
     }
 
+    /// Whether it is a route or a method of a remote service, which only passes a call on.
     pub(super) fn is_route(&self) -> bool {
-        self.from.as_ref().is_some_and(Definition::is_route)
+        self.from.as_ref().is_some_and(|from| from.is_route() || from.entry_rule() == Some(RPC_METHOD))
     }
 
     pub fn is_import(&self) -> bool {

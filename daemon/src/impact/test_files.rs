@@ -74,8 +74,12 @@ pub(super) fn rank(snapshot: &Snapshot, subjects: &[Subject], found: Vec<Reached
 }
 
 /// The selected files in their order, each with the tests that the walk found in it. A file that uses a name that is gone
-/// cannot but fail, and comes first. Those that only the walk found, such as helpers, come last.
-pub(super) fn with_selected(walked: Vec<TestFile>, selection: Selection) -> Vec<TestFile> {
+/// cannot but fail, and comes first. Those that only the walk found, such as helpers, come last. In an application nearly
+/// every test may run everything, so there the files that are known to reach a subject come before the rest.
+pub(super) fn with_selected(walked: Vec<TestFile>, selection: Selection, is_served: bool) -> Vec<TestFile> {
+    let is_known = |file: &&TestFile| is_served && file.holds_tests && file.tests.iter().any(|it| !it.evidence.is_lead());
+    let nearness = |file: &TestFile| (file.file.path.clone(), file.tests.iter().map(remoteness).min().unwrap_or_default());
+    let known: BTreeMap<RelPath, u32> = walked.iter().filter(is_known).map(nearness).collect();
     let places: BTreeMap<RelPath, usize> = walked.iter().map(|it| it.file.path.clone()).zip(0..).collect();
     let mut walked = Vec::from_iter(walked.into_iter().map(Some));
     let file = |SelectedTest { file, symbol, evidence, via, .. }| {
@@ -92,6 +96,7 @@ pub(super) fn with_selected(walked: Vec<TestFile>, selection: Selection) -> Vec<
     };
     let mut files = Vec::from_iter(selection.tests.into_iter().filter_map(file));
     files.extend(walked.into_iter().flatten());
+    files.sort_by_key(|file| known.get(&file.file.path).copied().unwrap_or(u32::MAX));
     files.sort_by_key(|file| !file.tests.iter().any(|test| test.is_dangling && !test.evidence.is_lead()));
     files
 }

@@ -8,7 +8,7 @@ use super::formats::{self, MeasuredFile, Report, Unreadable};
 use super::functions::{Cut, functions};
 use super::labels::{Label, Labels, Part, is_test_file};
 use super::paths::{holds_code, locate};
-use super::record::{self, Code, Function, LabelId, Run, Test, TestIndex};
+use super::record::{self, RecordedCode, Function, LabelId, Run, Test, TestIndex};
 use crate::model::{Name, RelPath, Role, Text, clip, escape_path, some_of, stable_hash};
 use crate::workspace::{Changed, File, NoFile, Snapshot};
 
@@ -271,7 +271,7 @@ impl<'s> Importer<'s> {
                 runs_once: cut.runs_once(index),
                 ran_under: BTreeSet::new(),
             };
-            Code {
+            RecordedCode {
                 reports: BTreeSet::new(),
                 functions: indexes.iter().map(unrun).collect(),
                 rest: cut.digests(None),

@@ -29,7 +29,7 @@ pub struct Run {
     /// Every file that is not documentation. None if it is not known what the tests saw of it.
     pub contents: BTreeMap<RelPath, Option<ContentId>>,
     /// The files that were measured, and test code.
-    pub code: BTreeMap<RelPath, Code>,
+    pub code: BTreeMap<RelPath, RecordedCode>,
     /// The reports themselves, whose changes mean nothing.
     pub reports: BTreeSet<RelPath>,
 }
@@ -49,7 +49,7 @@ pub struct Test {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Code {
+pub struct RecordedCode {
     /// The numbers of the reports that measured it.
     pub reports: BTreeSet<u32>,
     pub functions: Vec<Function>,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cases;
 use super::functions::{Cut, functions};
-use super::record::{self, Code, Function, LabelId, Run, Test, TestIndex};
+use super::record::{self, RecordedCode, Function, LabelId, Run, Test, TestIndex};
 use crate::model::{Name, Parse, RelPath, Role, SymbolIndex};
 use crate::workspace::{Changed, Definition, File, Snapshot};
 
@@ -26,7 +26,7 @@ pub struct Verdict {
     /// The test files that ran none of the symbols, and nothing that has since changed so that they could. This does
     /// not hold for one that may reach anything `doubtful`.
     pub cleared: BTreeSet<RelPath>,
-    /// Code of which no record says who runs it now, such as a new function on the way.
+    /// RecordedCode of which no record says who runs it now, such as a new function on the way.
     pub doubtful: Vec<Change>,
 }
 
@@ -140,7 +140,7 @@ impl Review<'_> {
     fn doubt_what_runs_once(&mut self) -> Result<(), Changed> {
         let (snapshot, run) = (self.snapshot, self.run);
         // A module that was loaded at another time did not run again when a late one imported it.
-        let is_late = |code: &Code| !code.loaded_under.is_disjoint(&self.labels);
+        let is_late = |code: &RecordedCode| !code.loaded_under.is_disjoint(&self.labels);
         let may_pass = |it: &Change| {
             it.symbol.is_some() || run.code.get(&it.path).is_none_or(|code| code.reports.is_empty() || is_late(code))
         };
@@ -168,7 +168,7 @@ impl Review<'_> {
         cases::unseen(self.snapshot, file, seen).map_or(true, |cases| cases.iter().any(is_on_way))
     }
 
-    fn compare(&mut self, file: &File, code: &Code) -> Result<(), Changed> {
+    fn compare(&mut self, file: &File, code: &RecordedCode) -> Result<(), Changed> {
         let (snapshot, run) = (self.snapshot, self.run);
         let (facts, text) = (snapshot.facts(file)?, snapshot.text(file)?);
         let cut = Cut::new(file, &facts, &text);
@@ -235,7 +235,7 @@ fn is_unchanged(run: &Run, file: &File) -> bool {
 }
 
 /// The record of a function. One with a new signature has a new identity, and is known by its name.
-fn recorded<'c>(code: &'c Code, definition: &Definition) -> Option<&'c Function> {
+fn recorded<'c>(code: &'c RecordedCode, definition: &Definition) -> Option<&'c Function> {
     code.functions.iter().find(|it| it.fingerprint.identity == definition.symbol().identity).or_else(|| {
         let name = definition.qualified_name();
         let mut namesakes = code.functions.iter().filter(|it| it.fingerprint.qualified_name == name);

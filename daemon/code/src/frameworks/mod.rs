@@ -46,5 +46,6 @@ pub use common::{
 };
 pub use handlers::registers_handler;
 pub use http_clients::unread_requests;
+pub use protobuf::RPC_METHOD;
 
 static HOMES: &[&[common::Framework]] = &include!(concat!(env!("OUT_DIR"), "/frameworks.rs"));

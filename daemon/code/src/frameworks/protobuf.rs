@@ -4,6 +4,9 @@ use super::common::*;
 use crate::model::wiring::{DeclaredRoute, EntryPoint, Spelling, Wiring};
 use crate::syntax::lower::Node;
 
+/// What a method of a service is as an entry point.
+pub const RPC_METHOD: &str = "rpc method";
+
 pub const FRAMEWORKS: &[Framework] = &[Framework {
     name: "protobuf",
     languages: &["protobuf"],
@@ -16,7 +19,7 @@ pub const FRAMEWORKS: &[Framework] = &[Framework {
 fn read(code: Code, wiring: &mut Wiring) {
     for rpc in code.root.descendants().filter(|it| it.kind() == "rpc") {
         let Some(symbol) = rpc.child("rpc_name").and_then(|name| code.facts.symbol_at(name.start())) else { continue };
-        wiring.entries.push(EntryPoint { symbol, rule: "rpc method".into() });
+        wiring.entries.push(EntryPoint { symbol, rule: RPC_METHOD.into() });
         let is_http = |option: &Node| option.child("full_ident").is_some_and(|it| it.text() == "google.api.http");
         for option in rpc.children().filter(is_http) {
             // `(google.api.http).get = ".."` sets a field as a block does.
