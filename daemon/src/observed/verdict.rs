@@ -26,7 +26,7 @@ pub struct Verdict {
     /// The test files that ran none of the symbols, and nothing that has since changed so that they could. This does
     /// not hold for one that may reach anything `doubtful`.
     pub cleared: BTreeSet<RelPath>,
-    /// RecordedCode of which no record says who runs it now, such as a new function on the way.
+    /// Code of which no record says who runs it now, such as a new function on the way.
     pub doubtful: Vec<Change>,
 }
 

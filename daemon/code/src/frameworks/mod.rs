@@ -32,6 +32,7 @@ mod pytest;
 mod python_entries;
 mod python_templates;
 mod rails;
+mod registered;
 mod spring;
 mod sveltekit;
 mod template_includes;

@@ -15,7 +15,7 @@ use crate::model::{EdgeKind, Name, Role, SymbolKind};
 use crate::resolve::{Resolver, ScopeRef, Substitution, SymbolId, Unit, UnitId, Value};
 use crate::syntax::lower::Node;
 
-pub(super) const INJECTION: Relay = Relay { term: HAS_PROVIDERS, names, follow };
+pub const INJECTION: Relay = Relay { term: HAS_PROVIDERS, names, follow };
 
 /// A provider, by its file and its place there.
 type ProviderId = (UnitId, usize);

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::injection::INJECTION;
 use super::routes::routes_of;
 use super::{Framework, REQUEST_KEY, Route, all_routes, route_key, routes_in};
 use crate::model::wiring::{HAS_LINKS, WiredLink, link_key, link_term};
@@ -76,7 +75,7 @@ pub fn wires_to(files: &dyn Files, file: &SourceFile, symbol: SymbolIndex, users
             }
         }
     }
-    let mut wires = INJECTION.wires_to(&mut resolver, &home, symbol);
+    let mut wires = Vec::new();
     for user in users.iter().chain([file]) {
         let unit = resolver.load(user);
         wires.extend(handlers_in(&mut resolver, &unit).0.iter().filter(|wire| is_ours(&wire.to)).cloned());
@@ -96,7 +95,7 @@ pub fn wires_to(files: &dyn Files, file: &SourceFile, symbol: SymbolIndex, users
 pub fn wires_from(files: &dyn Files, file: &SourceFile, span: Span, symbol: Option<SymbolIndex>) -> Vec<Wire> {
     let mut resolver = Resolver::new(files);
     let home = resolver.load(file);
-    let mut wires = INJECTION.wires_from(&mut resolver, &home, span);
+    let mut wires = Vec::new();
     for link in home.facts.wiring.links_in(span).iter().filter(|link| !link.is_reversed) {
         wires.extend(followed(&mut resolver, &home, link));
     }
