@@ -41,6 +41,7 @@ fn a_route_is_a_symbol_by_its_whole_path_in_any_notation() {
     }
     assert_contains(&project.error(&["extract", "/api/notes/{id}"]), "2 routes have this path");
     assert_contains(&project.text(&["map"]), "Routes (2):\n- app/notes.py: DELETE,GET /api/notes/{id}\n");
+    assert_eq!(project.search("DELETE /api/notes/7").column("hits", "symbol")[0], "remove_note");
 }
 
 #[test]

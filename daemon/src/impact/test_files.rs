@@ -77,8 +77,10 @@ pub(super) fn rank(snapshot: &Snapshot, subjects: &[Subject], found: Vec<Reached
 /// cannot but fail, and comes first. Those that only the walk found, such as helpers, come last. In an application nearly
 /// every test may run everything, so there the files that are known to reach a subject come before the rest.
 pub(super) fn with_selected(walked: Vec<TestFile>, selection: Selection, is_served: bool) -> Vec<TestFile> {
-    let is_known = |file: &&TestFile| is_served && file.holds_tests && file.tests.iter().any(|it| !it.evidence.is_lead());
-    let nearness = |file: &TestFile| (file.file.path.clone(), file.tests.iter().map(remoteness).min().unwrap_or_default());
+    let is_known =
+        |file: &&TestFile| is_served && file.holds_tests && file.tests.iter().any(|it| !it.evidence.is_lead());
+    let nearness =
+        |file: &TestFile| (file.file.path.clone(), file.tests.iter().map(remoteness).min().unwrap_or_default());
     let known: BTreeMap<RelPath, u32> = walked.iter().filter(is_known).map(nearness).collect();
     let places: BTreeMap<RelPath, usize> = walked.iter().map(|it| it.file.path.clone()).zip(0..).collect();
     let mut walked = Vec::from_iter(walked.into_iter().map(Some));

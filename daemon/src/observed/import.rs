@@ -8,7 +8,7 @@ use super::formats::{self, MeasuredFile, Report, Unreadable};
 use super::functions::{Cut, functions};
 use super::labels::{Label, Labels, Part, is_test_file};
 use super::paths::{holds_code, locate};
-use super::record::{self, RecordedCode, Function, LabelId, Run, Test, TestIndex};
+use super::record::{self, Function, LabelId, RecordedCode, Run, Test, TestIndex};
 use crate::model::{Name, RelPath, Role, Text, clip, escape_path, some_of, stable_hash};
 use crate::workspace::{Changed, File, NoFile, Snapshot};
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cases;
 use super::functions::{Cut, functions};
-use super::record::{self, RecordedCode, Function, LabelId, Run, Test, TestIndex};
+use super::record::{self, Function, LabelId, RecordedCode, Run, Test, TestIndex};
 use crate::model::{Name, Parse, RelPath, Role, SymbolIndex};
 use crate::workspace::{Changed, Definition, File, Snapshot};
 

@@ -79,7 +79,8 @@ impl<'a> RetrieverResults<'a> {
                     *is_text_match = true;
                 }
                 if let Some(defined) = definitions.get(doc) {
-                    score.add(Signal::Definition, weights.definition * defined.strength);
+                    let weight = if defined.is_route { weights.route } else { weights.definition };
+                    score.add(Signal::Definition, weight * defined.strength);
                     *focus = Some(defined.name_offset);
                 }
                 score.extend(standing.quick_signals(file, snapshot.text_index().is_inline_test(*doc)));

@@ -1,11 +1,12 @@
-//! The chunks that define the name that a query of one word is.
+//! The chunks that define the name that a query of one word is, or serve the route that it is.
 
+use ctxd_code::frameworks::{Route, routes_named, wires_from};
 use rustc_hash::FxHashMap;
 
 use super::lexical::Lexical;
 use super::query::{Query, QueryName};
 use crate::index::{Doc, terms};
-use crate::model::{FileFacts, Symbol, SymbolIndex, SymbolKind};
+use crate::model::{FileFacts, Span, Symbol, SymbolIndex, SymbolKind};
 use crate::workspace::{File, Snapshot};
 
 /// A name that more files define says little about any of them.
@@ -18,11 +19,11 @@ pub(super) struct DefiningChunk {
     /// How much this is what one looks for by that name, from 0 to 1.
     pub strength: f32,
     pub name_offset: u32,
+    pub is_route: bool,
 }
 
 pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxHashMap<Doc, DefiningChunk> {
-    let mut found: FxHashMap<Doc, DefiningChunk> = FxHashMap::default();
-    let index = snapshot.text_index();
+    let (mut found, index) = (of_routes(snapshot, query), snapshot.text_index());
     for (named, (prefix, fit)) in query.name.iter().flat_map(|named| PREFIXES.map(|prefix| (named, prefix))) {
         let name = format!("{prefix}{}", named.name);
         let files = snapshot.files_defining(&name).into_iter().filter(|file| query.filter.admits(file));
@@ -36,12 +37,31 @@ pub(super) fn find(snapshot: &Snapshot, query: &Query, lexical: &Lexical) -> FxH
                 let Some(doc) = index.chunks(slot).nth(chunk) else { continue };
                 let strength = fit * strength(named, &file, &facts, at);
                 if found.get(&doc).is_none_or(|other| other.strength < strength) {
-                    found.insert(doc, DefiningChunk { strength, name_offset: symbol.name_span.start });
+                    found.insert(doc, DefiningChunk { strength, name_offset: symbol.name_span.start, is_route: false });
                 }
             }
         }
     }
     found
+}
+
+/// For a query such as `DELETE /notes/7`: the handler, or else the route itself.
+fn of_routes(snapshot: &Snapshot, query: &Query) -> FxHashMap<Doc, DefiningChunk> {
+    let (routes, index) = (routes_named(snapshot, &query.text), snapshot.text_index());
+    let chunk = |route: &Route| {
+        let handler = wires_from(snapshot, &route.file, Span::default(), Some(route.symbol)).pop().map(|it| it.to);
+        let path = handler.as_ref().map_or(&route.file.path, |it| &it.path);
+        let file = snapshot.file(path.as_str()).filter(|file| query.filter.admits(file))?;
+        let facts = snapshot.facts(file).ok()?;
+        let own = handler.as_ref().and_then(|it| facts.symbols.get(it.symbol as usize));
+        let name_offset = own.map_or(route.declared.name_span, |it| it.name_span).start;
+        let number = facts.chunks.partition_point(|chunk| chunk.span.end <= name_offset);
+        Some((
+            index.chunks(index.slot(file.key())?).nth(number)?,
+            DefiningChunk { strength: 1.0, name_offset, is_route: true },
+        ))
+    };
+    routes.iter().take(MAX_DEFINING_FILES).filter_map(|route| chunk(route)).collect()
 }
 
 fn strength(named: &QueryName, file: &File, facts: &FileFacts, index: SymbolIndex) -> f32 {

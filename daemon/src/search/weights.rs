@@ -44,6 +44,8 @@ pub(super) struct Weights {
     pub frame: f32,
     pub phrase: f32,
     pub definition: f32,
+    /// What `definition` is worth for the handler of the route that a query is.
+    pub route: f32,
     pub owner: f32,
     pub substance: f32,
     pub called: f32,
@@ -87,6 +89,7 @@ const PROSE: Weights = Weights {
     frame: 0.8,
     phrase: 1.0,
     definition: 0.45,
+    route: 5.0,
     owner: 0.25,
     substance: 1.2,
     called: 0.2,
