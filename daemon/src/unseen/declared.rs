@@ -5,10 +5,7 @@ use crate::workspace::{Definition, Snapshot};
 
 /// Says so if some requests go to addresses that could not be read.
 pub fn unread_requests(snapshot: &Snapshot) -> Option<String> {
-    let places: Vec<(crate::model::RelPath, u32)> = {
-        _ = snapshot;
-        Vec::new()
-    };
+    let places = ctxd_code::frameworks::unread_requests(snapshot);
     let mut paths = Vec::from_iter(places.iter().map(|(path, _)| path));
     paths.dedup();
     let sentence =
