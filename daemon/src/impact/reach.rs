@@ -295,9 +295,7 @@ impl Walk<'_, '_> {
         let is_own_class = place.from.is_some() && place.target.as_ref().and_then(Definition::parent) == place.from;
         let is_mark = is_own_class && place.from.as_ref().is_some_and(|from| from.symbol().kind.is_type());
         let is_case = place.is_test() && super::runner::is_case(self.snapshot, place.from.as_ref());
-        // A page that links to a route does not depend on what the route does.
-        let is_page = place.from.as_ref().is_some_and(|from| from.symbol().kind == SymbolKind::Template);
-        if !(is_mark || is_case || is_page && place.routes_passed > 0) {
+        if !is_mark && !is_case {
             self.waiting.push_back(place.clone());
         }
     }

@@ -52,7 +52,7 @@ const HOOKS: &[(Words, Words)] = &[
     (&["destroy"], &["perform_destroy"]),
 ];
 
-pub struct View {
+pub(in crate::frameworks) struct View {
     pub class: Value,
     /// The dotted paths of the libraries' classes that it derives from.
     bases: Vec<String>,

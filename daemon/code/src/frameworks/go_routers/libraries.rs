@@ -7,7 +7,7 @@ use crate::syntax::lower::Node;
 
 pub const NET_HTTP: &str = "net/http";
 
-pub struct Library {
+pub(in crate::frameworks) struct Library {
     pub name: &'static str,
     pub rule: &'static str,
     pub marks: Words,

@@ -7,7 +7,7 @@ use crate::model::Words;
 
 /// Languages that share their libraries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub(in crate::frameworks) enum Family {
     Script,
     Python,
     Go,
@@ -19,7 +19,7 @@ pub enum Family {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub(in crate::frameworks) enum Kind {
     /// It puts its base before every path.
     Prefixing,
     /// As a browser does, it keeps only the origin of its base for a path that begins with a slash.

@@ -22,7 +22,7 @@ pub struct Attribute<'a> {
 }
 
 #[derive(Default)]
-pub struct Page {
+pub(in crate::frameworks) struct Page {
     pub links: Vec<WiredLink>,
     /// The form that is open.
     form: Option<Form>,

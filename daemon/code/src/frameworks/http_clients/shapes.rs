@@ -42,7 +42,7 @@ const MAX_CHAIN: usize = 24;
 
 /// A request as its call shows it.
 #[derive(Clone, PartialEq)]
-pub struct Shape {
+pub(in crate::frameworks) struct Shape {
     /// [`Term::NOTHING`] never stands in it: a method that is left out is the usual one.
     pub method: Term,
     pub address: Term,

@@ -31,7 +31,7 @@ pub(super) struct Definitions {
     pub functions: FxHashMap<ScopeId, Arc<Function>>,
 }
 
-pub struct Function {
+pub(in crate::frameworks) struct Function {
     pub(super) parameters: Vec<Parameter>,
     pub(super) returns: Term,
     /// Those that get something made of its parameters.
