@@ -3,7 +3,7 @@
 mod definitions;
 mod evaluator;
 
-pub use definitions::Function;
+pub(in crate::frameworks) use definitions::Function;
 pub use evaluator::{Evaluator, setting_key};
 
 use super::{Code, strings_of};
