@@ -108,6 +108,12 @@ fn a_router_function_nests_its_paths() {
     assert_eq!(application(&[("Notes.java", java), ("Routes.kt", kotlin), ("Web.java", other)]).routes(), expected);
 }
 
+#[test]
+fn a_constant_in_a_kotlin_string_is_filled_in() {
+    let notes = "const val API = \"/api\"\n@RestController\nclass Notes {\n@GetMapping(\"$API/a\", \"\\${none:/b}\")\nfun one() = 1\n}";
+    assert_eq!(application(&[("Notes.kt", notes)]).routes(), ["GET /api/a -> Notes.one", "GET /b -> Notes.one"]);
+}
+
 const SENDER: (&str, &str) = ("Sender.java", "interface Sender { void send(); void send(int times); }");
 const SMS: &str = "class Sms implements Sender { public void send() {} public void send(int times) {} }";
 const MAIL: &str = "class Mail implements Sender {\npublic void send() {}\npublic void send(int times) {} }";
