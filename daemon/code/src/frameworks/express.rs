@@ -133,7 +133,10 @@ impl<'t> Reader<'t, '_> {
         self.wiring.routers.push(Router { holder: holder.clone(), prefix, ..Router::default() });
     }
 
-    fn mount(&mut self, parent: &Holder, child: Holder, prefix: Spelling) {
+    fn mount(&mut self, parent: &Holder, child: Holder, mut prefix: Spelling) {
+        if let Some(Piece::Text(end)) = prefix.0.last_mut() {
+            end.truncate(end.trim_end_matches('/').len());
+        }
         if child != *parent && child != Holder::Top {
             self.wiring.mounts.push(Mount { parent: parent.clone(), child, prefix, ..Mount::default() });
         }
@@ -198,17 +201,29 @@ impl<'t> Reader<'t, '_> {
         })
     }
 
+    fn seems_router(&self, node: Node<'t>) -> bool {
+        self.subject(node).is_some_and(|it| it.seems_router)
+    }
+
     fn call(&mut self, call: CallSite<'t>) {
         let name = call.name.text();
-        let Some(mut on) = call.receiver.filter(|_| is_chained(name)).and_then(|it| self.subject(it)) else {
+        let is_whole_router =
+            self.library == "koa" && name == "routes" && call.receiver.is_some_and(|it| self.seems_router(it));
+        let Some(mut on) =
+            call.receiver.filter(|_| is_chained(name) || is_whole_router).and_then(|it| self.subject(it))
+        else {
             return self.other_call(call);
         };
         let arguments = Vec::from_iter(call.unlabelled());
         match (name, &arguments[..]) {
             ("use", _) | ("route", [_, _]) => self.mount_all(call, &on, &arguments),
-            ("register", [plugin, ..]) if on.seems_router || self.library == "fastify" => {
+            // Either Fastify's `app.register(routes)`, or a module's own `routes.register(app)`.
+            ("register", [plugin, ..]) => {
+                self.other_call(call);
                 let prefix = call.option("prefix").map_or_else(Spelling::default, |it| self.code.spelling(it));
-                self.mount(&on.holder, parameter_of(self.code, *plugin, 0), plain(prefix));
+                if on.seems_router || self.library == "fastify" {
+                    self.mount(&on.holder, parameter_of(self.code, *plugin, 0), plain(prefix));
+                }
             }
             ("route", [options]) if options.kind() == "object" => {
                 let path = entry(*options, "url").or(entry(*options, "path"));
@@ -357,7 +372,7 @@ impl<'t> Reader<'t, '_> {
                 for (child, prefix) in children.iter().flat_map(|child| prefixes.iter().map(move |it| (child, it))) {
                     self.mount(&on.holder, child.clone(), prefix.clone());
                 }
-                let is_router = || is_named_like_router(node) || self.subject(node).is_some_and(|it| it.seems_router);
+                let is_router = || self.seems_router(node);
                 if let Some(at) = offset_of(&on.holder).filter(|_| path.is_none() && !is_router()) {
                     let mut all = self.middleware.remove(&at).unwrap_or_default();
                     self.add_handlers(node, false, MAX_DEPTH, &mut all);

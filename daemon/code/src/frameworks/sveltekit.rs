@@ -122,7 +122,7 @@ fn read_text(text: &Text, facts: &FileFacts, wiring: &mut Wiring) {
     }
     for start in form.find_iter(text.as_str()) {
         let tag = opening_tag(&text.as_str()[start.end() - 1..]);
-        if post.is_match(tag) && !tag.contains("action") && !tag.contains("{...") {
+        if post.is_match(tag) && !["action", "{...", "preventDefault"].iter().any(|it| tag.contains(it)) {
             add(start, DEFAULT_EXPORT, "");
         }
     }
@@ -179,6 +179,7 @@ fn action(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> 
     let (beside, is_own) = (script(files, path.folder(), SERVER), link.word(1).is_empty() && is_page(path));
     let pages: Vec<(RelPath, bool)> = match link.word(1) {
         "" if is_own || beside.is_some() => beside.into_iter().map(|it| (it.path, is_own)).collect(),
+        "" if name == DEFAULT_EXPORT => Vec::new(),
         "" => files.defining(name).into_iter().map(|it| (it.path, false)).collect(),
         address => {
             let routes = routes_at(files, unit, link.at.start, Some("POST"), address);
@@ -230,7 +231,7 @@ mod tests {
         let files = [
             ("src/routes/+page.server.js", server),
             ("src/routes/+page.svelte", page),
-            ("src/lib/Page.svelte", "<form action=\"?/save\"></form> <!-- <s?> -->\n"),
+            ("src/lib/Page.svelte", "<form action=\"?/save\"></form> <!-- <s?> -->\n<form method=\"post\"></form>\n"),
             ("src/lib/Bar.svelte", "<form action=\"/?/save\"></form> <!-- <s> -->\n"),
         ];
         let fixture = Fixture::new(&files);

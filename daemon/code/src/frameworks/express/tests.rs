@@ -38,7 +38,7 @@ fn a_router_is_followed_into_and_out_of_functions() {
                const app = express(), admin = express.Router();\nattach(app, admin, client);\n\
                app.use('/admin', admin);\napp.use(API, guard, make(db));\n";
     let routes = "import { Router } from 'express';\nexport const attach = (app: any, r, client) => {\n\
-                  app.get('/open', () => {});\nr.get('/closed', () => {});\nclient.get('/miss', done);\nmore(app);\n};\n\
+                  app.get('/open', () => {});\nr.get('/closed', () => {});\nclient.get('/miss', done);\nconst routes = { register: more };\nroutes.register(app);\n};\n\
                   function more(server) { server.post('/more', () => {}); }\n\
                   export function make(db) { const it = Router(); it.get('/made', db.list); return it; }\n\
                   function unused(app) { app.get('/miss', () => {}); }\n";
@@ -62,7 +62,7 @@ fn each_class_has_its_own_router() {
 #[test]
 fn a_router_is_named_after_its_address_with_the_fewest_parameters() {
     let source = "const { Router } = require('express');\nconst root = Router(), notes = Router();\n\
-                  const unused = notes.get('/', f);\nroot.use('/users/:user/notes', notes).use('/all/notes', notes);\n";
+                  const unused = notes.get('/', f);\nroot.use('/users/:user/notes', notes).use('/all/notes/', notes);\n";
     check(&[("app.js", source)], &["GET /all/notes"]);
 }
 
@@ -105,6 +105,10 @@ fn koa_hono_and_fastify_have_their_own_ways() {
     let koa = "import Router from '@koa/router';\nconst api = new Router({ prefix: '/api' }), notes = new Router();\n\
                notes.get('note', '/:id', f).del('/:id', f);\napi.use('/notes', notes.routes());\n";
     check(&[("koa.js", koa)], &["GET /api/notes/{id}", "DELETE /api/notes/{id}"]);
+    let inner =
+        "import Router from 'koa-router';\nconst it = new Router();\nit.get('/a', f);\nexport default it.routes();\n";
+    let outer = "import Router from 'koa-router';\nimport inner from './inner';\nnew Router().use('/in', inner);\n";
+    check(&[("inner.js", inner), ("outer.js", outer)], &["GET /in/a"]);
     let hono = "import { Hono } from 'hono';\nimport notes from './notes';\n\
                 const app = new Hono().basePath('/api').route('/notes', notes);\napp.on(['PUT'], '/x', f);\n";
     let notes = "import { Hono } from 'hono';\nexport default new Hono().get('/:id{[0-9]+}', f).delete(g, f);\n";

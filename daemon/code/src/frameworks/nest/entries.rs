@@ -22,6 +22,8 @@ const ON_CLASSES: &[(Words, Words, &str)] = &[
     (&["CommandHandler", "QueryHandler"], &["execute"], "nest message handler"),
     (&["EventsHandler"], &["handle"], "nest listener"),
     (&["Command", "SubCommand", "RootCommand"], &["run"], "nest command"),
+    (&["Injectable"], &["canActivate"], "nest guard"),
+    (&["Injectable"], &["intercept"], "nest interceptor"),
     (&["Catch"], &["catch"], "nest exception filter"),
     (&["WebSocketGateway"], &["afterInit", "handleConnection", "handleDisconnect"], "nest listener"),
     (&["Module"], &["configure"], "nest lifecycle hook"),
