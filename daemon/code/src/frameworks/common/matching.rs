@@ -1,22 +1,23 @@
 //! Which routes a request may reach. Method and whole path agreeing is a fact; less is a lead.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::addresses::{COMPUTED, canonical};
-use super::{ANY, Found, Framework, HOLE, Route, RouteAddress, all_routes};
+use super::{ANY, Found, Framework, HOLE, Route, RouteAddress, all_routes, has_word_among};
 use crate::model::wiring::link_key;
-use crate::model::{Evidence, Name};
+use crate::model::{Evidence, Name, Role};
 use crate::resolve::paths::shared_folders;
-use crate::resolve::{Files, Unit};
+use crate::resolve::{Files, SourceFile, Unit};
 
 /// The key of every link that may lead to a route by its address.
 pub const REQUEST_KEY: &str = "/";
 /// An address that may mean more routes than this says nothing of any.
 const MAX_LEADS: usize = 8;
 const MAX_SEGMENTS: usize = 32;
+/// How general a parameter is that takes any number of segments.
+const REST: usize = 100;
 
 /// How well a request agrees with a route. The better sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +28,20 @@ enum Fit {
     /// A part of either is computed, or one path ends in the other.
     Part,
     OtherMethod,
+}
+
+/// Which of the routes that agree with a request it means. The likelier sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_catch_all: bool,
+    fit: Fit,
+    /// The prefix that the request lacks is more than a client's base.
+    lacks_parameter: bool,
+    /// How general each segment is. As routers do, it prefers a literal to a parameter, and that to the [`REST`].
+    shape: Vec<usize>,
+    differs_in_slash: bool,
+    /// It does not name the request's method.
+    is_general: bool,
 }
 
 /// What code asks for.
@@ -161,53 +176,29 @@ impl Request {
 
 /// The routes that a request at an offset of a file may reach.
 pub fn routes_for(files: &dyn Files, from: &Unit, at: u32, request: &Request) -> Vec<Found> {
-    let (Some(target), method) = (Target::of(&request.address), request.method.as_deref()) else { return Vec::new() };
+    let Some(target) = Target::of(&request.address) else { return Vec::new() };
     let (table, is_test) = (RouteTable::of(files), from.is_test(from.facts.symbol_at(at)));
     let words = target.segments.iter().map(|it| word(it)).chain([String::new()]);
     let candidates = words.filter_map(|word| table.by_word.get(&word)).flatten().copied();
     let rank = |place| {
-        let (route, address) = Some(table.get(place)).filter(|(_, address)| is_test || !address.is_for_tests)?;
-        let own = route.declared.method.as_str();
-        let path = target.fit(&address.path, route.declared.takes_format)?;
-        // A path that is all computed would agree in part with any.
-        if path == Fit::Part && segments(&address.path).all(|it| it.starts_with('{')) {
-            return None;
-        }
-        let is_other_length = path == Fit::Part && segments(&address.path).count() != target.segments.len();
-        if request.is_visit && target.host == Host::Same && is_other_length && !address.path.contains(COMPUTED) {
-            return None;
-        }
-
-        // Many servers have a `/users/{id}`. With more in common, another host may be where this one is deployed.
-        let is_distinct = || path == Fit::Whole && segments(&address.path).filter(|it| !it.contains('{')).count() > 1;
-        if request.is_navigation && !is_by_place(route) || target.host == Host::Foreign && !is_distinct() {
-            return None;
-        }
-        let fit = match method {
-            _ if own == ANY => path,
-            None => path.max(Fit::Path),
-            Some(method) if method.eq_ignore_ascii_case(own) => path,
-            Some(method) if method.eq_ignore_ascii_case("HEAD") && own == "GET" => path,
-            Some(_) if path == Fit::Whole => Fit::OtherMethod,
-            Some(_) => return None,
-        };
-        // As routers do, it prefers a literal segment to a parameter, and that to any number of them.
-        let generality = |segment: &str| u8::from(segment.contains('{')) + u8::from(segment.starts_with("{*"));
-        let shape = Vec::from_iter(segments(&address.path).map(generality).filter(|_| path == Fit::Whole));
-        let is_catch_all = shape.contains(&2) && !shape.contains(&0);
-        if is_catch_all && (request.is_doubtful || target.host == Host::Relative) {
-            return None;
-        }
-        let slash = path == Fit::Whole && address.path.ends_with('/') == target.ends_in_slash;
-        let is_general = own == ANY || method.is_some_and(|method| !method.eq_ignore_ascii_case(own));
-        Some(((is_catch_all, fit, shape, Reverse(slash), is_general), place))
+        let (route, address) = table.get(place);
+        let is_served = !address.is_for_tests || is_test && (route.file == from.file || !holds_test_cases(&route.file));
+        Some((target.rank(request, route, address).filter(|_| is_served)?, place))
     };
     let ranked = Vec::from_iter(candidates.filter_map(rank));
     let Some((best, _)) = ranked.iter().min() else { return Vec::new() };
-    let places = ranked.iter().filter(|(rank, _)| rank == best).map(|&(_, place)| place).collect();
-    let is_sure =
-        !best.0 && best.1 == Fit::Whole && !request.is_doubtful && matches!(target.host, Host::Same | Host::Ours);
+    // What is computed may be several segments, and so fit a route that comes before one that takes any rest.
+    let is_rival = |rank: &Rank| best.shape.contains(&REST) && request.address.contains(HOLE) && rank.fit == Fit::Part;
+    let places = ranked.iter().filter(|(rank, _)| rank == best || is_rival(rank)).map(|&(_, place)| place).collect();
+    let has_rival = ranked.iter().any(|(rank, _)| is_rival(rank));
+    let is_ours = matches!(target.host, Host::Same | Host::Ours);
+    let is_sure = best.fit == Fit::Whole && !best.is_catch_all && !request.is_doubtful && is_ours && !has_rival;
     table.found(from, at, places, is_sure, target.host == Host::Same)
+}
+
+/// The routes that such a file declares are for its own tests alone.
+fn holds_test_cases(file: &SourceFile) -> bool {
+    file.role == Role::Test && has_word_among(file.path.file_name(), &["test", "tests", "spec"])
 }
 
 /// Whether two routes of a file name the same handler.
@@ -217,7 +208,7 @@ fn runs_same(one: &Route, other: &Route) -> bool {
 }
 
 /// Whether a route is one because of where its file lies.
-pub fn is_by_place(route: &Route) -> bool {
+fn is_by_place(route: &Route) -> bool {
     Framework::named(&route.declared.framework).is_some_and(|it| (it.routing.by_place)(&route.file.path))
 }
 
@@ -306,6 +297,49 @@ impl<'a> Target<'a> {
         })
     }
 
+    /// None if the request cannot reach the route at this address.
+    fn rank(&self, request: &Request, route: &Route, address: &RouteAddress) -> Option<Rank> {
+        let (path, pattern) =
+            (self.fit(&address.path, route.declared.takes_format)?, Vec::from_iter(segments(&address.path)));
+        let (literals, is_whole) = (pattern.iter().filter(|it| !it.starts_with('{')).count(), path == Fit::Whole);
+        let is_catch_all = is_whole && literals == 0 && address.path.contains("{*");
+        let has_other_prefix = !is_whole && pattern.len() != self.segments.len() && !address.path.contains(COMPUTED);
+        let is_ruled_out = match self.host {
+            // A path without a literal would agree in part with any.
+            _ if !is_whole && literals == 0 || is_catch_all && request.is_doubtful => true,
+            _ if request.is_navigation && !is_by_place(route) => true,
+            Host::Same => request.is_visit && has_other_prefix,
+            Host::Ours => false,
+            Host::Relative => is_catch_all,
+            // Many servers have a `/users/{id}`. With more in common, the host may be where this one is deployed.
+            Host::Foreign => !is_whole || literals < 2,
+        };
+        let (own, method) = (route.declared.method.as_str(), request.method.as_deref());
+        let fit = match method {
+            _ if is_ruled_out => return None,
+            _ if own == ANY => path,
+            None => path.max(Fit::Path),
+            Some(method) if method.eq_ignore_ascii_case(own) => path,
+            Some(method) if method.eq_ignore_ascii_case("HEAD") && own == "GET" => path,
+            Some(_) if is_whole => Fit::OtherMethod,
+            Some(_) => return None,
+        };
+        let generality = |segment: &&str| match segment.find('{') {
+            _ if segment.starts_with("{*") => REST,
+            Some(literal_bytes) => (REST - 1).saturating_sub(literal_bytes).max(1),
+            None => 0,
+        };
+        let missing = &pattern[..pattern.len().saturating_sub(self.segments.len())];
+        Some(Rank {
+            is_catch_all,
+            fit,
+            lacks_parameter: has_other_prefix && self.host != Host::Ours && missing.iter().any(|it| it.contains('{')),
+            shape: pattern.iter().filter(|_| is_whole).map(generality).collect(),
+            differs_in_slash: is_whole && address.path.ends_with('/') != self.ends_in_slash,
+            is_general: own == ANY || method.is_some_and(|method| !method.eq_ignore_ascii_case(own)),
+        })
+    }
+
     fn fit(&self, path: &str, takes_format: bool) -> Option<Fit> {
         let (pattern, mut own) = (Vec::from_iter(segments(path).take(MAX_SEGMENTS + 1)), self.segments.clone());
         let whole = |own: &[&str]| fit_of(&pattern, own);
@@ -368,7 +402,12 @@ fn fit_of(pattern: &[&str], own: &[&str]) -> Option<Fit> {
             } else if part.starts_with('{') && part.ends_with("?}") {
                 reach(used, fit);
             }
-            own.get(used).and_then(|segment| segment_fit(part, segment)).inspect(|&it| reach(used + 1, fit.max(it)));
+            // `notes{format?}`.
+            let stem = part.rsplit_once('{').filter(|(stem, _)| !stem.is_empty() && part.ends_with("?}"));
+            let best = |segment| {
+                [Some(part), stem.map(|it| it.0)].into_iter().filter_map(|it| segment_fit(it?, segment)).min()
+            };
+            own.get(used).copied().and_then(best).inspect(|&it| reach(used + 1, fit.max(it)));
         }
         fits = next;
     }
@@ -418,6 +457,7 @@ mod tests {
         }
         check("/notes/{id}.json", "/notes/$.json", Some(Fit::Whole));
         check("/notes/{id?}", "/notes", Some(Fit::Whole));
+        check("/notes{format?}", "/notes", Some(Fit::Whole));
         check("/files/{*path}", "/files/a/b", Some(Fit::Whole));
     }
 

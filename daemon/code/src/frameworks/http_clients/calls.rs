@@ -24,6 +24,7 @@ const STRING_WORDS: Words = &[
 ];
 /// How much of an argument is searched for a path.
 const MAX_SEARCHED_BYTES: usize = 300;
+const MAX_NAME_BYTES: usize = 60;
 
 /// The names of all functions that may be a known client's, besides the verbs.
 static SENDERS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
@@ -81,15 +82,14 @@ fn address_node(call: CallSite) -> Option<Node> {
     match call.unlabelled().take(if is_verb { 1 } else { 3 }).find(spells_path) {
         Some(path) => Some(path),
         None if is_verb && entries(first).next().is_none() => Some(first),
-        None => labelled()
-            .filter(|it| is_sender || spells_path(it))
-            .or(Some(first).filter(|_| is_sender || names_address(first))),
+        None => labelled().filter(|it| is_sender || spells_path(it)).or(Some(first).filter(|_| is_sender)),
     }
 }
 
 /// Whether an argument is a variable or a constant that is named like an address.
 fn names_address(node: Node) -> bool {
-    node.text().len() < 60 && !is_string(node) && has_word_among(node.text(), &["url", "urls", "endpoint", "endpoints"])
+    let words = ["url", "urls", "endpoint", "endpoints", "routes", "paths"];
+    node.text().len() < MAX_NAME_BYTES && !is_string(node) && has_word_among(node.text(), &words)
 }
 
 fn link_of(family: Family, code: Code, call: CallSite, address: Node, hinted: &'static str) -> Option<WiredLink> {
@@ -106,8 +106,11 @@ fn link_of(family: Family, code: Code, call: CallSite, address: Node, hinted: &'
         return None;
     }
     let term = reader(code).call(call);
-    let written =
-        call.receiver.map(|it| parts_of_name(unwrapped(it)).1.text()).filter(|it| it.len() < 60).unwrap_or_default();
+    let written = call
+        .receiver
+        .map(|it| parts_of_name(unwrapped(it)).1.text())
+        .filter(|it| it.len() < MAX_NAME_BYTES)
+        .unwrap_or_default();
     let typed = with_declared_type(code, &term);
     let (rule, kind) = match known_request(family, typed.as_ref().unwrap_or(&term)) {
         // The request that it is given has a link of its own.
@@ -178,7 +181,7 @@ fn rule_by_names(
     let is_own = signs.is_own && family.has_own_verbs();
     let is_path = |text: &str| text.starts_with('/') && text.contains(char::is_alphabetic);
     let starts_path = |it: &Term| it.pieces().iter().find_map(Term::literal).is_some_and(is_path);
-    let is_imported = || chain(term).get(1).is_some_and(|it| it.origin.contains('/'));
+    let is_imported = || family == Family::Script && chain(term).get(1).is_some_and(|it| it.origin.contains('/'));
     if is_verb || is_general_sender(name) && (term.of.is_some() || is_own) {
         let is_constant = address
             .named()
@@ -192,14 +195,17 @@ fn rule_by_names(
             _ if is_own || (signs.is_client || signs.is_test_client) && !family.has_own_verbs() => hinted,
             _ => ANY_CLIENT,
         };
-        return (is_own || signs.is_plain_client || is_likely || has_path(&address)).then_some(rule);
+        let is_given_text = signs.is_own && address.pieces().iter().any(|it| it.literal().is_some());
+        return (is_own || signs.is_plain_client || is_likely || is_given_text || has_path(&address)).then_some(rule);
     }
     // A name that nothing defines or imports is the language's own.
     let may_be_ours =
         term.origin != term.name || matches!(family, Family::Go | Family::Ruby | Family::Jvm | Family::Php);
     let is_address = address.alternatives().iter().any(starts_path) || is_sender && has_path(&address);
-    (is_address && (may_be_ours || is_sender) || is_sender && term.of.is_none() && names_address(call.argument(0)?))
-        .then_some(WRAPPER)
+    let is_constant = || address.named().is_some_and(|it| !it.origin.is_empty() && it.arguments.is_none());
+    let is_named =
+        is_sender && (term.of.is_none() || signs.is_own) && (is_constant() || names_address(call.argument(0)?));
+    (is_address && (may_be_ours || is_sender) || is_named).then_some(WRAPPER)
 }
 
 /// `axios.defaults.baseURL = ..`, `window.$http = ..`, and the address that a script sends the browser to.

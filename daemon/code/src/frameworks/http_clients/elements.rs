@@ -145,6 +145,8 @@ fn is_address(value: &Term, is_sent: bool) -> bool {
     let is_named_so =
         |name| has_word_among(name, &["url", "uri", "urls", "route", "routes", "path", "paths", "endpoint"]);
     match &value.pieces()[0] {
+        // SvelteKit's named action, which that framework follows.
+        _ if value.pieces().iter().filter_map(Term::literal).any(|text| text.contains("?/")) => false,
         Term::Text(text) if text.starts_with("http") || text.starts_with("//") => text.contains("//localhost"),
         Term::Text(text)
             if text.is_empty() || text.starts_with(['#', '?', '.']) || text.contains(':') && !text.starts_with('/') =>

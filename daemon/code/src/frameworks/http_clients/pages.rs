@@ -1,4 +1,6 @@
-//! The addresses at which a file of markup is shown, which is where a form without an action is sent.
+//! The addresses at which a template is shown, which is where a form without an action is sent.
+
+use std::sync::Arc;
 
 use crate::frameworks::common::*;
 use crate::model::SymbolIndex;
@@ -8,12 +10,10 @@ use crate::resolve::{Files, SourceFile};
 const MAX_DEPTH: usize = 3;
 const MAX_USERS: usize = 24;
 
-/// The paths of the routes that render a template, or that are a component by its place.
+/// The paths of the routes that render a template.
 pub fn paths_showing(files: &dyn Files, page: &SourceFile) -> Vec<String> {
     let routes = all_routes(files);
-    let is_beside =
-        |route: &Route| is_by_place(route) && route.file.path.folder() == page.path.folder() && is_page(page, route);
-    let mut shown = Vec::from_iter(routes.iter().filter(|route| is_beside(route)));
+    let mut shown = Vec::<&Arc<Route>>::new();
     let template = files.facts(&page.path).and_then(|facts| template_of(&facts));
     let mut users = Vec::from_iter(template.map(|symbol| (page.clone(), symbol, 0)));
     let mut next = 0;
@@ -37,10 +37,4 @@ pub fn paths_showing(files: &dyn Files, page: &SourceFile) -> Vec<String> {
     paths.sort();
     paths.dedup();
     paths
-}
-
-/// Whether a file is the page of a route in its folder, as `+page.svelte` is of `+page.server.ts`.
-fn is_page(file: &SourceFile, route: &Route) -> bool {
-    let [own, other] = [file, &route.file].map(|it| it.path.file_name().split('.').next());
-    own == other
 }

@@ -128,6 +128,7 @@ fn place_of(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Option<Pl
         [method, address] => {
             let [method, address] = [method, address].map(|term| follower.evaluator.value(unit, term));
             let (shape, base) = (Shape { method, address }, follower.setting(unit, client));
+            let base = base.or((client.kind == Kind::Resolving).then_some(Term::Unknown));
             vec![Sending {
                 shape,
                 base,
@@ -145,6 +146,10 @@ fn place_of(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Option<Pl
         let is_sent = sending.is_sure && link.kind == EdgeKind::Call && !is_by_name;
         place.is_unread |= is_sent && !requests.is_empty() && requests.iter().all(Request::is_unread);
         place.requests.extend(requests);
+    }
+    // Only in a test is what comes before a lone slash surely an origin.
+    for request in place.requests.iter_mut().filter(|it| is_test && it.address.strip_prefix(HOLE) == Some("/")) {
+        (request.address, place.is_unread) = ("/".into(), false);
     }
     place.requests.dedup();
     Some(place)
@@ -166,7 +171,9 @@ impl Follower<'_, '_> {
         if word.is_some_and(|word| !call.entries().iter().any(|(_, value)| has_word(value, word))) {
             return Vec::new();
         }
-        let shape = spelled_request(&call).or_else(|| Shape::of(&call, ""));
+        // A variable that is called may be named after a verb.
+        let named = Named { name: written.name.clone(), ..call.clone() };
+        let shape = spelled_request(&named).or_else(|| Shape::of(&named, ""));
         let own_word = shape.as_ref().and_then(|shape| first_word(&shape.address));
         let function = self.evaluator.function(unit, written, call.entries());
         if let Some(((home, function), word)) = function.clone().zip(word.or(own_word.as_deref()))
@@ -187,16 +194,15 @@ impl Follower<'_, '_> {
             }
         }
         if let Some((client, shape)) = known_request(family, &call).filter(|_| function.is_none()) {
-            let base = base_of(&call).or_else(|| self.setting(unit, client));
-            // A client that is handed in may have been given any base, which a relative address shows that it has.
-            let base =
-                base.or((family != Family::Script || client.rule.starts_with("angular")).then_some(Term::Unknown));
-            let base =
-                base.filter(|base| matches!(client.kind, Kind::Prefixing | Kind::Resolving) || *base != Term::Unknown);
+            // A client that is handed in may have been given any base. That of a test is the application's root.
+            let may_have_base = matches!(client.kind, Kind::Prefixing | Kind::Resolving)
+                && (family != Family::Script || client.rule.starts_with("angular"));
+            let unknown = may_have_base.then(|| if self.is_test { Term::text("") } else { Term::Unknown });
+            let base = base_of(&call).or_else(|| self.setting(unit, client)).or(unknown);
             let is_visit = client.is_reference() || matches!(&*call.name, "goto" | "visit");
             return vec![Sending { shape, base, kind: client.kind, is_sure: true, is_visit }];
         }
-        let named = Named { name: if call.name.is_empty() { written.name.clone() } else { call.name.clone() }, ..call };
+
         Vec::from_iter(shape.and_then(|shape| self.by_names(family, &named, receiver, function.is_some(), shape)))
     }
 
@@ -231,13 +237,10 @@ impl Follower<'_, '_> {
 
     fn setting(&mut self, unit: &Unit, client: &Client) -> Option<Term> {
         let name = Some(client.setting).filter(|name| !name.is_empty())?;
-        match self.evaluator.setting(unit, name) {
-            // Each `HttpClient` has its own.
-            Some((home, base)) if name != "BaseAddress" || home.id == unit.id => {
-                Some(self.evaluator.value(&home, &base))
-            }
-            _ => (client.kind == Kind::Resolving).then_some(Term::Unknown),
-        }
+        // Each `HttpClient` has its own.
+        let (home, base) =
+            self.evaluator.setting(unit, name).filter(|(home, _)| name != "BaseAddress" || home.id == unit.id)?;
+        Some(self.evaluator.value(&home, &base))
     }
 }
 

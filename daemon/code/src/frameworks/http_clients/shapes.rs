@@ -32,7 +32,7 @@ const SENDER_WORDS: Words = &["fetch", "fetcher", "request", "api", "http", "aja
 /// Words that say that something with a `get` sends nothing: it serves, mocks, stores or checks.
 #[rustfmt::skip]
 const OTHER_WORDS: Words = &[
-    "express", "router", "route", "routes", "hono", "koa", "fastapi", "flask", "blueprint", "group", "mux", "mock", "mocks",
+    "serve", "express", "router", "route", "routes", "hono", "koa", "fastapi", "flask", "blueprint", "group", "mux", "mock", "mocks",
     "mocker", "nock", "msw", "stub", "intercept", "responses", "respx", "factory", "rf", "cache", "map", "dict", "redis",
     "storage", "headers", "cookies", "params", "expect", "assert",
 ];
@@ -129,7 +129,7 @@ fn ends_with(path: &str, origin: &str) -> bool {
     let is_distinct =
         || origin.contains('.') || origin.matches(char::is_uppercase).nth(1).is_some() && origin != "HTTP";
     let may_be_member = || origin.contains('.') || origin.starts_with(char::is_uppercase);
-    (end == origin || end.eq_ignore_ascii_case(origin) && is_distinct())
+    (end == origin || start.is_empty() && end.eq_ignore_ascii_case(origin) && is_distinct())
         && (matches!(start, "" | "window." | "globalThis." | "global.") || start.ends_with('.') && may_be_member())
 }
 

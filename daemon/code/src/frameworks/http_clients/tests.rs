@@ -103,6 +103,30 @@ fn wrappers_are_followed_to_their_client() {
 }
 
 #[test]
+fn a_wrapper_may_call_a_client_that_it_keeps_in_a_field() {
+    let wrapper = "import ky from 'ky';
+        class Http { constructor() { this.client = ky.create({ prefixUrl: `${window.base}api` }); }
+            request(method, url) { return this.client(url, { method }); }
+            get(url) { return this.request('get', url); } }
+        export const http = new Http(), NOTES = 'notes';
+        export const useApi = () => ({ post: async (url) => fetch(`/api/${url}`, { method: 'POST' }) }); // <p?>
+        export const apiFetch = (url) => fetch('/api/' + url + '/1', { method: 'DELETE' }); // <d?>";
+    let web = "import { http, useApi, apiFetch, NOTES } from './http';
+        http.get('notes'); // <g>
+        function A() { const { post } = useApi(); post('/notes'); } // <p>
+        apiFetch(NOTES); // <d>";
+    check(&[("web/http.js", wrapper), ("web/a.js", web)], &["fetch", "http client", "http wrapper"]);
+}
+
+#[test]
+fn the_routes_of_one_test_are_not_those_of_another() {
+    let own = "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/ping')\ndef ping(): ...\n\
+               def test_a(client):\n    client.get('/ping') # <a>\n";
+    let other = "def test_b(client):\n    client.get('/ping')\n";
+    fixture(&[("tests/test_a.py", own), ("tests/test_b.py", other)]).check_wires("GET /ping", "a");
+}
+
+#[test]
 fn the_clients_of_scripts() {
     let angular = "import { HttpClient } from '@angular/common/http'; import { environment } from './environment';
         class Notes { base = environment.api; constructor(private http: HttpClient) {}
@@ -256,12 +280,14 @@ fn forms_and_links_of_templates() {
     let blade = r#"<form action="{{ url("/api/notes/" . $note->id) }}" method="POST"> <d>
         {{ method_field('DELETE') }}</form>
         <script>$.post("{{ url('api/notes') }}")</script> <p>"#;
+    let ejs = r#"<form action="/api/notes/<%= note.id %>?_method=DELETE" method="post"> <d>"#;
     let thymeleaf = r#"<a href="list.html" th:href="@{/api/notes(page=${page.next()})}"> <g>
         <a th:href="@{'/api/notes?page=__${page + 1}__'}"> <g>
         <a href="/notes">
         <form th:action="@{/api/notes/{id}(id=${note.id})}" th:method="delete"> <d>
         </form><form th:action="@{|/api/notes/${id}|}" th:method="delete"> <d>"#;
-    let files = [("templates/a.html", jinja), ("views/a.blade.php", blade), ("static/b.html", thymeleaf)];
+    let files =
+        [("templates/a.html", jinja), ("views/a.blade.php", blade), ("static/b.html", thymeleaf), ("views/a.ejs", ejs)];
     check(&files, &["fetch", "form", "htmx", "jquery", "link"]);
 }
 

@@ -105,15 +105,14 @@ impl<'r, 's> Evaluator<'r, 's> {
     /// A call with its receiver and arguments worked out, but not made.
     pub fn call(&mut self, unit: &Unit, call: &Named) -> Named {
         let arguments = Some(self.entries(unit, call.entries()));
-        let (name, origin) = (call.name.clone(), call.origin.clone());
-        let is_made = |it: &Term| it.named().is_some_and(|it| it.arguments.is_some() || it.origin != call.origin);
-        match &call.of {
-            Some(of) => Named { expr: UNKNOWN, of: Some(self.part(unit, of)), name, origin, arguments },
-            // What is called may be a variable of another file, which holds what a library has made.
-            None => match self.held(unit, call).map(|(home, value)| self.part(&home, &value)).filter(is_made) {
-                Some(of) => Named { of: Some(of), arguments, ..Named::default() },
-                None => Named { name, origin, arguments, ..Named::default() },
-            },
+        let of = call.of.as_ref().map(|of| self.part(unit, of));
+        // What is called may be a variable or a field, which holds what a library has made.
+        let is_made = |it: &Named| it.arguments.is_some() || of.is_none() && it.origin != call.origin;
+        let held = if call.name.is_empty() { None } else { self.held(unit, call) };
+        let held = held.map(|(home, value)| self.part(&home, &value));
+        match held.filter(|held| held.alternatives().iter().filter_map(Term::named).any(is_made)) {
+            Some(made) => Named { of: Some(made), arguments, ..Named::default() },
+            None => Named { expr: UNKNOWN, of, name: call.name.clone(), origin: call.origin.clone(), arguments },
         }
     }
 
