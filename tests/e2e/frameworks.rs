@@ -123,3 +123,16 @@ fn the_map_puts_the_parts_of_a_design_kit_last() {
     let files = project.complete(&["map"]).column("files", "path");
     assert_eq!((&*files[0], &*files[13]), ("web/cart.ts", "web/components/ui/button.tsx"));
 }
+
+#[test]
+fn impact_counts_the_namesakes_of_an_action_and_does_not_list_them() {
+    let project = Project::start().with_files(&[
+        ("config/routes.rb", "Rails.application.routes.draw do\n  resources :notes, only: [:create]\nend\n"),
+        ("app/controllers/notes_controller.rb", "class NotesController < ApplicationController\n  def create; end\nend\n"),
+        ("app/models/tag.rb", "class Tag\n  def create; end\n  def copy(to) = to.create\nend\n"),
+    ]);
+    let impact = project.json(&["impact", "NotesController.create"]);
+    assert_eq!(impact.column("affected", "symbol"), ["POST /notes"]);
+    assert_contains(&impact["blind_spots"].to_string(), "are left out: 1; usage lists them");
+    assert_contains(&project.text(&["usage", "NotesController.create"]), "to.create");
+}

@@ -70,7 +70,7 @@ impl Impact {
 pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
     let snapshot = servers.snapshot();
     let reach = reach::from(servers, &subjects.list, depth);
-    let direct = reach.found.iter().filter(|place| place.distance == 1);
+    let direct = reach.found.iter().chain(&reach.chance_leads).filter(|place| place.distance == 1);
     let listed = direct.filter_map(|place| Some((&place.file, place.span?.start)));
     let unseen = match &subjects.list[..] {
         [] => Account::default(),

@@ -14,7 +14,7 @@ use super::relatives::{self, Relatives};
 use super::subject::{ChangeKind, Subject};
 use super::tested::UseGraph;
 use crate::graph::{Edge, Places, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
-use crate::model::{EdgeKind, Evidence, Name, Role, Span, SymbolKind};
+use crate::model::{EdgeKind, Evidence, FileFacts, Name, Role, Span, SymbolKind};
 use crate::servers::Servers;
 use crate::symbols::{Group, group_of, routes_at};
 use crate::workspace::{Definition, File, Snapshot};
@@ -34,6 +34,8 @@ pub(super) struct Reach {
     pub found: Vec<Reached>,
     /// Leads past the first step that are not in `found`.
     pub further_leads: usize,
+    /// Direct leads to the handler of a route that are left out of `found`.
+    pub chance_leads: Vec<Reached>,
     /// Symbols outside tests whose users were not looked up: at the full depth, and for want of time or room.
     pub at_full_depth: usize,
     pub cut_off: Vec<String>,
@@ -104,7 +106,8 @@ impl Walk<'_, '_> {
         let mut places = self.left_behind(subject);
         match (&subject.group, &subject.file) {
             (Some(group), _) => {
-                let uses = self.users(group, confirm_uses(self.servers, group, uses_of(snapshot, group)), &via);
+                let mut uses = self.users(group, confirm_uses(self.servers, group, uses_of(snapshot, group)), &via);
+                self.drop_chance_leads(group.primary(), &mut uses);
                 // What resolves to the symbol in its new place is not left behind.
                 let is_found = |place: &Reached| {
                     uses.iter()
@@ -183,6 +186,19 @@ impl Walk<'_, '_> {
             places.extend(self.users(&group, uses_of(snapshot, &group), &via));
         }
         places
+    }
+
+    /// Code seldom calls an action such as `create` by name, and much else has that name.
+    fn drop_chance_leads(&mut self, handler: &Definition, uses: &mut Vec<Reached>) {
+        let Some(class) = handler.parent().filter(|_| handler.is_method() && uses.iter().any(Reached::is_route)) else { return };
+        let knows_class = |file: &File| {
+            let is_named = |facts: Arc<FileFacts>| facts.uses.names.find(&class.symbol().name).is_some();
+            file.path == class.file.path || self.snapshot.facts(file).is_ok_and(is_named)
+        };
+        let is_chance = |place: &mut Reached| {
+            place.evidence > Evidence::Name { candidates: 1 } && place.rule.is_none() && !knows_class(&place.file)
+        };
+        self.reach.chance_leads.extend(uses.extract_if(.., is_chance));
     }
 
     /// The code that makes and matches a type without its name, as in `Self { n: 1 }` and `Self::A`.
