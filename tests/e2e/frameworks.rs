@@ -75,6 +75,16 @@ fn impact_passes_through_a_route_to_its_clients_and_tests() {
 }
 
 #[test]
+fn impact_goes_on_from_an_option_to_the_hook_that_hands_it_to_a_library() {
+    let project = project();
+    let hook = "export function useDrop() {\n  return useMutation({ mutationFn: (id) => fetch(`/api/notes/${id}`, { method: 'DELETE' }) })\n}\n\
+                export function Button() {\n  useDrop()\n}\n";
+    project.write("web/api.ts", hook);
+    let affected = project.json(&["impact", "remove_note"]).column("affected", "symbol");
+    assert_eq!(affected, [ROUTE, "useDrop.mutationFn", "useDrop", "Button"]);
+}
+
+#[test]
 fn a_review_names_the_requests_that_a_changed_path_leaves_behind() {
     let project = project();
     project.commit("Begin");
@@ -128,7 +138,10 @@ fn the_map_puts_the_parts_of_a_design_kit_last() {
 fn impact_counts_the_namesakes_of_an_action_and_does_not_list_them() {
     let project = Project::start().with_files(&[
         ("config/routes.rb", "Rails.application.routes.draw do\n  resources :notes, only: [:create]\nend\n"),
-        ("app/controllers/notes_controller.rb", "class NotesController < ApplicationController\n  def create; end\nend\n"),
+        (
+            "app/controllers/notes_controller.rb",
+            "class NotesController < ApplicationController\n  def create; end\nend\n",
+        ),
         ("app/models/tag.rb", "class Tag\n  def create; end\n  def copy(to) = to.create\nend\n"),
     ]);
     let impact = project.json(&["impact", "NotesController.create"]);

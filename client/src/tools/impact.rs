@@ -97,7 +97,9 @@ fn render(view: &mut View, request: &pb::ImpactRequest, response: &pb::ImpactRes
 
     let wanted = [subjects.sizes().sum(), direct.sizes().sum(), reached.sizes().sum::<usize>()];
     let room = max_bytes.saturating_sub(view.body.len() + FRAME_BYTES);
-    let for_lists = wanted.iter().sum::<usize>().min(max_bytes / SHARE);
+    // In an application, the callers behind a route say more than the many tests that may run it.
+    let shares = if response.affected.iter().any(|place| !place.rule.is_empty()) { 2 } else { 1 };
+    let for_lists = wanted.iter().sum::<usize>().min(shares * max_bytes / SHARE);
     let end = End::fitting(response, max_bytes, room.saturating_sub(for_lists));
     let room = room.saturating_sub(end.size());
     let [for_subjects, for_direct, for_reached] = share(room, wanted, [2, 6, 2]);

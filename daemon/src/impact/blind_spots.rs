@@ -32,7 +32,9 @@ pub(super) fn of(snapshot: &Snapshot, subjects: &Subjects, reach: &Reach, unseen
     }
     if !reach.chance_leads.is_empty() {
         let count = reach.chance_leads.len();
-        spots.push(format!("leads from files that never name the handler's class are left out: {count}; usage lists them"));
+        spots.push(format!(
+            "leads from files that never name the handler's class are left out: {count}; usage lists them"
+        ));
     }
     spots.extend(unseen.sentences());
     let is_top_level = |it: &&Subject| it.change == ChangeKind::Edited && it.file.is_some() && it.group.is_none();

@@ -190,7 +190,9 @@ impl Walk<'_, '_> {
 
     /// Code seldom calls an action such as `create` by name, and much else has that name.
     fn drop_chance_leads(&mut self, handler: &Definition, uses: &mut Vec<Reached>) {
-        let Some(class) = handler.parent().filter(|_| handler.is_method() && uses.iter().any(Reached::is_route)) else { return };
+        let Some(class) = handler.parent().filter(|_| handler.is_method() && uses.iter().any(Reached::is_route)) else {
+            return;
+        };
         let knows_class = |file: &File| {
             let is_named = |facts: Arc<FileFacts>| facts.uses.names.find(&class.symbol().name).is_some();
             file.path == class.file.path || self.snapshot.facts(file).is_ok_and(is_named)
@@ -272,6 +274,12 @@ impl Walk<'_, '_> {
             Some(from) => {
                 let group = group_of(self.snapshot, from);
                 let mut users = self.users(&group, uses_of(self.snapshot, &group), &via);
+                // A library calls what it is handed, as in `useQuery({ queryFn() {..} })`, for the function that hands it.
+                let is_handed = users.is_empty() && from.symbol().kind == SymbolKind::Method;
+                let outer = from.parent().filter(|outer| is_handed && outer.symbol().kind.is_callable());
+                users.extend(
+                    outer.map(|it| Reached::at_definition(it, Dependence::Use(EdgeKind::Reference), via.clone())),
+                );
                 self.note_dead_end(from, &users, &via);
                 // An override in a test is no way back into production code.
                 users.retain(|user| !user.is_import() && (user.is_test() || !place.is_test()));
