@@ -202,7 +202,8 @@ fn rule_by_names(
     let may_be_ours =
         term.origin != term.name || matches!(family, Family::Go | Family::Ruby | Family::Jvm | Family::Php);
     let is_address = address.alternatives().iter().any(starts_path) || is_sender && has_path(&address);
-    let is_constant = || address.named().is_some_and(|it| !it.origin.is_empty() && it.arguments.is_none());
+    let is_constant =
+        || address.named().is_some_and(|it| it.origin.contains('/') && !it.name.contains(char::is_lowercase));
     let is_named =
         is_sender && (term.of.is_none() || signs.is_own) && (is_constant() || names_address(call.argument(0)?));
     (is_address && (may_be_ours || is_sender) || is_named).then_some(WRAPPER)

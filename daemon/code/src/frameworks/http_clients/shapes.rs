@@ -77,7 +77,7 @@ fn is_method(term: &Term) -> bool {
 /// Whether any text in a string has a slash.
 pub fn has_path(term: &Term) -> bool {
     match term {
-        Term::Text(text) => text.contains('/') && !text.contains([' ', '\n', '<']) || text.starts_with('/'),
+        Term::Text(text) => text.contains('/') && !text.contains([' ', '\n', '<', '"']) || text.starts_with('/'),
         Term::Join(parts) | Term::Either(parts) => parts.iter().any(has_path),
         Term::Named(named) => named.arguments.is_some() && named.inner().any(has_path),
         Term::Unknown | Term::Entries(_) => false,
@@ -85,7 +85,10 @@ pub fn has_path(term: &Term) -> bool {
 }
 
 pub fn is_sender_name(name: &str) -> bool {
-    has_word_among(name, SENDER_WORDS)
+    // `apiUrl` only builds an address.
+    let builds =
+        || ["Url", "URL", "_url", "Path", "_path"].iter().any(|it| name.ends_with(it)) && !name.starts_with("fetch");
+    has_word_among(name, SENDER_WORDS) && !builds()
 }
 
 pub fn is_general_sender(name: &str) -> bool {

@@ -52,6 +52,7 @@ fn what_only_looks_like_a_request_gives_no_fact() {
         expect(fetch).toHaveBeenCalledWith('/api/notes', { method: 'POST' });
         fetch('https://other.com/notes/1', { method: 'DELETE' });
         fetch('https://other.com/api/notes'); // <g?>
+        const next = apiUrl('/api/notes');
         function log(path) { console.log(path) } log('/api/notes');
         const router = useRouter(); router.push('/api/notes');";
     let test = "def test_a(requests_mock, rf, cache):\n    requests_mock.get('/api/notes')\n    rf.post('/api/notes')\n    \
@@ -173,6 +174,7 @@ fn the_test_clients_of_scripts() {
         request(app).post('/api/notes').get('/api/tags'); // <p>
         test('a', async ({ page }) => { await page.goto('/api/notes'); }); // <g>
         cy.request('DELETE', '/api/notes/1'); // <d>
+        cy.get('a[href=\"/api/notes\"]').click(); cy.get('a[href*=\"/api/notes?\"]');
         cy.intercept('GET', '/api/notes');";
     check(&[("web/a.test.ts", test)], &["cypress", "playwright", "supertest"]);
 }
