@@ -281,12 +281,21 @@ impl Snapshot {
     /// The files that may spell one of the names, whether or not they were parsed. The index has no minified file,
     /// and keeps documentation comments apart.
     pub fn files_with_words<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Vec<&File> {
+        self.files_with_words_in(Field::Body, names)
+    }
+
+    /// The files whose documentation comments may spell a name.
+    pub fn files_documenting(&self, name: &str) -> Vec<&File> {
+        self.files_with_words_in(Field::Docs, [name])
+    }
+
+    fn files_with_words_in<'n>(&self, field: Field, names: impl IntoIterator<Item = &'n str>) -> Vec<&File> {
         let (index, mut slots) = (self.text_index(), BTreeSet::new());
         for name in names {
             // The last term of a word is the word as a whole. A name such as `_` has none, and may be anywhere.
             let longest = terms::words(name).max_by_key(|word| word.len());
             let Some(term) = longest.and_then(|word| terms::of(word).pop()) else { return self.files().collect() };
-            index.postings(Field::Body, &term, |doc, _, _| _ = slots.insert(index.slot_of(doc)));
+            index.postings(field, &term, |doc, _, _| _ = slots.insert(index.slot_of(doc)));
         }
         slots.into_iter().filter_map(|slot| self.file_by_key(index.key(slot))).collect()
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Running, Testing};
+use super::{Naming, Running, Testing};
 use crate::model::{RelPath, Symbol, SymbolKind, Text, Words};
 use crate::resolve::{Family, Semantics};
 use crate::syntax::{Reader, Syntax};
@@ -17,6 +17,7 @@ pub struct Language {
     pub fragments: Fragments,
     pub testing: Testing,
     pub changes: Changes,
+    pub naming: Naming,
     pub running: Running,
 }
 

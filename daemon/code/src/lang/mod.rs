@@ -2,6 +2,7 @@
 
 mod language;
 mod manifests;
+mod naming;
 mod running;
 mod testing;
 #[cfg(test)]
@@ -45,6 +46,7 @@ use std::sync::LazyLock;
 pub(crate) use containers::markup;
 pub use language::{Changes, FileKinds, Fragments, Joining, Language, Member};
 pub use manifests::{is_manifest, manifest_error_line};
+pub use naming::{Naming, Shorthand};
 pub use running::Running;
 pub use testing::{Case, Cases, Folders, Invocation, RunnerFiles, Testing, path_argument, path_from};
 pub use unparsed::unparsed_language;

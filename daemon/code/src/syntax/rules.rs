@@ -61,6 +61,12 @@ impl Grammar {
         Grammar { load, parse, lower, query_text: query, query: OnceLock::new() }
     }
 
+    /// Whether a word has a meaning of its own somewhere in the language.
+    pub fn has_keyword(&self, word: &str) -> bool {
+        let is_named_node = matches!(word, "true" | "false" | "null" | "nil" | "this" | "self" | "super");
+        [false, is_named_node].into_iter().any(|is_named| (self.load)().id_for_node_kind(word, is_named) != 0)
+    }
+
     /// Compiled on first need, which can take half a second.
     pub fn query(&self) -> &SymbolQuery {
         let compile = || SymbolQuery::compile((self.load)(), self.query_text);

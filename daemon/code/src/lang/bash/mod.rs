@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::SymbolKind::{Constant, Variable};
 use crate::resolve::library::Library;
 use crate::resolve::{
@@ -48,6 +48,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
+    naming: Naming::PLAIN,
     running: Running { starts_programs: |_| true, ..Running::PLAIN },
 }];
 

@@ -13,7 +13,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Member, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Member, Naming, Running, Testing};
 use crate::model::SymbolKind::{Constant, Function, Method, Module, Variable};
 use crate::model::{RelPath, SymbolKind, Text};
 use crate::resolve::{
@@ -75,6 +75,7 @@ pub(in crate::lang) const C: Language = Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
+    naming: Naming { label_marks: &[], ..Naming::PLAIN },
     running: Running {
         starts_programs: |name| matches!(name, "system" | "popen" | "execv" | "execvp"),
         ..Running::PLAIN

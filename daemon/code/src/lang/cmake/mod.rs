@@ -4,7 +4,7 @@ mod lower;
 #[cfg(test)]
 mod tests;
 
-use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::uses::{Binding, BindingKind, UNKNOWN, Usage};
 use crate::model::{RelPath, SymbolKind, Text, Words};
 use crate::resolve::layout::file_by_path;
@@ -47,6 +47,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     fragments: Fragments::WITHIN_FILE,
     testing: Testing::NONE,
     changes: Changes::OF_GLOBAL_NAMES,
+    naming: Naming::PLAIN,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

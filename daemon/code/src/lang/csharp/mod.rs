@@ -19,7 +19,7 @@ mod special;
 mod tests;
 mod usings;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Naming, Running, Testing};
 use crate::model::SymbolKind::{Class, Interface, Module, Struct};
 use crate::model::{Span, Symbol, Text, Words};
 use crate::resolve::{
@@ -74,6 +74,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: false,
     },
+    naming: Naming::PLAIN,
     running: Running {
         protocol_methods: PROTOCOL_METHODS,
         member_getters: &["GetMethod", "GetMethods", "InvokeMember"],

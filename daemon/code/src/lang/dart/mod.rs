@@ -9,7 +9,7 @@ mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::resolve::{
     Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
 };
@@ -56,6 +56,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
+    naming: Naming::PLAIN,
     running: Running {
         protocol_methods: &["iterator", "moveNext", "current", "then", "compareTo"],
         inert_attributes: &["override", "immutable", "protected", "visibleForTesting", "deprecated", "Deprecated"],

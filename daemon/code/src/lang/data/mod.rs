@@ -5,7 +5,7 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
-use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::uses::UNKNOWN;
 use crate::resolve::Semantics;
 use crate::syntax::parse::BoundedParser;
@@ -70,6 +70,7 @@ const YAML: Language = Language {
         has_global_names: false,
         imports_have_extensions: true,
     },
+    naming: Naming::PLAIN,
     running: Running::PLAIN,
 };
 

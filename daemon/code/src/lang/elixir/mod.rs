@@ -11,7 +11,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::SymbolKind::{Function, Macro, Method};
 use crate::resolve::{Family, Modules, Semantics};
 use crate::syntax::parse::BoundedParser;
@@ -65,6 +65,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: false,
     },
+    naming: Naming::PLAIN,
     running: Running {
         member_getters: &["apply"],
         // A behaviour calls the functions of whatever module it is given.

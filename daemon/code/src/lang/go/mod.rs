@@ -3,6 +3,7 @@
 mod library;
 mod lower;
 mod modules;
+mod naming;
 mod runner;
 mod running;
 mod special;
@@ -64,6 +65,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
+    naming: naming::NAMING,
     running: running::RUNNING,
 }];
 

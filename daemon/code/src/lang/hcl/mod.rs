@@ -5,7 +5,7 @@ mod lower;
 #[cfg(test)]
 mod tests;
 
-use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::SymbolKind;
 use crate::resolve::library::Library;
 use crate::resolve::{
@@ -45,6 +45,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     fragments: Fragments::WITHIN_FILE,
     testing: Testing::NONE,
     changes: Changes::OF_FOLDER_NAMES,
+    naming: Naming::PLAIN,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

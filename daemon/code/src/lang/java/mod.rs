@@ -7,7 +7,7 @@ pub(super) mod runner;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Member, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Member, Naming, Running, Testing};
 use crate::model::uses::{ExprId, List};
 use crate::model::{Name, SymbolKind, Words};
 use crate::resolve::search::leads::{Candidate, Form};
@@ -58,6 +58,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
+    naming: Naming { label_marks: &[], keeps_fields_apart: true, type_names_file: true, ..Naming::PLAIN },
     running: Running {
         protocol_methods: &["finalize", "clone", "readObject", "writeObject", "readResolve", "writeReplace"],
         member_getters: &["getMethod", "getDeclaredMethod", "getMethods", "getDeclaredMethods"],

@@ -5,6 +5,7 @@ mod library;
 mod literals;
 mod lower;
 mod modules;
+mod naming;
 mod parse;
 pub(super) mod registry;
 mod runner;
@@ -70,6 +71,7 @@ const JAVASCRIPT: Language = Language {
         has_global_names: false,
         imports_have_extensions: true,
     },
+    naming: naming::NAMING,
     running: running::RUNNING,
 };
 

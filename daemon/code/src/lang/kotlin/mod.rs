@@ -15,7 +15,7 @@ pub(super) mod typing;
 
 pub(super) use lower::{THIS, supply};
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::resolve::{
     Constructor, Extensions, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
 };
@@ -61,6 +61,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
+    naming: Naming::PLAIN,
     running: Running {
         protocol_methods: &[
             "invoke",

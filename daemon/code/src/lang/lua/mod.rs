@@ -7,7 +7,7 @@ mod special;
 mod tests;
 
 use super::testing::{Case, Folders, Invocation, RunnerFiles, inner_folder, path_argument};
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::SymbolKind::{Constant, Field, Variable};
 use crate::model::{RelPath, Words};
 use crate::resolve::library::Library;
@@ -58,6 +58,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: false,
     },
+    naming: Naming::PLAIN,
     running: Running {
         indexes_members: true,
         module_loaders: &["require", "dofile"],

@@ -4,7 +4,7 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
-use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::uses::{Expr, ExprId, FILE_SCOPE, Usage};
 use crate::model::{RelPath, SymbolKind, Text};
 use crate::resolve::layout::file_by_path;
@@ -43,6 +43,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     fragments: Fragments::WITHIN_FILE,
     testing: Testing::NONE,
     changes: Changes::OF_GLOBAL_NAMES,
+    naming: Naming::PLAIN,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

@@ -2,7 +2,7 @@
 
 mod headings;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::resolve::Semantics;
 use crate::syntax::{Parts, Quirks, Reader, Syntax, Visibility};
 
@@ -41,5 +41,6 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
+    naming: Naming::PLAIN,
     running: Running::PLAIN,
 }];

@@ -2,7 +2,7 @@
 //! framework's rule.
 
 use super::markup::{Braces, Markup, Token};
-use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::uses::UNKNOWN;
 use crate::model::{FileFacts, Parse, RelPath, Span, SymbolKind, Text, Words};
 use crate::resolve::{Family, Semantics};
@@ -37,6 +37,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     fragments: Fragments::WITHIN_FILE,
     testing: Testing::NONE,
     changes: Changes::OF_GLOBAL_NAMES,
+    naming: Naming::PLAIN,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::c::{self, C, C_SEMANTICS};
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::SymbolKind::{Class, Constant, Field, Function, Method, Variable};
 use crate::model::{RelPath, Text};
 use crate::resolve::{Constructor, Files, Module, Modules, Semantics, SourceFile};
@@ -58,6 +58,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         is_required: |_| None,
         ..C.changes
     },
+    naming: Naming::PLAIN,
     running: Running { runs_on_load: |name| name == "load", ..C.running },
 }];
 

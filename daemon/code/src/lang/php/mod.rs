@@ -12,7 +12,7 @@ mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::resolve::{
     Constructor, Extensions, Family, Locals, Meaning, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
     Value,
@@ -54,6 +54,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
+    naming: Naming { fixed_names: &[], keeps_fields_apart: true, type_names_file: true, ..Naming::PLAIN },
     running: Running {
         member_getters: &["call_user_func", "call_user_func_array", "method_exists"],
         suite_setup: &["bootstrap"],

@@ -5,7 +5,7 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::uses::Usage;
 use crate::model::{Span, Symbol, SymbolKind, Text};
 use crate::resolve::layout::file_by_path;
@@ -64,6 +64,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
+    naming: Naming::PLAIN,
     running: Running { starts_programs: |_| true, ..Running::PLAIN },
 }];
 

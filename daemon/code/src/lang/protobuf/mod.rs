@@ -4,7 +4,7 @@ mod lower;
 #[cfg(test)]
 mod tests;
 
-use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::SymbolKind;
 use crate::model::uses::Usage;
 use crate::resolve::layout::file_by_path;
@@ -44,6 +44,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     fragments: Fragments::WITHIN_FILE,
     testing: Testing::NONE,
     changes: Changes::OF_FOLDER_NAMES,
+    naming: Naming::PLAIN,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

@@ -7,6 +7,7 @@ mod lower;
 mod managers;
 mod models;
 mod modules;
+mod naming;
 mod projects;
 mod relations;
 mod runner;
@@ -70,6 +71,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
+    naming: naming::NAMING,
     running: running::RUNNING,
 }];
 

@@ -5,7 +5,7 @@ mod packages;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::{Span, Symbol, SymbolKind, Text};
 use crate::resolve::library::Library;
 use crate::resolve::{
@@ -60,6 +60,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
+    naming: Naming::PLAIN,
     running: Running { starts_programs: |name| matches!(name, "system" | "system2"), ..Running::PLAIN },
 }];
 

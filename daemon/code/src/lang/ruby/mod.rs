@@ -17,7 +17,7 @@ mod special;
 mod tests;
 mod views;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Naming, Running, Testing};
 use crate::model::SymbolKind::{Class, Constant, Field, Module};
 use crate::resolve::{
     Constructor, Extensions, Family, Locals, Meaning, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
@@ -79,6 +79,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
+    naming: Naming { fixed_names: &[], type_names_file: true, ..Naming::PLAIN },
     running: Running {
         protocol_methods: &[
             "method_missing",

@@ -211,7 +211,8 @@ fn struct_expression(w: &mut Walker, node: Node) -> ExprId {
     let class = w.visit(node.field("name"));
     let value = w.wrap(Expr::Instance, class);
     for field in node.inside("body") {
-        w.member(value, field.field("field"));
+        let shorthand = field.last().filter(|_| field.kind() == "shorthand_field_initializer");
+        w.member(value, field.field("field").or(shorthand));
         w.descend(field);
     }
     value

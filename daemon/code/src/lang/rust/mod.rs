@@ -4,6 +4,7 @@ mod crates;
 mod library;
 mod lower;
 mod modules;
+mod naming;
 mod parse;
 mod runner;
 mod special;
@@ -65,6 +66,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
+    naming: naming::NAMING,
     running: Running {
         inert_attributes: &[
             "inline",

@@ -1,6 +1,20 @@
 use crate::lang::tests::{Fixture, check_linear, repeated};
 
 #[test]
+fn a_field_is_used_by_a_shorthand_and_in_the_arguments_of_a_macro() {
+    let source = r#"
+pub struct Cart { pub total: u32 }
+fn run(total: u32) {
+    Cart { total }; // <total>
+    vec![Cart { total }]; // <total>
+    assert_eq!(first(), Cart { total: 1 }); // <total>
+    assert!(if total == MAX { total } else { 0 } > 1);
+}
+"#;
+    Fixture::new(&[("src/lib.rs", source)]).check("Cart.total", "total");
+}
+
+#[test]
 fn wrappers_iterators_and_blanket_traits_keep_the_receiver() {
     let source = r#"
 use std::sync::{Arc, Mutex};

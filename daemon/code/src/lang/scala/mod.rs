@@ -10,7 +10,7 @@ mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::resolve::{
     Constructor, Extensions, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
 };
@@ -57,6 +57,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
+    naming: Naming::PLAIN,
     running: Running {
         protocol_methods: &["apply", "unapply", "unapplySeq", "update", "map", "flatMap", "foreach", "withFilter"],
         module_loaders: &["forName", "loadClass", "ServiceLoader"],

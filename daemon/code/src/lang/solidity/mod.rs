@@ -4,7 +4,7 @@ mod lower;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::resolve::layout::file_by_path;
 use crate::resolve::library::Library;
 use crate::resolve::{
@@ -54,6 +54,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: true,
     },
+    naming: Naming::PLAIN,
     running: Running::PLAIN,
 }];
 

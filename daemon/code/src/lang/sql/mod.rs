@@ -7,7 +7,7 @@ mod tests;
 mod tokens;
 mod uses;
 
-use super::{Changes, FileKinds, Fragments, Language, Running, Testing};
+use super::{Changes, FileKinds, Fragments, Language, Naming, Running, Testing};
 use crate::model::{FileFacts, Text};
 use crate::resolve::library::Library;
 use crate::resolve::{
@@ -42,6 +42,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     fragments: Fragments::WITHIN_FILE,
     testing: Testing::NONE,
     changes: Changes::OF_GLOBAL_NAMES,
+    naming: Naming::PLAIN,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

@@ -13,7 +13,7 @@ mod special;
 #[cfg(test)]
 mod tests;
 
-use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Joining, Language, Naming, Running, Testing};
 use crate::model::SymbolKind::{Class, Enum, Impl, Interface, Struct};
 use crate::resolve::{
     Constructor, Extensions, Family, Locals, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
@@ -66,6 +66,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: false,
     },
+    naming: Naming::PLAIN,
     running: Running {
         protocol_methods: &["deinit", "subscript", "callAsFunction"],
         starts_programs: |name| matches!(name, "Process"),

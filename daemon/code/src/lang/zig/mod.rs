@@ -9,7 +9,7 @@ mod special;
 mod tests;
 
 use super::testing::{Case, Invocation, RunnerFiles, path_argument};
-use super::{Cases, Changes, FileKinds, Fragments, Language, Member, Running, Testing};
+use super::{Cases, Changes, FileKinds, Fragments, Language, Member, Naming, Running, Testing};
 use crate::model::{RelPath, SymbolKind};
 use crate::resolve::{
     Constructor, Extensions, Family, Locals, Meaning, Modules, NameKinds, Overloading, Overriding, Packages, Semantics,
@@ -62,6 +62,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: true,
     },
+    naming: Naming::PLAIN,
     running: Running {
         // The standard library calls these on the contexts of its maps and sorts.
         protocol_methods: &["hash", "eql", "lessThan", "swap"],

@@ -247,8 +247,29 @@ fn expression<'a, 't>(w: &mut Walker, tokens: &'a [Node<'t>]) -> (ExprId, &'a [N
                     (w.call_with(expr, &arguments), rest)
                 }
             }
+            [tree, ..] if tree.kind() == "token_tree" => {
+                fields(w, expr, tokens[tokens.len() - rest.len() - 1].text(), *tree);
+                return (expr, rest);
+            }
             _ => return (expr, rest),
         };
+    }
+}
+
+/// Records the fields of `Cart { total: 1, items }`, if `name`, which precedes the braces, is spelled like a type.
+fn fields(w: &mut Walker, class: ExprId, name: &str, braces: Node) {
+    if !name.starts_with(char::is_uppercase) || !name.contains(char::is_lowercase) {
+        return;
+    }
+    let object = w.wrap(Expr::Instance, class);
+    for part in inside(braces).split(|token| token.kind() == ",") {
+        if let [field, rest @ ..] = part
+            && field.kind() == "identifier"
+            && rest.first().is_none_or(|next| next.kind() == ":")
+            && !field.text().starts_with(char::is_uppercase)
+        {
+            w.member(object, *field);
+        }
     }
 }
 
