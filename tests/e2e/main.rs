@@ -47,6 +47,7 @@ mod races;
 mod ranking;
 mod reading;
 mod released;
+mod rename;
 mod repairs;
 mod search;
 mod select_tests;

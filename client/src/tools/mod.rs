@@ -16,6 +16,7 @@ pub mod map;
 pub mod memory;
 pub mod observe;
 pub mod outline;
+pub mod rename;
 pub mod search;
 pub mod select_tests;
 pub mod status;
@@ -45,6 +46,7 @@ pub static ALL: &[&Tool] = &[
     &map::TOOL,
 
     &edit::TOOL,
+    &rename::TOOL,
     &edit::UNDO,
 
     &answer::TOOL,

@@ -50,6 +50,7 @@ pub(super) fn initialize_params(root: &Path, setup: &Setup) -> InitializeParams 
                 "typeDefinition": links,
                 "implementation": links,
                 "references": {},
+                "rename": {},
                 "hover": { "contentFormat": [MarkupKind::Markdown, MarkupKind::PlainText] },
                 "inlayHint": {},
                 // Told that we will ask for diagnostics, a server does not compute them for every open file.

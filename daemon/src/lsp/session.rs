@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use async_lsp::ErrorCode;
 use async_lsp::lsp_types::request::Request;
-use async_lsp::lsp_types::{self as wire, GotoDefinitionResponse, Range, Url};
+use async_lsp::lsp_types::{self as wire, DocumentChanges, GotoDefinitionResponse, OneOf, Range, Url};
 use crossbeam_channel::RecvTimeoutError;
 use serde_json::{Value, json};
 
@@ -43,6 +43,7 @@ requests! {
     TypeDefinition: "textDocument/typeDefinition" -> GotoDefinitionResponse;
     Implementation: "textDocument/implementation" -> GotoDefinitionResponse;
     References: "textDocument/references" -> GotoDefinitionResponse;
+    Rename: "textDocument/rename" -> wire::WorkspaceEdit;
     HoverAt: "textDocument/hover" -> wire::Hover;
     InlayHints: "textDocument/inlayHint" -> Vec<wire::InlayHint>;
     VirtualText: "workspace/textDocumentContent" -> Value;
@@ -141,6 +142,30 @@ impl<'a> Session<'a> {
         self.sites::<References>(document, params)
     }
 
+    /// Each place that the server would change to rename what stands at `offset`, with its new text.
+    pub fn rename(&self, document: &Document, offset: u32, name: &str) -> Result<Vec<(Site, String)>, Unavailable> {
+        let mut params = self.position(document, offset);
+        params["newName"] = name.into();
+        let ask = || self.read_edits(self.ask::<Rename>(Some(document), params.clone())?.unwrap_or_default());
+        let edits = ask()?;
+        if self.open_misread(&Vec::from_iter(edits.iter().map(|(site, _)| site.clone()))) { ask() } else { Ok(edits) }
+    }
+
+    fn read_edits(&self, answer: wire::WorkspaceEdit) -> Result<Vec<(Site, String)>, Unavailable> {
+        let plain = |edit| match edit {
+            OneOf::Left(edit) => edit,
+            OneOf::Right(wire::AnnotatedTextEdit { text_edit, .. }) => text_edit,
+        };
+        let of_file = |it: wire::TextDocumentEdit| (it.text_document.uri, it.edits.into_iter().map(plain).collect());
+        let files: Vec<(Url, Vec<wire::TextEdit>)> = match answer.document_changes {
+            None => answer.changes.into_iter().flatten().collect(),
+            Some(DocumentChanges::Edits(files)) => files.into_iter().map(of_file).collect(),
+            Some(DocumentChanges::Operations(_)) => return Err(self.refused("it would also move files".into())),
+        };
+        let edits = files.into_iter().flat_map(|(uri, edits)| edits.into_iter().map(move |edit| (uri.clone(), edit)));
+        Ok(edits.map(|(uri, edit)| (self.site(uri, edit.range), edit.new_text)).collect())
+    }
+
     /// Opens documents, for a server that searches only those.
     pub fn show(&self, documents: &[Document]) {
         let mut open = self.server.documents.lock();
@@ -203,11 +228,12 @@ impl<'a> Session<'a> {
                 links.into_iter().map(|link| (link.target_uri, link.target_selection_range)).collect()
             }
         };
-        let site = |(uri, range): (Url, Range)| {
-            let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok()).flatten();
-            Site { source: path.map_or(SiteSource::Virtual(uri), SiteSource::File), range, encoding: self.encoding }
-        };
-        places.into_iter().map(site).collect()
+        places.into_iter().map(|(uri, range)| self.site(uri, range)).collect()
+    }
+
+    fn site(&self, uri: Url, range: Range) -> Site {
+        let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok()).flatten();
+        Site { source: path.map_or(SiteSource::Virtual(uri), SiteSource::File), range, encoding: self.encoding }
     }
 
     /// Positions in a file that the server read by itself are off if it counted a byte order mark or an odd line

@@ -11,6 +11,7 @@ mod map;
 mod memory;
 mod navigate;
 mod observe;
+mod rename;
 mod request;
 mod search;
 mod select_tests;

@@ -25,6 +25,7 @@ pub(super) fn routes(registry: &Arc<Registry>) -> Routes {
     routes.add_service(
         pb::memories_server::MemoriesServer::new(api.clone()).max_decoding_message_size(ctxd_proto::MAX_IMPORT_BYTES),
     );
+    routes.add_service(pb::renames_server::RenamesServer::new(api.clone()));
     routes.add_service(pb::search_server::SearchServer::new(api.clone()));
     routes.add_service(pb::symbols_server::SymbolsServer::new(api.clone()));
     routes.add_service(pb::workspaces_server::WorkspacesServer::new(api));

@@ -123,7 +123,7 @@ fn constructs(constructor: &Definition, class: &Definition) -> bool {
 }
 
 /// As `shop.pyi` is of `shop.py`, and `shop.d.ts` of `shop.js`.
-fn is_stub_of(stub: &Definition, code: &Definition) -> bool {
+pub fn is_stub_of(stub: &Definition, code: &Definition) -> bool {
     let (stub_path, code_path) = (&stub.file.path, &code.file.path);
     stub.file.language.is_some_and(|it| it.files.stub_endings.iter().any(|ending| stub_path.as_str().ends_with(ending)))
         && stub_path != code_path
@@ -133,7 +133,7 @@ fn is_stub_of(stub: &Definition, code: &Definition) -> bool {
 }
 
 /// Whether the two are one symbol under different conditions, of which a server sees only the one that holds here.
-fn is_variant_of(one: &Definition, other: &Definition) -> bool {
+pub fn is_variant_of(one: &Definition, other: &Definition) -> bool {
     let Some(language) = one.file.language.filter(|it| it.fragments.has_conditional_twins) else { return false };
     let are_neighbours = match language.semantics.packages {
         Packages::Folders => one.file.path.folder() == other.file.path.folder(),

@@ -151,6 +151,11 @@ impl<'a> Servers<'a> {
         Some(sites)
     }
 
+    /// The edits by which a server would rename what stands at `offset`. Leaves no note, as a refusal may end the rename.
+    pub fn rename(&self, file: &File, offset: u32, name: &str) -> Result<Vec<(Site, String)>, Unavailable> {
+        self.ask(file, |session, document| session.rename(document, offset, name))
+    }
+
     pub fn spells(&self, place: &FileSpan, name: &str) -> bool {
         self.snapshot.text(&place.file).is_ok_and(|text| spelling::spells(&text, place.span, name))
     }

@@ -9,6 +9,7 @@ mod manual;
 mod memory;
 mod navigate;
 mod observe;
+mod rename;
 mod search;
 mod select_tests;
 mod symbols;
@@ -55,6 +56,7 @@ commands! {
 
     #[command(subcommand)]
     Edit(edit::Edit),
+    Rename(rename::Rename),
 
     Ask(memory::Ask),
     #[command(subcommand)]

@@ -1,0 +1,153 @@
+//! Finds names that something outside the workspace's code has chosen or relies on: the language, a library, a
+//! generator, or stored data. Where that is likely the rename is refused, and where it is possible it gets a leftover.
+
+use super::clashes::place_of;
+use super::family::{bases, holder};
+use super::leftovers::LeftoverReason as Reason;
+use super::sheet::Verdict;
+use super::subject::Renamed;
+use super::sweep::Swept;
+use crate::model::uses::{Expr, ScopeKind, UNKNOWN};
+use crate::model::{Role, Span, SymbolKind};
+use crate::resolve::{Overriding, Value};
+use crate::servers::{Servers, SiteLocation};
+use crate::symbols::{LookupError, Resolver};
+use crate::workspace::{Definition, Snapshot};
+
+pub(super) fn refuse_if_named_by_others(
+    servers: &Servers,
+    resolver: &mut Resolver,
+    renamed: &Renamed,
+) -> Result<(), LookupError> {
+    for definition in renamed.family.iter().filter(|_| !renamed.is_forced) {
+        if let Some(reason) = namer(servers, resolver, renamed, definition) {
+            return Err(refusal(resolver.snapshot, definition, &reason));
+        }
+    }
+    Ok(())
+}
+
+fn refusal(snapshot: &Snapshot, definition: &Definition, reason: &str) -> LookupError {
+    let (name, place) = (definition.qualified_name(), place_of(snapshot, definition));
+    LookupError::new(format_args!("{name} at {place} {reason} (force overrides this)"))
+}
+
+fn namer(servers: &Servers, resolver: &mut Resolver, renamed: &Renamed, definition: &Definition) -> Option<String> {
+    let (language, symbol, name) = (renamed.language, definition.symbol(), renamed.old_name.as_str());
+    let is_implicit = language.changes.is_implicit_method;
+    let is_started = language.naming.fixed_names.contains(&name) || (language.running.runs_on_load)(name);
+    if definition.file.role == Role::Generated {
+        return Some("is generated; rename it in what generates it".into());
+    } else if is_implicit(name) && symbol.is_public || is_started && symbol.kind.is_callable() {
+        return Some("is found by its name, by the language or a tool".into());
+    } else if renamed.is_member && is_implicit(&renamed.new_name) && !is_implicit(name) {
+        return Some(format!("would be special to the language as `{}`", renamed.new_name));
+    }
+    let place = holder(resolver, definition)?;
+    let is_hook = language.running.protocol_methods.contains(&name) || language.naming.library_hooks.contains(&name);
+    match (language.semantics.overriding, resolver.kind_of(place)) {
+        (Overriding::ByBlock, ScopeKind::Extension { implements, .. }) if implements != UNKNOWN => {
+            let implemented = definition.facts.uses.last_name(implements).unwrap_or("a trait");
+            bases(resolver, definition)
+                .is_empty()
+                .then(|| format!("has the name that {implemented} dictates, which is a library's or was not found"))
+        }
+        (Overriding::ByBlock, _) => None,
+        (Overriding::ByShape, _) => (is_hook && definition.is_method())
+            .then(|| "has the name that an interface of the standard library dictates".into()),
+        (Overriding::ByName, _) if !bases(resolver, definition).is_empty() => None,
+        (Overriding::ByName, _) if says_it_overrides(resolver.snapshot, definition) => {
+            Some("overrides a member of a library's type, which dictates its name".into())
+        }
+        (Overriding::ByName, _) => {
+            let base = library_base(resolver, definition)?;
+            // Servers count the uses of what a method overrides among its own.
+            let is_used_by_library = || {
+                let sites = servers.references(&definition.file, symbol.name_span.start).unwrap_or_default();
+                sites.iter().any(|it| matches!(servers.locate(it), SiteLocation::Unindexed(_) | SiteLocation::Virtual))
+            };
+            (symbol.kind.is_callable() && (is_hook || is_used_by_library()))
+                .then(|| format!("has a name that its library base class {base} dictates"))
+        }
+    }
+}
+
+/// By a modifier, or by calling the member of its own name on `super`.
+fn says_it_overrides(snapshot: &Snapshot, member: &Definition) -> bool {
+    let (symbol, uses) = (member.symbol(), &member.facts.uses);
+    let header = Span { start: symbol.signature.start.min(symbol.name_span.start), end: symbol.name_span.start };
+    let is_marked = snapshot.text(&member.file).is_ok_and(|text| {
+        text.slice(header)
+            .split(|it: char| !it.is_alphanumeric() && it != '_')
+            .any(|it| it.eq_ignore_ascii_case("override"))
+    });
+    let mut namesakes = uses.references_in(symbol.span).filter(|it| uses.names.get(it.name) == symbol.name);
+    is_marked
+        || namesakes.any(|it| uses.receivers(it.expr).nth(1).is_some_and(|of| matches!(uses.expr(of), Expr::Super(_))))
+}
+
+/// The name of an ancestor of a member's type that is not in the workspace, and may have members.
+fn library_base(resolver: &mut Resolver, member: &Definition) -> Option<String> {
+    let (inert, place) = (member.file.language?.changes.inert_bases, holder(resolver, member)?);
+    // What an object literal is expected to be, or spreads, is no base class.
+    if matches!(resolver.kind_of(place), ScopeKind::Type { .. }) && resolver.name_of(place).is_empty() {
+        return None;
+    }
+    let class = resolver.this(place).classes().next()?;
+    resolver.ancestors(class).iter().find_map(|base| match base.library_name() {
+        Some(name) => (!inert.contains(&name) || base.shape().is_some()).then(|| name.to_owned()),
+        None => (*base == Value::Unknown).then(|| "(not found)".to_owned()),
+    })
+}
+
+pub(super) fn add_doubts(resolver: &mut Resolver, renamed: &Renamed, swept: &mut Swept) -> Result<(), LookupError> {
+    let (snapshot, language, name) = (resolver.snapshot, renamed.language, renamed.old_name.as_str());
+    let is_used = |is_in: &dyn Fn(Role) -> bool| {
+        let mut places = swept.sheets.iter().filter(|it| is_in(it.file.role)).flat_map(|it| &it.places);
+        places.any(|it| match it.verdict {
+            Verdict::Use | Verdict::Left(Reason::Lead | Reason::Framework | Reason::Unparsed | Reason::String) => true,
+            verdict => verdict == Verdict::Certain && it.sense.is_some(),
+        })
+    };
+    let (is_used, is_used_outside_tests) = (is_used(&|_| true), is_used(&|role| role != Role::Test));
+    for definition in &renamed.family {
+        let (symbol, text) = (definition.symbol(), snapshot.text(&definition.file)?);
+        let is_public_method = symbol.kind == SymbolKind::Method && symbol.is_public;
+        let may_be_dictated = match language.semantics.overriding {
+            Overriding::ByBlock => false,
+            Overriding::ByShape => is_public_method && !is_used_outside_tests && !symbol.is_declaration,
+            Overriding::ByName if !symbol.is_public || !bases(resolver, definition).is_empty() => false,
+            Overriding::ByName => match library_base(resolver, definition) {
+                Some(base) if is_public_method && !is_used && !definition.is_test() && !renamed.is_forced => {
+                    let reason = format!("is used nowhere here, so its library base class {base} may dictate its name");
+                    return Err(refusal(snapshot, definition, &reason));
+                }
+                base => base.is_some() || is_public_method && language.running.protocol_methods.contains(&name),
+            },
+        };
+        let parent = definition.parent();
+        let is_seen_outside = (language.naming.is_seen_outside)(symbol, parent.as_ref().map(Definition::symbol), &text);
+        let names_file = language.naming.type_names_file
+            && symbol.kind.is_type()
+            && definition.file.path.stem().replace('_', "").eq_ignore_ascii_case(name);
+        let reasons = [
+            (may_be_dictated, Reason::Library),
+            (definition.entry_rule().is_some(), Reason::Framework),
+            (is_seen_outside, Reason::Data),
+            (names_file, Reason::NamedAfter),
+        ];
+        let reasons = reasons.into_iter().filter(|&(holds, _)| holds);
+        swept.doubts.extend(reasons.map(|(_, reason)| (definition.file.clone(), symbol.name_span.start, reason)));
+    }
+    let mut derived = Vec::new();
+    if renamed.local.is_none() {
+        snapshot.for_each_defined_name(|it| {
+            derived.extend((language.naming.is_named_after)(it, name).then(|| it.to_owned()))
+        });
+    }
+    for id in Vec::from_iter(derived.iter().flat_map(|it| resolver.all_named(language.family(), it))) {
+        let other = resolver.definition(id);
+        swept.doubts.push((other.file.clone(), other.symbol().name_span.start, Reason::NamedAfter));
+    }
+    Ok(())
+}

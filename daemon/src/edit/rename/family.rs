@@ -1,0 +1,105 @@
+//! Finds the definitions that have to keep one name: fragments, overrides and what they override, stubs, versions for
+//! other platforms, and what is named after a type.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scopes::holds_members;
+use super::spelling::word_of;
+use crate::model::uses::{ScopeKind, UNKNOWN};
+use crate::model::{EdgeKind, SymbolKind};
+use crate::resolve::{Constructor, Overriding, ScopeRef};
+use crate::servers::{is_stub_of, is_variant_of};
+use crate::symbols::{Resolver, group_of};
+use crate::workspace::Definition;
+
+/// `seeds`, which all have one name, come first.
+pub(super) fn of(resolver: &mut Resolver, seeds: impl IntoIterator<Item = Definition>) -> Vec<Definition> {
+    let mut family = Vec::from_iter(seeds);
+    let Some(language) = family.first().and_then(|it| it.file.language) else { return family };
+    let name = family[0].symbol().name.clone();
+    let named = resolver.all_named(language.family(), &name);
+    let mut namesakes = Vec::from_iter(named.into_iter().map(|it| resolver.definition(it)));
+    namesakes.retain(|it| it.symbol().name == name);
+    let mut links = links(resolver, &namesakes);
+    let mut seen = FxHashSet::default();
+    family.retain(|it| seen.insert(it.clone()));
+    let mut next = 0;
+    while let Some(own) = family.get(next).cloned().filter(|_| !resolver.snapshot.is_cancelled()) {
+        let mut kin = group_of(resolver.snapshot, &own).fragments;
+        kin.extend(links.remove(&own).into_iter().flatten());
+        let beside =
+            namesakes.iter().filter(|it| it.file.path.folder() == own.file.path.folder() && !seen.contains(*it));
+        let is_twin = |it: &&Definition| {
+            it.symbol().kind == own.symbol().kind && is_variant_of(it, &own)
+                || is_stub_of(it, &own)
+                || is_stub_of(&own, it)
+        };
+        kin.extend(beside.filter(is_twin).cloned());
+        if language.semantics.constructor == Constructor::LikeClass && own.symbol().kind.is_type() {
+            let children = (0..).zip(&own.facts.symbols).filter(|(_, it)| it.parent == Some(own.index));
+            let named = children.filter(|(_, it)| it.kind.is_callable() && word_of(&it.name) == name);
+            kin.extend(named.map(|(index, _)| own.sibling(index)));
+        }
+        family.extend(kin.into_iter().filter(|it| seen.insert(it.clone())));
+        next += 1;
+    }
+    family
+}
+
+/// For each of the namesakes, those that a rename of it takes along by overriding or embedding.
+fn links(resolver: &mut Resolver, namesakes: &[Definition]) -> FxHashMap<Definition, Vec<Definition>> {
+    let mut links = FxHashMap::<Definition, Vec<Definition>>::default();
+    for own in namesakes.iter().take_while(|_| !resolver.snapshot.is_cancelled()).collect::<Vec<_>>() {
+        for base in bases(resolver, own) {
+            links.entry(own.clone()).or_default().push(base.clone());
+            links.entry(base).or_default().push(own.clone());
+        }
+        let unit = resolver.load(&own.file);
+        for embedded in unit.uses().references_in(own.symbol().name_span).filter(|it| it.kind == EdgeKind::Inherit) {
+            for class in resolver.targets(&unit, embedded).0 {
+                links.entry(resolver.definition(class)).or_default().push(own.clone());
+            }
+        }
+    }
+    links
+}
+
+/// The members that one overrides or implements.
+pub(super) fn bases(resolver: &mut Resolver, member: &Definition) -> Vec<Definition> {
+    let (Some(language), Some(place)) = (member.file.language, holder(resolver, member)) else { return Vec::new() };
+    let (kind, id) = (member.symbol().kind, resolver.id_of(member));
+    let can_override = match (language.semantics.overriding, resolver.kind_of(place)) {
+        (Overriding::ByBlock, ScopeKind::Extension { implements, .. }) => implements != UNKNOWN,
+        (Overriding::ByBlock, _) => false,
+        (Overriding::ByShape, _) => kind.is_callable(),
+        (Overriding::ByName, _) => !kind.is_type() && kind != SymbolKind::Constructor,
+    };
+    let all = if can_override { resolver.overridden_by(id) } else { Vec::new() };
+    let is_same_sort =
+        |it: &Definition| !language.naming.keeps_fields_apart || it.symbol().kind.is_callable() == kind.is_callable();
+    all.into_iter().map(|it| resolver.definition(it)).filter(is_same_sort).collect()
+}
+
+/// The type or the extension that a definition is a member of.
+pub(super) fn holder(resolver: &mut Resolver, definition: &Definition) -> Option<ScopeRef> {
+    let unit = resolver.load(&definition.file);
+    let mut own =
+        unit.uses().bindings_of(&definition.symbol().name).iter().filter(|it| it.symbol == Some(definition.index));
+    own.find(|it| holds_members(unit.uses().scope(it.scope).kind)).map(|it| unit.scope(it.scope))
+}
+
+pub(super) fn is_member(resolver: &mut Resolver, definition: &Definition) -> bool {
+    matches!(definition.symbol().kind, SymbolKind::Method | SymbolKind::Field | SymbolKind::Variant)
+        || holder(resolver, definition).is_some()
+}
+
+/// Whether the members of a scope only describe a shape, which other types can have without saying so.
+pub(super) fn is_shape(resolver: &mut Resolver, place: ScopeRef) -> bool {
+    let unit = resolver.unit(place.unit);
+    match resolver.kind_of(place) {
+        ScopeKind::Type { name, is_interface, .. } => {
+            is_interface || unit.uses().names.get(name).is_empty() || unit.rules.special.is_structural(resolver, place)
+        }
+        _ => false,
+    }
+}
