@@ -14,7 +14,7 @@ use super::held::HeldFile;
 use super::journal::{EditRecord, FileBytes, Journal, JournalEntry, Stage};
 use crate::failpoint;
 use crate::model::{escape_path, some_of, unescape_path};
-use crate::source::{ContentSource, ReadFailure, Root};
+use crate::source::{ContentSource, ReadFailure, Root, SkipReason};
 
 /// By escaped root: what the user has to know of an edit that was cut short, until the next one is written.
 static PROBLEMS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
@@ -71,7 +71,7 @@ fn settle(record: &EditRecord, entry: &mut JournalEntry) -> anyhow::Result<Optio
         let mut present = Vec::new();
         match root.read_bytes(&file.path, file.before.len().max(file.after.len()) as u64, &mut present) {
             Ok(_) => Ok(file.recognize(&present)),
-            Err(ReadFailure::Skipped(reason @ crate::source::SkipReason::Unreadable(_))) => {
+            Err(ReadFailure::Skipped(reason @ SkipReason::Unreadable(_))) => {
                 Err(anyhow::anyhow!("{}: {reason}", file.path))
             }
             Err(_) => Ok(Found::Other),

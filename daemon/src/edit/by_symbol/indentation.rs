@@ -79,13 +79,10 @@ fn shift(code: &mut [(&mut String, &str)], target: &str) {
         return;
     }
     for (indentation, line) in rest {
-        match indentation.strip_prefix(&base) {
-            // A directive of the preprocessor stays at the margin.
-            _ if indentation.is_empty() && line.starts_with("#if")
-                || line.starts_with("#endif")
-                || line.starts_with("#else") => {}
-            Some(deeper) => **indentation = [target, deeper].concat(),
-            None => {}
+        // A directive of the preprocessor stays at the margin.
+        let is_directive = ["#if", "#el", "#endif"].iter().any(|start| line.starts_with(start));
+        if let Some(deeper) = indentation.strip_prefix(&base).filter(|_| !is_directive) {
+            **indentation = [target, deeper].concat();
         }
     }
 }

@@ -50,13 +50,15 @@ pub(super) fn check(it: &RewrittenFile, places: &[Place]) -> Result<(), Refusal>
         };
         changed.extend((!is_kept).then_some(name));
     }
-    let repeated = repeated(it);
-    let complaint = match (&changed[..], &repeated[..]) {
-        ([], []) => return Ok(()),
+    let complaint = match (&changed[..], &repeated(it)[..], &with_fewer_fragments(it, places)[..]) {
+        ([], [], []) => return Ok(()),
         // The error is the cause, and the better thing to tell.
         _ if matches!(syntax_errors::check(it), SyntaxVerdict::NewError(_)) => return Ok(()),
-        ([], names) => format!("the edit would define {} a second time", listed(names)),
-        (names, _) => format!("the edit would also change or remove {}; edit what holds them all", listed(names)),
+        ([], [], names) => {
+            format!("the text has fewer fragments of {} than extract shows; give them all", listed(names))
+        }
+        ([], names, _) => format!("the edit would define {} a second time; choose another name", listed(names)),
+        (names, ..) => format!("the edit would also change or remove {}; edit what holds them all", listed(names)),
     };
     Err(Refusal::of(&it.file.path, format_args!("{complaint}, or force it")))
 }
@@ -149,6 +151,19 @@ fn repeated(it: &RewrittenFile) -> Vec<String> {
     let mut names = Vec::from_iter(grown.map(|((name, ..), _)| name));
     names.sort();
     names
+}
+
+/// The groups that stand in one run, and whose new text has only a part of them, as a struct without its `impl` block.
+fn with_fewer_fragments(it: &RewrittenFile, places: &[Place]) -> Vec<String> {
+    let shrunk = |place: &Place| {
+        let [primary, _, ..] = &place.fragments[..] else { return None };
+        let is_meant = place.edit.action == EditAction::Replace && place.takes_symbols_away() && place.runs.len() == 1;
+        let count =
+            |facts: &FileFacts| facts.own_symbols().iter().filter(|it| it.name == primary.symbol().name).count();
+        (is_meant && primary.file.path == it.file.path && (1..count(&it.old_facts)).contains(&count(&it.facts)))
+            .then(|| primary.qualified_name())
+    };
+    places.iter().filter_map(shrunk).collect()
 }
 
 fn listed(names: &[String]) -> String {

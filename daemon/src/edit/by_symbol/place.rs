@@ -3,14 +3,14 @@
 use super::spacing::joined;
 use super::{EditAction, SymbolEdit};
 use crate::edit::version::version_of;
-use crate::model::SymbolKind;
+use crate::model::{Span, SymbolKind};
 use crate::navigate::{Excerpt, View, excerpts};
 use crate::symbols::{LookupError, Target, end_of_range, lookup};
 use crate::workspace::{Definition, Snapshot};
 
 /// A longer text would not fit the answer, and its version should go only to who has seen all of it.
 const MAX_QUOTED_BYTES: usize = 6000;
-const MAX_LISTED_RUNS: usize = 12;
+const MAX_LISTED_FRAGMENTS: usize = 12;
 
 pub(super) struct Place<'a> {
     pub edit: &'a SymbolEdit,
@@ -19,6 +19,8 @@ pub(super) struct Place<'a> {
     pub fragments: Vec<Definition>,
     /// What the view shows, in order. Runs that only blank lines part are one. Never empty.
     pub runs: Vec<Excerpt>,
+    /// There are several fragments, and the view shows each whole and by itself.
+    pub shows_fragments_apart: bool,
 }
 
 impl<'a> Place<'a> {
@@ -37,6 +39,7 @@ impl<'a> Place<'a> {
         let view = checked_view(snapshot, edit, &target, needs_version)?;
         let mut runs = Vec::new();
         let mut shown = excerpts(snapshot, &target, view)?;
+        let shows_fragments_apart = view == View::Full && shown.len() > 1 && shown.len() == fragments.len();
         shown.sort_by(|a, b| a.file.path.cmp(&b.file.path));
         for in_file in shown.chunk_by(|a, b| a.file.path == b.file.path) {
             let (file, lines) = (&in_file[0].file, in_file.iter().map(|it| it.lines).collect());
@@ -44,7 +47,7 @@ impl<'a> Place<'a> {
                 joined(&*snapshot.text(file)?, lines).into_iter().map(|lines| Excerpt { file: file.clone(), lines }),
             );
         }
-        let place = Place { edit, view, fragments, runs };
+        let place = Place { edit, view, fragments, runs, shows_fragments_apart };
         place.obstacle().map_or(Ok(place), |obstacle| Err(LookupError::new(obstacle)))
     }
 
@@ -73,20 +76,15 @@ impl<'a> Place<'a> {
         matches!(self.edit.action, EditAction::Replace | EditAction::Delete) && self.view != View::Docs
     }
 
-    fn obstacle(&self) -> Option<String> {
+    fn obstacle(&self) -> Option<&'static str> {
         let (action, primary) = (self.edit.action, self.fragments.first());
         let is_whole_file =
             primary.is_none_or(|it| matches!(it.symbol().kind, SymbolKind::Component | SymbolKind::Template));
         let is_other_range =
             |it: &Definition| end_of_range(&self.edit.symbol).is_some_and(|last| last != it.symbol().lines.last);
-        let obstacle = match action {
+        Some(match action {
             _ if primary.is_some_and(is_other_range) => "these are not the lines of one symbol; name one by its handle",
-            _ if let Some(route) = primary.filter(|it| it.is_route() && !has_lines_to_itself(it)) => {
-                match route.symbol().is_hoisted {
-                    true => "this route has no text of its own; edit its handler",
-                    false => "this route shares its lines with another; edit the symbol or the file that declares both",
-                }
-            }
+            _ if let Some(obstacle) = primary.filter(|it| it.is_route()).and_then(route_obstacle) => obstacle,
             EditAction::Delete if !self.edit.text.trim().is_empty() => "a deletion takes no text",
             EditAction::Delete if is_whole_file && self.view.shows_code() => {
                 "this is a whole file, and ctxd removes none"
@@ -104,37 +102,37 @@ impl<'a> Place<'a> {
             EditAction::Before | EditAction::After if primary.is_some() && self.view != View::Full => {
                 "text is inserted beside the whole symbol; leave the view out"
             }
-            EditAction::Replace if self.runs.len() > 1 && self.around_docstring().is_none() => {
-                return Some(self.scattered());
-            }
             _ => return None,
-        };
-        Some(obstacle.to_owned())
+        })
     }
 
-    fn scattered(&self) -> String {
-        let remedy = match &self.fragments[..] {
-            [] | [_] => "use the view full".to_owned(),
-            all => {
-                let position = |it: &Definition| format!("{}:{}", it.file.path, it.symbol().lines.first);
-                let positions = Vec::from_iter(all.iter().take(MAX_LISTED_RUNS).map(position));
-                format!("extract and replace each fragment by its position: {}", positions.join(", "))
-            }
+    /// Why one text cannot replace several runs.
+    pub fn scattered(&self) -> String {
+        let position = |it: &Definition| format!("{}:{}", it.file.path, it.symbol().lines.first);
+        let positions = Vec::from_iter(self.fragments.iter().take(MAX_LISTED_FRAGMENTS).map(position));
+        let remedy = match positions.len() {
+            0 | 1 => "use the view full".to_owned(),
+            _ => format!("extract and replace each fragment by its position: {}", positions.join(", ")),
         };
-        format!(
-            "the view {} stands in {} places, and one text cannot replace them; {remedy}",
-            self.view.as_str(),
-            self.runs.len()
-        )
+        let (view, count) = (self.view.as_str(), self.runs.len());
+        format!("the view {view} stands in {count} places, and the text does not show what goes where; {remedy}")
     }
 }
 
-fn has_lines_to_itself(route: &Definition) -> bool {
+/// A route can be edited only where its lines declare nothing else.
+fn route_obstacle(route: &Definition) -> Option<&'static str> {
     let own = route.symbol();
-    let others =
-        (0..).zip(&route.facts.symbols).filter(|(index, it)| it.kind == SymbolKind::Route && *index != route.index);
-    !own.is_hoisted
-        && others.into_iter().all(|(_, it)| it.lines.last < own.lines.first || own.lines.last < it.lines.first)
+    let overlaps = |span: Span| span.start < own.span.end && own.span.start < span.end;
+    let is_in_header = route.facts.own_symbols().iter().any(|it| overlaps(it.signature));
+    let routes = route.facts.symbols.iter().filter(|it| it.kind == SymbolKind::Route);
+    let on_its_lines = routes.filter(|it| it.lines.first <= own.lines.last && own.lines.first <= it.lines.last);
+    if own.span.is_empty() || own.is_hoisted && is_in_header {
+        Some("this route has no text of its own; edit its handler")
+    } else if on_its_lines.count() > 1 {
+        Some("this route shares its lines with another; edit the symbol or the file that declares both")
+    } else {
+        None
+    }
 }
 
 /// The view that the edit means, if it still has the version that the edit expects.

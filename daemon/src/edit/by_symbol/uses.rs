@@ -8,7 +8,7 @@ use crate::model::{Lines, RelPath, Span, SymbolKind};
 use crate::navigate::{AskedName, QuotedLine, UsageAnswer, quote, usage};
 use crate::servers::Servers;
 use crate::symbols::{LookupError, facts_with_routes, group_of};
-use crate::unseen::Cause;
+use crate::unseen::{Cause, UnseenLine};
 use crate::workspace::{Definition, Snapshot};
 
 const MAX_LISTED: usize = 20;
@@ -73,7 +73,7 @@ fn going(snapshot: &Snapshot, place: &Place) -> Result<Vec<Definition>, LookupEr
 
 /// A deletion takes whole lines, and one of them may hold a statement that is no symbol.
 fn line_with_other_code(snapshot: &Snapshot, place: &Place) -> Result<Option<u32>, LookupError> {
-    for fragment in place.fragments.iter().filter(|it| !it.is_route()) {
+    for fragment in &place.fragments {
         let (text, own) = (snapshot.text(&fragment.file)?, fragment.symbol().span);
         let whole = text.span_of(fragment.symbol().lines);
         let is_apart = |at: u32| {
@@ -84,7 +84,9 @@ fn line_with_other_code(snapshot: &Snapshot, place: &Place) -> Result<Option<u32
                 .is_some_and(|it| it.contains([';', '}', '{']))
         };
         let mut used = fragment.facts.uses.references().map(|it| it.at);
-        if let Some(at) = used.find(|&at| whole.contains(at) && !own.contains(at) && is_apart(at)) {
+        if let Some(at) =
+            used.find(|&at| whole.contains(at) && !own.contains(at) && (fragment.is_route() || is_apart(at)))
+        {
             return Ok(Some(text.line_of(at)));
         }
     }
@@ -120,7 +122,7 @@ fn list_remaining(
         );
         let unlisted = (file.line_count as usize).saturating_sub(file.first_lines.len());
         total += left.len() + unlisted;
-        let row = |it: &&crate::unseen::UnseenLine| {
+        let row = |it: &&UnseenLine| {
             format!("- {}:{} not followed ({}): {}", file.path, it.line, file.cause.as_str(), it.text)
         };
         rows.extend(left.iter().map(row).take(MAX_LISTED.saturating_sub(rows.len())));
