@@ -14,6 +14,8 @@ mod crashes;
 mod daemon;
 mod dashboard;
 mod downloads;
+mod edit;
+mod edit_faults;
 mod frameworks;
 mod freshness;
 mod git_layouts;
