@@ -15,7 +15,7 @@ use crate::workspace::{Changed, File, NoFile, Snapshot};
 const MAX_QUOTED_BYTES: usize = 120;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum ImportFailure {
     #[error("{path}: {cause}. Nothing was recorded")]
     Report { path: String, cause: Misfit },
     #[error("the checkout is still being indexed; run `ctx index`, then observe again")]
@@ -65,18 +65,18 @@ pub struct Imported {
 }
 
 /// `test` is the test file or folder that all of the reports are of. Without it, they have to tell.
-pub fn import(snapshot: &Snapshot, reports: &[PathBuf], test: Option<&str>) -> Result<Imported, Refusal> {
+pub fn import(snapshot: &Snapshot, reports: &[PathBuf], test: Option<&str>) -> Result<Imported, ImportFailure> {
     if snapshot.pending_files() > 0 {
-        return Err(Refusal::Pending);
+        return Err(ImportFailure::Pending);
     }
     let named = test.map(|test| named_test(snapshot, test)).transpose()?;
     let mut importer = Importer::new(snapshot);
     for (number, path) in (0..).zip(reports) {
         if snapshot.is_cancelled() {
-            return Err(Refusal::Cancelled);
+            return Err(ImportFailure::Cancelled);
         }
-        let refusal = |cause| Refusal::Report { path: escape_path(path), cause };
-        importer.add_report(number, path, named.as_ref()).map_err(refusal)?;
+        let failure = |cause| ImportFailure::Report { path: escape_path(path), cause };
+        importer.add_report(number, path, named.as_ref()).map_err(failure)?;
     }
     for file in snapshot.files().filter(|file| is_test_file(file)) {
         importer.add_code(file, None, &[])?;
@@ -101,11 +101,11 @@ fn keep_labels_of_what_runs_once(run: &mut Run) {
     }
 }
 
-fn named_test(snapshot: &Snapshot, path: &str) -> Result<Label, Refusal> {
+fn named_test(snapshot: &Snapshot, path: &str) -> Result<Label, ImportFailure> {
     let scope = snapshot.locate_scope(path)?;
     match snapshot.file(scope.as_str()) {
         Some(file) => Ok(Label { files: vec![file.clone()], part: Part::Whole }),
-        None => tests_in(snapshot, &scope).ok_or(Refusal::NoTestInFolder(scope)),
+        None => tests_in(snapshot, &scope).ok_or(ImportFailure::NoTestInFolder(scope)),
     }
 }
 

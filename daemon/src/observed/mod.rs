@@ -10,6 +10,6 @@ mod paths;
 mod record;
 mod verdict;
 
-pub use import::{Imported, Refusal, import};
+pub use import::{ImportFailure, Imported, import};
 pub use record::{Summary, forget, is_empty, summary};
 pub use verdict::{Sighting, Verdict, consult};

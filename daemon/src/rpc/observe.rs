@@ -7,7 +7,7 @@ use tonic::Status;
 
 use super::request::invalid;
 use crate::model::unescape_path;
-use crate::observed::{self, Imported, Refusal, Summary};
+use crate::observed::{self, ImportFailure, Imported, Summary};
 use crate::workspace::Snapshot;
 
 pub(super) fn respond(snapshot: &Snapshot, request: &pb::ObserveRequest) -> Result<pb::ObserveResponse, Status> {
@@ -15,7 +15,7 @@ pub(super) fn respond(snapshot: &Snapshot, request: &pb::ObserveRequest) -> Resu
     if request.forget != request.files.is_empty() {
         return Err(invalid("give either `files` or `forget`"));
     } else if request.forget {
-        observed::forget(snapshot).map_err(Refusal::from)?;
+        observed::forget(snapshot).map_err(ImportFailure::from)?;
     } else {
         let files: Vec<PathBuf> =
             request.files.iter().map(|it| snapshot.root().path().join(unescape_path(it))).collect();
@@ -31,13 +31,13 @@ pub(super) fn observations(snapshot: &Snapshot) -> Option<pb::Observations> {
     (test_files > 0).then_some(pb::Observations { test_files, changed_test_files })
 }
 
-impl From<Refusal> for Status {
-    fn from(refusal: Refusal) -> Status {
-        match refusal {
-            Refusal::Pending | Refusal::Changed(_) | Refusal::Storage(_) => {
-                Status::failed_precondition(refusal.to_string())
+impl From<ImportFailure> for Status {
+    fn from(failure: ImportFailure) -> Status {
+        match failure {
+            ImportFailure::Pending | ImportFailure::Changed(_) | ImportFailure::Storage(_) => {
+                Status::failed_precondition(failure.to_string())
             }
-            _ => invalid(refusal),
+            _ => invalid(failure),
         }
     }
 }
