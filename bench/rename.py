@@ -50,12 +50,16 @@ class Project:
         self.known: dict[str, Checked] = {}
 
     def git(self, *arguments: str) -> str:
-        return subprocess.run(["git", *arguments], cwd=self.daemon.root, capture_output=True, check=True).stdout.decode()
+        return subprocess.run(
+            ["git", *arguments], cwd=self.daemon.root, capture_output=True, check=True
+        ).stdout.decode()
 
     def ctx(self, *arguments: str) -> Any:
         """Unlike the daemon's, it also gives a refusal."""
         command = ["ctx", "--json", *arguments]
-        done = subprocess.run(command, cwd=self.daemon.root, env=self.daemon.environment, capture_output=True, check=False)
+        done = subprocess.run(
+            command, cwd=self.daemon.root, env=self.daemon.environment, capture_output=True, check=False
+        )
         if not done.stdout:
             raise RuntimeError(f"{command}: {done.stderr.decode()}")
         return json.loads(done.stdout)
@@ -155,7 +159,9 @@ def main() -> None:
             project = Project(daemon, options.check)
             if not project.check().has_passed or project.git("status", "--porcelain"):
                 sys.exit(f"the check has to pass at first, and leave the checkout clean:\n{project.check().output}")
-            subprocess.run(["ctx", "workspace", "trust"], cwd=root, env=daemon.environment, capture_output=True, check=True)
+            subprocess.run(
+                ["ctx", "workspace", "trust"], cwd=root, env=daemon.environment, capture_output=True, check=True
+            )
             project.ctx("index")
             symbols = project.symbols(options.sources)
             random.Random(options.seed).shuffle(symbols)

@@ -40,6 +40,16 @@ fn leftovers_can_be_accepted_after_the_rename() {
 }
 
 #[test]
+fn an_accepted_definition_takes_its_uses_along() {
+    let source = "class Cart { total = 1 }\ninterface Priced { total: number }\nconst f = (it: Priced) => it.total;\n";
+    let project = Project::start().with_files(&[("shop.ts", source)]);
+    let preview = project.json(&["rename", "Cart.total", "sum", "--dry-run"]);
+    assert_eq!(preview.column("leftovers", "cause")[..], ["namesake"]);
+    project.ctx(&["rename", "Cart.total", "sum", "--accept", "shop.ts:2"]);
+    assert_eq!(read(&project, "shop.ts"), source.replace("total", "sum"));
+}
+
+#[test]
 fn a_memory_follows_the_new_name() {
     let project = shop();
     project.ctx(&["memory", "store", "Rounds half to even.", "--symbol", "Cart.total"]);

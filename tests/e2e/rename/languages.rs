@@ -23,7 +23,7 @@ def pay(cart: Cart, order: Order, other):
     other.‹total›()
     getattr(cart, "‹total›")
     # the ‹total›
-    return round(‹total›=total)
+    return round(total=total)
 "#;
     let files = [("shop.py", shop), ("pay.py", pay), ("README.md", "Call `‹total›`.\n")];
     let project = Marked::new(&files);
@@ -128,6 +128,22 @@ class Order { total() {} }
 function pay(it: Cart | Order) { it.‹total›(); }
 "#;
     Marked::new(&[("shop.ts", source)]).check("Cart.total", "sum");
+}
+
+#[test]
+fn a_field_takes_along_the_functions_that_are_assigned_to_it() {
+    let source = r#"
+import { expect } from 'vitest';
+export class Cart {
+  «total»: () => number;
+  constructor() { this.«total» = () => 1; }
+}
+expect(new Cart()).toEqual(expect.objectContaining({ ‹total›: 1 }));
+"#;
+    let files = [("shop.ts", source)];
+    let project = Marked::new(&files);
+    project.check("shop.ts:4:total", "sum");
+    project.check("shop.ts:5:total", "sum");
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub struct Naming {
     pub members_may_be_reserved: bool,
     /// The functions that the language starts by their name.
     pub fixed_names: Words,
-    /// Methods that well-known base classes of libraries have and call.
+    /// Methods that well-known base classes and interfaces of libraries have.
     pub library_hooks: Words,
     /// How `{ total }` is written out, if that stands for a key and a value of one name.
     pub shorthand: Option<Shorthand>,

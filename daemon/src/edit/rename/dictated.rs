@@ -53,7 +53,7 @@ fn namer(servers: &Servers, resolver: &mut Resolver, renamed: &Renamed, definiti
                 .then(|| format!("has the name that {implemented} dictates, which is a library's or was not found"))
         }
         (Overriding::ByBlock, _) => None,
-        (Overriding::ByShape, _) => (is_hook && definition.is_method())
+        (Overriding::ByShape, _) => (language.naming.library_hooks.contains(&name) && definition.is_method())
             .then(|| "has the name that an interface of the standard library dictates".into()),
         (Overriding::ByName, _) if !bases(resolver, definition).is_empty() => None,
         (Overriding::ByName, _) if says_it_overrides(resolver.snapshot, definition) => {
@@ -110,19 +110,20 @@ pub(super) fn add_doubts(resolver: &mut Resolver, renamed: &Renamed, swept: &mut
         })
     };
     let (is_used, is_used_outside_tests) = (is_used(&|_| true), is_used(&|role| role != Role::Test));
+    let is_usual = language.running.protocol_methods.contains(&name);
     for definition in &renamed.family {
         let (symbol, text) = (definition.symbol(), snapshot.text(&definition.file)?);
         let is_public_method = symbol.kind == SymbolKind::Method && symbol.is_public;
         let may_be_dictated = match language.semantics.overriding {
             Overriding::ByBlock => false,
-            Overriding::ByShape => is_public_method && !is_used_outside_tests && !symbol.is_declaration,
+            Overriding::ByShape => is_public_method && !symbol.is_declaration && (is_usual || !is_used_outside_tests),
             Overriding::ByName if !symbol.is_public || !bases(resolver, definition).is_empty() => false,
             Overriding::ByName => match library_base(resolver, definition) {
                 Some(base) if is_public_method && !is_used && !definition.is_test() && !renamed.is_forced => {
                     let reason = format!("is used nowhere here, so its library base class {base} may dictate its name");
                     return Err(refusal(snapshot, definition, &reason));
                 }
-                base => base.is_some() || is_public_method && language.running.protocol_methods.contains(&name),
+                base => base.is_some() || is_public_method && is_usual,
             },
         };
         let parent = definition.parent();

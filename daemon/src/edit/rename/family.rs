@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scopes::holds_members;
+use super::scopes::{self, holds_members};
 use super::spelling::word_of;
 use crate::model::uses::{ScopeKind, UNKNOWN};
 use crate::model::{EdgeKind, SymbolKind};
@@ -46,7 +46,7 @@ pub(super) fn of(resolver: &mut Resolver, seeds: impl IntoIterator<Item = Defini
     family
 }
 
-/// For each of the namesakes, those that a rename of it takes along by overriding or embedding.
+/// For each of the namesakes, those that a rename of it takes along by overriding, embedding or assigning.
 fn links(resolver: &mut Resolver, namesakes: &[Definition]) -> FxHashMap<Definition, Vec<Definition>> {
     let mut links = FxHashMap::<Definition, Vec<Definition>>::default();
     for own in namesakes.iter().take_while(|_| !resolver.snapshot.is_cancelled()).collect::<Vec<_>>() {
@@ -54,10 +54,15 @@ fn links(resolver: &mut Resolver, namesakes: &[Definition]) -> FxHashMap<Definit
             links.entry(own.clone()).or_default().push(base.clone());
             links.entry(base).or_default().push(own.clone());
         }
-        let unit = resolver.load(&own.file);
-        for embedded in unit.uses().references_in(own.symbol().name_span).filter(|it| it.kind == EdgeKind::Inherit) {
-            for class in resolver.targets(&unit, embedded).0 {
-                links.entry(resolver.definition(class)).or_default().push(own.clone());
+        let (unit, is_held) = (resolver.load(&own.file), holder(resolver, own).is_some());
+        for reference in unit.uses().references_in(own.symbol().name_span) {
+            // `this.total = () => {}` defines a method, and assigns to the field that its class declares.
+            let is_assignment = is_held && scopes::is_member(unit.uses(), reference);
+            let named = resolver.targets(&unit, reference).0.into_iter().map(|it| resolver.definition(it));
+            for other in named.filter(|it| it.symbol().name == own.symbol().name) {
+                links.entry(own.clone()).or_default().extend(is_assignment.then(|| other.clone()));
+                let follows = is_assignment || reference.kind == EdgeKind::Inherit;
+                links.entry(other).or_default().extend(follows.then(|| own.clone()));
             }
         }
     }

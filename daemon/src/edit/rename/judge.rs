@@ -13,7 +13,7 @@ use super::subject::Renamed;
 use super::{family, followers, labels, shorthands};
 use crate::graph::{Edge, Places};
 use crate::lang::Language;
-use crate::model::uses::{Binding, BindingKind, Expr, Reference, ScopeId};
+use crate::model::uses::{Binding, BindingKind, Expr, Reference, ScopeId, Usage};
 use crate::model::{Parse, Role, Span, Surrounding, SymbolKind, Text};
 use crate::resolve::{Locals, Unit};
 use crate::symbols::Resolver;
@@ -207,7 +207,7 @@ impl Judge<'_, '_> {
             && place.sense.as_ref().is_none_or(|it| it.is_member && it.symbols.is_empty())
             && let Some(callees) = self.callees(span)
         {
-            let is_declared = renamed.family.iter().any(|it| !it.symbol().is_hoisted);
+            let is_declared = renamed.family.iter().any(|it| it.symbol().kind.is_value() && !it.symbol().is_hoisted);
             let may_be_ours = callees.is_empty() && renamed.is_member && is_declared;
             return if may_be_ours { Verdict::Left(Reason::Lead) } else { Verdict::Other };
         }
@@ -247,7 +247,11 @@ impl Judge<'_, '_> {
                         || self.language.syntax.container().is_some())
             }
         };
-        let is_unknown = sense.is_open || renamed.is_finishing && sense.is_foreign;
+        // A library may compare the literal that it is given with an object of ours.
+        let is_loose_key = self.language.naming.matches_by_shape
+            && sense.symbols.is_empty()
+            && matches!(unit.uses().expr(reference.expr), Expr::Member { usage: Usage::Keyword, .. });
+        let is_unknown = sense.is_open || is_loose_key || renamed.is_finishing && sense.is_foreign;
         if is_lead || may_be_ours && is_unknown {
             Verdict::Left(Reason::Lead)
         } else if renamed.is_member

@@ -5,6 +5,7 @@ use super::subject::Renamed;
 use super::sweep::Swept;
 use crate::model::{RelPath, Text};
 use crate::search::clip_around;
+use crate::servers::FileSpan;
 use crate::symbols::LookupError;
 use crate::unseen::{Cause, Inquiry, Sought};
 use crate::workspace::Snapshot;
@@ -84,24 +85,32 @@ impl RenameLeftover {
     }
 }
 
-/// Makes the leftovers that `choices` name certain, and says whether there were any.
-pub(super) fn accept(snapshot: &Snapshot, choices: &[String], sheets: &mut [Sheet]) -> Result<bool, LookupError> {
+/// The leftovers that `choices` name.
+pub(super) fn chosen(snapshot: &Snapshot, choices: &[String], sheets: &[Sheet]) -> Result<Vec<FileSpan>, LookupError> {
     let mut chosen = Vec::new();
     for choice in choices {
         let (path, numbers) = parse(choice);
         let (file, known) = (snapshot.locate(path)?, chosen.len());
-        for (number, sheet) in sheets.iter().enumerate().filter(|(_, it)| it.file.path == file.path) {
-            let left = sheet.places.iter().enumerate().filter(|(_, it)| matches!(it.verdict, Verdict::Left(_)));
-            let named =
-                left.filter(|(_, it)| <[u32; 2]>::from(sheet.text.position_of(it.span.start)).starts_with(&numbers));
-            chosen.extend(named.map(|(at, _)| (number, at)));
+        for sheet in sheets.iter().filter(|it| it.file.path == file.path) {
+            let left = sheet.places.iter().filter(|it| matches!(it.verdict, Verdict::Left(_)));
+            let named = left.filter(|it| <[u32; 2]>::from(sheet.text.position_of(it.span.start)).starts_with(&numbers));
+            chosen.extend(named.map(|it| FileSpan { file: file.clone(), span: it.span }));
         }
         if chosen.len() == known {
             return Err(LookupError::new(format_args!("{choice} has no leftover that spells the old name")));
         }
     }
-    chosen.iter().for_each(|&(number, at)| sheets[number].places[at].verdict = Verdict::Certain);
-    Ok(!chosen.is_empty())
+    Ok(chosen)
+}
+
+pub(super) fn accept(chosen: &[FileSpan], sheets: &mut [Sheet]) {
+    for FileSpan { file, span } in chosen {
+        let Ok(number) = sheets.binary_search_by(|it| it.file.path.cmp(&file.path)) else { continue };
+        let here = sheets[number].touching(*span);
+        for place in sheets[number].places[here].iter_mut().filter(|it| matches!(it.verdict, Verdict::Left(_))) {
+            place.verdict = Verdict::Certain;
+        }
+    }
 }
 
 /// The path of `FILE[:LINE[:COLUMN]]`, and its numbers.

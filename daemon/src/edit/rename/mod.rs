@@ -28,7 +28,7 @@ use self::sheet::Verdict;
 use self::subject::Renamed;
 use self::sweep::Swept;
 use super::plan::{EditPlan, Renaming};
-use crate::servers::Servers;
+use crate::servers::{Servers, defined_at};
 use crate::symbols::{LookupError, Resolver};
 
 pub struct RenameOrder<'a> {
@@ -57,15 +57,17 @@ impl RenameOrder<'_> {
             let found = opinion.iter().flat_map(|it| it.definitions(servers, &renamed)).collect();
             renamed.include(&mut resolver, found);
         }
-        let mut swept = sweep::sweep(&mut resolver, &renamed, opinion.iter().flat_map(SecondOpinion::files))?;
-        if let Some(opinion) = &opinion {
-            opinion.merge(servers, &renamed, &mut swept);
+        let mut swept = survey(servers, &mut resolver, &renamed, opinion.as_ref())?;
+        let chosen = leftovers::chosen(snapshot, self.accepted, &swept.sheets)?;
+        // An accepted definition takes its own uses along.
+        let mut namesakes = Vec::from_iter(chosen.iter().filter_map(|it| defined_at(snapshot, it)));
+        namesakes.retain(|it| !renamed.is_finishing && renamed.could_include(it));
+        if !namesakes.is_empty() {
+            renamed.include(&mut resolver, namesakes);
+            swept = survey(servers, &mut resolver, &renamed, opinion.as_ref())?;
         }
-        if !renamed.is_finishing {
-            clashes::refuse_taken_by_definition(&mut resolver, &renamed)?;
-        }
-        verify::settle(&mut resolver, &renamed, &mut swept)?;
-        if leftovers::accept(snapshot, self.accepted, &mut swept.sheets)? {
+        if !chosen.is_empty() {
+            leftovers::accept(&chosen, &mut swept.sheets);
             verify::settle(&mut resolver, &renamed, &mut swept)?;
         }
         if !renamed.is_finishing {
@@ -77,6 +79,24 @@ impl RenameOrder<'_> {
         plan.notes.extend(gaps.into_iter().chain(servers.notes()));
         Ok((plan, leftovers))
     }
+}
+
+/// Gives every place its verdict.
+fn survey(
+    servers: &Servers,
+    resolver: &mut Resolver,
+    renamed: &Renamed,
+    opinion: Option<&SecondOpinion>,
+) -> Result<Swept, LookupError> {
+    if !renamed.is_finishing {
+        clashes::refuse_taken_by_definition(resolver, renamed)?;
+    }
+    let mut swept = sweep::sweep(resolver, renamed, opinion.into_iter().flat_map(SecondOpinion::files))?;
+    if let Some(opinion) = opinion {
+        opinion.merge(servers, renamed, &mut swept);
+    }
+    verify::settle(resolver, renamed, &mut swept)?;
+    Ok(swept)
 }
 
 fn edit_plan(renamed: &Renamed, swept: &Swept) -> EditPlan {

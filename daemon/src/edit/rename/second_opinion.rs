@@ -9,7 +9,7 @@ use super::spelling::word_of;
 use super::subject::Renamed;
 use super::sweep::Swept;
 use crate::lsp::{Goal, Unavailable};
-use crate::model::{RelPath, Span, SymbolKind, Text, escape_path};
+use crate::model::{RelPath, Span, Text, escape_path};
 use crate::servers::{FileSpan, ServerBinding, Servers, SiteLocation, bindings_at, defined_at};
 use crate::symbols::LookupError;
 use crate::workspace::{Definition, File, Origin};
@@ -75,11 +75,11 @@ impl SecondOpinion {
     /// The definitions whose names the server changes.
     pub fn definitions(&self, servers: &Servers, renamed: &Renamed) -> Vec<Definition> {
         let places = self.edits.values().flat_map(|(file, edits)| {
-            let whole = edits.iter().filter(|(_, text)| *text == renamed.new_name && renamed.local.is_none());
+            let whole = edits.iter().filter(|(_, text)| *text == renamed.new_name);
             whole.map(|&(span, _)| FileSpan { file: file.clone(), span })
         });
         let defined = places.filter_map(|it| defined_at(servers.snapshot(), &it));
-        defined.filter(|it| it.symbol().name == renamed.old_name && it.symbol().kind != SymbolKind::Impl).collect()
+        defined.filter(|it| renamed.could_include(it)).collect()
     }
 
     pub fn merge(&self, servers: &Servers, renamed: &Renamed, swept: &mut Swept) {

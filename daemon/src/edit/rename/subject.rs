@@ -113,6 +113,15 @@ impl Renamed {
         }
     }
 
+    /// Whether a definition has the old name, and can be renamed together with the others.
+    pub fn could_include(&self, definition: &Definition) -> bool {
+        let (symbol, language) = (definition.symbol(), definition.file.language);
+        self.local.is_none()
+            && symbol.name == self.old_name
+            && symbol.kind != SymbolKind::Impl
+            && language.is_some_and(|it| it.family() == self.language.family())
+    }
+
     pub fn has(&self, definition: &Definition) -> bool {
         self.keys.contains(&key_of(definition))
     }

@@ -6,6 +6,7 @@ use crate::model::{Symbol, SymbolKind, Text, Words};
 pub const NAMING: Naming = Naming {
     reserved: Some(KEYWORDS),
     fixed_names: &["main"],
+    library_hooks: HOOKS,
     label_marks: &[],
     matches_by_shape: true,
     is_named_after: |other, name| other.strip_prefix("Example").is_some_and(|it| it.split('_').any(|it| it == name)),
@@ -18,6 +19,12 @@ const KEYWORDS: Words = &[
     "_", "any", "break", "case", "chan", "const", "continue", "default", "defer", "else", "fallthrough", "false", "for",
     "func", "go", "goto", "if", "import", "init", "interface", "iota", "map", "nil", "package", "range", "return",
     "select", "struct", "switch", "true", "type", "var",
+];
+
+#[rustfmt::skip]
+const HOOKS: Words = &[
+    "Error", "GoString", "Less", "MarshalJSON", "MarshalText", "MarshalYAML", "Read", "RoundTrip", "ServeHTTP",
+    "String", "Swap", "UnmarshalJSON", "UnmarshalText", "UnmarshalYAML", "Unwrap", "Write",
 ];
 
 /// Encoders and templates go by the name of an exported field, unless its tag gives another.
