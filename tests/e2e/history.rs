@@ -148,6 +148,16 @@ fn a_merge_counts_only_for_what_it_changed_itself() {
 }
 
 #[test]
+fn a_line_that_enters_a_block_is_listed_and_a_password_is_not_shown() {
+    let project = Project::start().with_files(&[("a.py", "if ok:\n    password = 'HIDDEN'\ngrant()\n")]);
+    project.commit("Start");
+    commit_edit(&project, "a.py", "grant", "    grant", "Guard");
+    check(&project, "a.py:3-3", &["edited: Guard", "added: Start"]);
+    commit_edit(&project, "a.py", "'HIDDEN'", "ask()", "Ask");
+    assert_contains(&project.text(&["history", "-p", "a.py"]), "-    password = '[REDACTED]'\n");
+}
+
+#[test]
 fn a_shallow_or_partial_clone_says_where_history_ends() {
     let project = shop();
     let boundary = commit_edit(&project, "cart.py", "1.1", "1.2", "Raise");

@@ -1,6 +1,6 @@
 //! What a search finds, shows and admits.
 
-use crate::support::{Json, Project, assert_contains};
+use crate::support::{Json, Project, assert_contains, run};
 
 const KENNEL: &str = "def walk_dog(leash):\n    \"\"\"Take the dog around the park.\"\"\"\n";
 
@@ -156,6 +156,32 @@ fn a_stack_trace_finds_its_innermost_frame_among_namesakes() {
     check("js", "function run() {\n  step();\n}\n", "    at run (/srv/c/job.js:2:3)\n    at run (/srv/b/job.js:2:3)");
     let frames = "c.Run()\n\t/srv/src/c/job.go:3 +0x1d\nb.Run()\n\t/srv/src/b/job.go:3 +0x2f";
     check("go", "package job\nfunc Run() {\n\tstep()\n}\n", &format!("goroutine 1 [running]:\n{frames}"));
+}
+
+#[test]
+fn a_bare_trace_or_place_leads_to_the_function_that_holds_the_line() {
+    let auth = "exports.update = guard(async (user) => {\n  await user.store();\n});\n\n\
+                function forgot(user) {\n  return user.save(read(properties), auth, controllers);\n}\n";
+    let noise = "function readProperties() {\n  throw new TypeError('Cannot read properties of null', process);\n}\n";
+    let routes = "const auth = require('../controllers/auth.js');\n";
+    let files = [("controllers/auth.js", auth), ("seeder.js", noise), ("routes/auth.js", routes)];
+    let project = Project::start().with_files(&files);
+    let error = "TypeError: Cannot read properties of null (reading 'save')\n    at";
+    let trace = format!("{error} /srv/controllers/auth.js:2:14\n    at process.tick (node:internal/process:95:5)");
+    let of_browser = format!("{error} http://localhost:5173/controllers/auth.js?t=1712:2:14");
+    for query in [trace.as_str(), &of_browser, "controllers/auth.js:2"] {
+        let answer = project.json(&["search", "--", query]);
+        assert_eq!(answer["hits"][0]["symbol"], "update", "{answer:#}");
+        assert_eq!(answer["hits"][0]["line"], 2);
+        assert!(!answer["notes"].to_string().contains("resemble"), "{answer:#}");
+    }
+    assert_eq!(symbols_for(&project, "Error: lost\n    at /srv/seeder.js:2:3")[0], "readProperties");
+
+    let saved = project.scratch.join("trace.txt");
+    std::fs::write(&saved, trace).unwrap();
+    let mut piped = project.command(crate::support::CTX);
+    piped.args(["search", "--quickfix", "-"]).stdin(std::fs::File::open(saved).unwrap());
+    assert!(run(&mut piped).success().starts_with("controllers/auth.js:2:"));
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::lines::{Hunk, diff, essence, line};
-use super::place::Place;
+use super::lines::{Hunk, diff, line};
+use super::place::{Place, Shape};
+use super::spelling;
 use crate::model::{Span, clip};
 use crate::syntax;
 
@@ -25,7 +26,11 @@ pub(super) fn difference(before: &Place, after: &Place) -> Difference {
         return Difference::None;
     }
     // That spares nearly every real change a parse.
-    let is_reformatted = letters(before.text()).eq(letters(after.text())) && structure(before) == structure(after);
+    let is_reformatted = letters(before.text()).eq(letters(after.text()))
+        && spelling::holes(before.text()) == spelling::holes(after.text())
+        && depths(before) == depths(after)
+        && structure(before) == structure(after)
+        && has_same_literals_and_blocks(before, after);
     if is_reformatted { Difference::Layout } else { Difference::Content }
 }
 
@@ -48,13 +53,34 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|character| character.is_alphanumeric())
 }
 
+/// How deeply those lines are indented for which nothing else tells what they belong to.
+fn depths(place: &Place) -> Vec<usize> {
+    let (text, lines) = (&place.file.text, place.range());
+    let may_nest_by_indentation = place.file.language.is_none_or(|it| matches!(it.name, "yaml" | "makefile"));
+    match place.shape {
+        Shape::Lines if may_nest_by_indentation => spelling::depths(text, 0, lines),
+        Shape::Lines => spelling::depths(text, 0, lines.start..lines.start + 1),
+        _ if may_nest_by_indentation => spelling::depths(text, lines.start, lines),
+        _ => Vec::new(),
+    }
+}
+
+/// The digest takes `"$a"` for `'$a'`, and cannot be made stricter, since memories hold it.
+fn has_same_literals_and_blocks(before: &Place, after: &Place) -> bool {
+    let details = |place: &Place| place.file.language?.syntax.details(&place.file.text, place.span);
+    match (details(before), details(after)) {
+        (None, None) => spelling::spaced_strings(before.text()) == spelling::spaced_strings(after.text()),
+        (old, new) => old == new,
+    }
+}
+
 /// What two texts of the same letters must share to mean the same.
 #[derive(PartialEq)]
 enum Structure {
     Code(String),
     /// The digest of data leaves its indentation out, so this has the depth of each key too.
     Data(String, Vec<usize>),
-    /// A component or a template has no one grammar, and formatters move the blanks, quotes and separators in it.
+    /// A component or a template has no one grammar.
     Markup(String),
 }
 
@@ -63,7 +89,7 @@ fn structure(place: &Place) -> Structure {
     let syntax = file.language.map(|language| &language.syntax);
     // In a notebook, the blanks are those of strings that hold code.
     if syntax.is_some_and(|syntax| syntax.container().is_some()) && file.facts().cells.is_empty() {
-        return Structure::Markup(place.text().lines().map(essence).collect::<String>().replace([',', ';'], ""));
+        return Structure::Markup(spelling::markup(place.text(), file.text.as_str()));
     }
     let digest = syntax::digest(syntax, &file.text, &[place.span]);
     if !file.language.is_some_and(|language| language.holds_data()) {
@@ -111,7 +137,7 @@ pub(super) fn unified_diff(before: Option<&Place>, after: &Place) -> String {
     text
 }
 
-fn lines_of(place: &Place) -> Vec<&str> {
+pub(super) fn lines_of(place: &Place) -> Vec<&str> {
     place.range().filter(|_| !place.span.is_empty()).map(|index| line(&place.file.text, index)).collect()
 }
 
@@ -127,7 +153,7 @@ mod tests {
 
     #[track_caller]
     fn check(path: &str, before: &str, after: &str, expected: Difference) {
-        assert_eq!(difference(&place(path, before), &place(path, after)), expected);
+        assert_eq!(difference(&place(path, before), &place(path, after)), expected, "{path}: {before} to {after}");
     }
 
     #[test]
@@ -139,6 +165,72 @@ mod tests {
         check("A.vue", "<script>f(\"a\",b)</script>", "<script>\nf('a', b);\n</script>", Difference::Layout);
         check("a.py", "a < b\n", "a > b\n", Difference::Content);
         check("a.py", "f()\n", "# Why.\nf()\n", Difference::Content);
+    }
+
+    #[test]
+    fn in_markup_only_what_formatters_do_is_layout() {
+        let script = |code: &str| format!("<script>\n{code}\n</script>\n");
+        for (before, after) in [
+            ("a.split(',')", "a.split(';')"),
+            ("a.join(' ')", "a.join('')"),
+            ("a === '1'", "a === 1"),
+            ("f(a, -b)", "f(a -b)"),
+            ("return a", "return\na"),
+            ("f(`${a}`)", "f('${a}')"),
+        ] {
+            check("A.vue", &script(before), &script(after), Difference::Content);
+            check("A.svelte", &script(before), &script(after), Difference::Content);
+        }
+        check("a.html", "<input value=\"a b\">", "<input value=\"ab\">", Difference::Content);
+        check("a.html", "<b>a</b> b", "<b>a</b>b", Difference::Content);
+        check("a.html", "<pre>a b</pre>", "<pre>a\nb</pre>", Difference::Content);
+        check("a.html", "<p id='a'>It's b</p><hr>", "<p\n  id=\"a\"\n>\n  It's\n  b\n</p>\n<hr>", Difference::Layout);
+    }
+
+    #[test]
+    fn quotes_count_where_they_change_the_string() {
+        let requoted = |path, code: &str, expected| check(path, code, &code.replace('"', "'"), expected);
+        requoted("a.php", r#"<?php f("$a");"#, Difference::Content);
+        requoted("a.php", r#"<?php f("a\n");"#, Difference::Content);
+        requoted("a.sh", r#"echo "$a""#, Difference::Content);
+        requoted("a.sh", r#"echo "a\\b""#, Difference::Content);
+        requoted("a.rb", r##"puts "#{a}""##, Difference::Content);
+        requoted("a.rb", r#"puts "a\n""#, Difference::Content);
+        requoted("a.ps1", r#"f "$a""#, Difference::Content);
+        requoted("a.php", r#"<?php f("a", $b, "");"#, Difference::Layout);
+        requoted("a.rb", r#"puts "a", """#, Difference::Layout);
+        requoted("a.py", r#"f("$a\n", f"{a}", "")"#, Difference::Layout);
+        requoted("a.js", r#"f("${a}\n", "")"#, Difference::Layout);
+        check("a.py", r"f('it\'s')", r#"f("it's")"#, Difference::Layout);
+        check("a.py", r#"f("a = 'b'")"#, r#"f('a = "b"')"#, Difference::Content);
+    }
+
+    #[test]
+    fn blanks_count_in_a_literal_and_separators_around_a_hole() {
+        check("a.js", "f(`a\n  b`)", "f(`a\nb`)", Difference::Content);
+        check("a.js", "f(`a\n  b`)", "f(`a\r\n  b`);", Difference::Layout);
+        check("a.js", "f(/a b/)", "f(/a  b/)", Difference::Content);
+        check("a.yaml", "a: 'b c'", "a: 'b  c'", Difference::Content);
+        check("a.py", "def f():\n  '''A\n  b'''", "def f():\n    \"\"\"A\n    b\"\"\"", Difference::Layout);
+        check("a.js", "x = [a, , b]", "x = [a, b]", Difference::Content);
+        check("a.js", "x = [a, , b]", "x = [, a, b]", Difference::Content);
+        check("a.c", "void f(){for(;a;)g();}", "void f(){for(;;a)g();}", Difference::Content);
+    }
+
+    #[test]
+    fn a_line_that_enters_a_block_has_changed() {
+        let of_lines = |path: &str, before: &str, after: &str, lines: Range<u32>| {
+            let [before, after] = [before, after].map(|it| Place::of_lines(&place(path, it).file, lines.clone()));
+            difference(&before.unwrap(), &after.unwrap())
+        };
+        for path in ["a.py", "a.coffee"] {
+            let outside = "if a:\n  b()\nc()\n";
+            assert_eq!(of_lines(path, outside, "if a:\n  b()\n  c()\n", 2..3), Difference::Content);
+            assert_eq!(of_lines(path, outside, "if a:\n  b()\n  c()\n", 1..3), Difference::Content);
+            assert_eq!(of_lines(path, outside, "if a:\n    b()\nc()\n", 1..3), Difference::Layout);
+        }
+        assert_eq!(of_lines("a.js", "if (a) {}\nb()\n", "if (a) {\n  b()\n}\n", 1..2), Difference::Content);
+        assert_eq!(of_lines("a.yaml", "a:\nb: 1\n", "a:\n  b: 1\n", 1..2), Difference::Content);
     }
 
     #[test]

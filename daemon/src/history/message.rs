@@ -25,7 +25,7 @@ pub struct CommitSummary {
 
 impl CommitSummary {
     pub(super) fn new(id: GitId, CommitMessage { author, date, text }: CommitMessage) -> CommitSummary {
-        let text = without_controls(&redact::credentials(&clip(&text, MAX_READ_BYTES)));
+        let text = without_controls(&redact::in_code(&clip(&text, MAX_READ_BYTES)));
         let mut lines = text.trim().lines().map(str::trim_end);
         let title = Vec::from_iter(lines.by_ref().take_while(|line| !line.is_empty())).join(" ");
         let mut reason = Vec::from_iter(lines.filter(|line| !is_bookkeeping(line))).join("\n");

@@ -11,6 +11,7 @@ mod message;
 mod place;
 mod predecessor;
 mod reminders;
+mod spelling;
 mod step;
 mod subject;
 mod walk;

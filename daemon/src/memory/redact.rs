@@ -39,6 +39,18 @@ fn labelled_patterns() -> Vec<String> {
     ]
 }
 
+/// Literals that are assigned to a telling name. `token = next()` and `foreign_key: "user_id"` are none.
+fn assigned_patterns() -> [String; 2] {
+    let assigned = r#"["'\]]*[ \t]*(?::[ \t]*&?\w+[ \t]*=|:=|=>|=|:)[ \t]*"#;
+    let sign = r"[\w+/!@#%^*-]";
+    [
+        format!(r#"(?i)(?:pass(?:word|wd|phrase)|secret)(?:_?key)?{assigned}["']([^"'\s$<{{][^"'\n]*)["']"#),
+        format!(
+            r#"(?i){LABEL}(?:_\w+)?{assigned}["']?((?:{sign}{{5,}}[0-9]{sign}*|{sign}*[0-9]{sign}{{5,}})=*)(?:["'\s]|$)"#
+        ),
+    ]
+}
+
 /// `\b` and `\w` are ASCII here, which keeps the automata small.
 fn compile(pattern: &str) -> Regex {
     let ascii = pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[[:word:]]");
@@ -48,6 +60,7 @@ fn compile(pattern: &str) -> Regex {
 static CERTAIN: LazyLock<Vec<Regex>> = LazyLock::new(|| CREDENTIALS.iter().copied().map(compile).collect());
 static LABELLED: LazyLock<Vec<Regex>> =
     LazyLock::new(|| labelled_patterns().iter().map(|text| compile(text)).collect());
+static ASSIGNED: LazyLock<[Regex; 2]> = LazyLock::new(|| assigned_patterns().map(|text| compile(&text)));
 static LONG_RUN: LazyLock<Regex> = LazyLock::new(|| compile(r"[A-Za-z0-9+/_-]{24,}={0,2}"));
 
 /// Removes only what is surely a credential. For text that someone chose to write, which must otherwise stay whole.
@@ -57,7 +70,16 @@ pub fn credentials(text: &str) -> String {
 
 /// Removes whatever may be a secret. For text that nobody reviewed.
 pub fn anything_suspect(text: &str) -> String {
-    let text = LABELLED.iter().fold(credentials(text), |text, pattern| remove(&text, pattern));
+    remove_suspects(text, &LABELLED)
+}
+
+/// Removes what looks like a secret, and leaves the code that only handles one readable.
+pub fn in_code(text: &str) -> String {
+    remove_suspects(text, &*ASSIGNED)
+}
+
+fn remove_suspects(text: &str, patterns: &[Regex]) -> String {
+    let text = patterns.iter().fold(credentials(text), |text, pattern| remove(&text, pattern));
     let judge = |run: &Captures| if looks_random(&run[0]) { MARK.to_owned() } else { run[0].to_owned() };
     LONG_RUN.replace_all(&text, judge).into_owned()
 }
@@ -132,6 +154,22 @@ mod tests {
         check("my password is {} for now", "hunter");
         check("use the token {} here", "0123456789abcdef0123456789abcdef");
         check("it printed {} twice", "q8Zr2LmX0vTb7KpWc4NhY6sDf1Ge");
+    }
+
+    #[test]
+    fn in_code_a_literal_goes_and_an_expression_stays() {
+        for (code, secret) in [
+            ("-    password = \"{}\"", "hunter"),
+            ("const SECRET_KEY: &str = \"{}\";", "two words"),
+            ("{'apiKey': '{}'}", "a1b2c3d4"),
+            ("+DB_PASSWORD={}\n+A=1", "hunter22"),
+        ] {
+            assert_eq!(in_code(&code.replace("{}", secret)), code.replace("{}", MARK));
+        }
+        for code in ["password = env(\"A\")", "token = sha256sum(a)", "foreign_key: \"user_id\"", "password: \"${A}\""]
+        {
+            assert_eq!(in_code(code), code);
+        }
     }
 
     #[test]

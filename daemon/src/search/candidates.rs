@@ -41,6 +41,8 @@ pub(super) struct ChunkCandidate<'a> {
     pub cosine: Option<f32>,
     /// The byte where a named definition or the phrase stands.
     pub focus: Option<u32>,
+    /// The line that a bare trace points at.
+    cited_line: Option<u32>,
     pub phrase_share: f32,
 }
 
@@ -73,9 +75,10 @@ impl<'a> RetrieverResults<'a> {
         }
         for of_file in candidates.chunk_by_mut(|a, b| a.slot == b.slot) {
             let legacy = standing.legacy(of_file[0].file);
-            for ChunkCandidate { file, doc, score, focus, is_text_match, .. } in of_file {
-                if let Some(strength) = frames.get(doc) {
-                    score.add(Signal::Frame, weights.frame * strength);
+            for ChunkCandidate { file, doc, score, focus, cited_line, is_text_match, .. } in of_file {
+                if let Some(frame) = frames.get(doc) {
+                    score.add(Signal::Frame, weights.frame * frame.strength);
+                    *cited_line = frame.line.filter(|_| query.is_bare_trace);
                     *is_text_match = true;
                 }
                 if let Some(defined) = definitions.get(doc) {
@@ -126,6 +129,7 @@ impl<'a> RetrieverResults<'a> {
             coverage: self.lexical.map_or(0.0, |lexical| lexical.coverage(doc, place.slot)),
             cosine: self.semantic.and_then(|semantic| semantic.cosine(self.snapshot, doc)),
             focus: None,
+            cited_line: None,
             phrase_share: 0.0,
         })
     }
@@ -228,7 +232,11 @@ impl<'a> RetrieverResults<'a> {
         let mut terms: Vec<_> = terms.collect();
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
         terms.truncate(SNIPPET_TERMS);
-        let (snippet, symbol) = snippet::select(&text, &facts, &chunk, &terms, candidate.focus);
+        let cited = candidate.cited_line.filter(|&line| chunk.lines.contains(line)).map(|line| {
+            let indent = text.line(line).len() - text.line(line).trim_start().len();
+            (text.line_start(line) + indent as u32).max(chunk.span.start)
+        });
+        let (snippet, symbol) = snippet::select(&text, &facts, &chunk, &terms, cited.or(candidate.focus));
         let is_near = self.semantic.is_some_and(|semantic| semantic.nearest.contains_key(&candidate.doc));
         Some(Hit {
             definition: symbol.map(|index| Definition { file: file.clone(), facts, index }),

@@ -32,6 +32,7 @@ pub(super) fn remove(candidates: &mut Vec<ChunkCandidate>, retrieved: &Retriever
     }
     let mut terms = query.terms.iter().zip(&lexical?.rarity);
     match query.shape {
+        _ if query.is_bare_trace && candidates.iter().any(|it| it.score.has(Signal::Frame)) => None,
         QueryShape::Identifier if terms.any(|(term, (_, is_held))| term.kind != TermKind::Joined && !is_held) => {
             let so_far = if snapshot.pending_files() > 0 { "indexed so far " } else { "" };
             Some(format!("nothing {so_far}is spelled `{}`; these only resemble it", query.text))

@@ -9,6 +9,7 @@ use super::filter::Filter;
 use super::reading::names::{self, WordUses};
 use super::reading::paths::{self, QueryPath};
 use super::reading::sections::{Sections, is_report};
+use super::reading::traces;
 use crate::index::terms;
 use crate::model::{Name, Role};
 
@@ -122,6 +123,8 @@ pub struct Query {
     pub(super) name: Option<QueryName>,
     pub(super) uses: WordUses,
     pub(super) paths: Vec<QueryPath>,
+    /// It is little more than a stack trace or a place.
+    pub(super) is_bare_trace: bool,
     /// The words to look for in a row: those in quotes, a report's error message, or else all.
     pub(super) phrase: Vec<Name>,
     /// The texts whose meanings together are the query's.
@@ -165,6 +168,7 @@ impl Query {
             name: named(text).filter(|_| quoted.is_none() && !text.contains(char::is_whitespace)),
             uses,
             paths: paths::in_text(&spaced),
+            is_bare_trace: traces::is_bare(&spaced),
             phrase: terms::words(phrase).take(MAX_WORDS).map(Name::from_str_to_lowercase).collect(),
             gists: gists(if shape == QueryShape::Report { &sections.title } else { text }, &sections),
             wishes: wishes(&spaced, shape),

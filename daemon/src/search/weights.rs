@@ -10,6 +10,8 @@ use crate::model::Role;
 const USUAL_WORDS: f32 = 6.0;
 const FEWEST_WORDS: usize = 3;
 const SPREAD_EXPONENT: f32 = -0.7;
+/// `frame` where a query is little more than a trace. Its words are then incidental, and must not outweigh its places.
+const BARE_FRAME: f32 = 12.0;
 
 pub(super) struct Weights {
     /// BM25: how soon repeats of a term stop counting, and how much a long field dilutes them.
@@ -138,7 +140,8 @@ impl Weights {
             QueryShape::Report => REPORT,
         };
         let words = terms::spaced(&query.text).split_whitespace().count().max(FEWEST_WORDS);
-        Weights { repeat: weights.repeat * (words as f32 / USUAL_WORDS).powf(SPREAD_EXPONENT), ..weights }
+        let frame = if query.is_bare_trace { BARE_FRAME } else { weights.frame };
+        Weights { frame, repeat: weights.repeat * (words as f32 / USUAL_WORDS).powf(SPREAD_EXPONENT), ..weights }
     }
 
     pub fn chunk_fields(&self) -> [(Field, f32); 4] {

@@ -13,7 +13,7 @@ use super::position::{self, Occurrence};
 use super::routes::{facts_with_routes, routes_named};
 use crate::model::uses::{BindingKind, first_keyword};
 use crate::model::{Handle, SymbolKind};
-use crate::workspace::{Definition, File, Origin, Snapshot};
+use crate::workspace::{Definition, File, NoFile, Origin, Snapshot};
 
 /// How many meanings of an ambiguous name are listed.
 const MAX_CANDIDATES: usize = 12;
@@ -162,7 +162,10 @@ fn by_name(snapshot: &Snapshot, only_in: Option<&File>, name: &str) -> Result<Op
 
 fn unknown(snapshot: &Snapshot, symbol: &str, name: &str, handle: Option<Handle>) -> LookupError {
     let path = symbol.split(':').next().unwrap_or(symbol);
-    if let Some(absent) = snapshot.locate(path).err().filter(|_| path.contains('/')) {
+    let is_file = |absent: &NoFile| {
+        path.contains('/') || path.contains('.') && matches!(absent, NoFile::Skipped { .. } | NoFile::Ignored(_))
+    };
+    if let Some(absent) = snapshot.locate(path).err().filter(is_file) {
         return absent.into();
     }
     let bare = segments(name).last().copied().unwrap_or(name);

@@ -140,6 +140,10 @@ impl Grep {
         for found in &response.matches {
             listing.place(&found.path, found.line, found.column, found.text.split('\n').next().unwrap_or_default());
         }
+        if !lists_files && response.matches.iter().any(|found| !found.before.is_empty() || !found.after.is_empty()) {
+            listing
+                .note("a quickfix list has no lines of context; leave out --quickfix or --vimgrep to see them".into());
+        }
         match lists_files {
             true => listing.note_rest(response.files.len(), response.total_files, "files"),
             false => listing.note_rest(response.matches.len(), response.total, "matches"),

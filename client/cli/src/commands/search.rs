@@ -1,5 +1,8 @@
 //! `ctx search`, and the options that it shares with `ctx grep`.
 
+use std::io::{self, Read};
+
+use anyhow::Context;
 use ctxd_client::tools;
 use ctxd_proto::v1 as pb;
 use serde_json::json;
@@ -11,7 +14,7 @@ use crate::session::Session;
 /// Find code by meaning and by words
 #[derive(clap::Args)]
 pub struct Search {
-    /// A question, an identifier, a "quoted phrase", or a whole bug report or stack trace
+    /// A question, an identifier, a "quoted phrase", or a whole bug report or stack trace. `-` reads it from standard input
     #[arg(required = true)]
     query: Vec<String>,
     /// Which retrievers to run [default: hybrid]
@@ -55,8 +58,18 @@ impl Scope {
 }
 
 impl Search {
+    fn text(&self) -> anyhow::Result<String> {
+        if self.query != ["-"] {
+            return Ok(self.query.join(" "));
+        }
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
+        // A log may have a BOM, or bytes that are no text.
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    }
+
     pub async fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let arguments = json!({"query": self.query.join(" "), "mode": self.mode, "explain": self.explain});
+        let arguments = json!({"query": self.text()?, "mode": self.mode, "explain": self.explain});
         let arguments = self.scope.add_to(session, arguments);
         if !self.scope.wants_quickfix(session)? {
             return session.run(&tools::search::TOOL, arguments).await;

@@ -4,6 +4,8 @@
 //! kind of quote and optional punctuation do not. Users' files hold these digests: it leaves out the names of node
 //! kinds, which change with a grammar's version, and any change to it marks all their memories as outdated.
 
+mod details;
+
 use tree_sitter::{Node, Tree};
 
 use super::{Syntax, parse};

@@ -3,6 +3,7 @@
 pub(super) mod names;
 pub(super) mod paths;
 pub(super) mod sections;
+pub(super) mod traces;
 
 /// Where `part` begins in the `text` that it is a slice of.
 fn offset_in(text: &str, part: &str) -> usize {

@@ -20,7 +20,9 @@ const NEARBY_BYTES: usize = 160;
 /// A line follows as in `a.c:7`, `"a.py", line 7`, `a.cs:line 7`, `a.php(7)`, `a.php on line 7` and `a.go#L7`.
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
     let path = r"(?<path>[\w@~+./\\-]*\w\.[A-Za-z][A-Za-z0-9]{0,6})(?-u:\b)";
-    Regex::new(&format!(r#"{path}(?:(?:"?,? (?:on )?line |:line |:|#L|\()(?<line>[0-9]{{1,7}}))?"#))
+    // A development server adds these to a script's address, as in `a.js?t=17:7`.
+    let parameters = r"(?:\?[A-Za-z0-9_=&.%+/-]*)?";
+    Regex::new(&format!(r#"{path}(?:{parameters}(?:"?,? (?:on )?line |:line |:|#L|\()(?<line>[0-9]{{1,7}}))?"#))
         .expect("a valid pattern")
 });
 
@@ -89,6 +91,8 @@ mod tests {
     fn frames_of_the_usual_runtimes_are_read() {
         check("  File \"a/pay.py\", line 3, in pay\n  File \"a/cart.py\", line 7, in total", "a/cart.py");
         check("    at Cart.total (/a/cart.js:7:12)\n    at pay (/a/pay.js:3:1)", "/a/cart.js");
+        check("    at total (http://localhost:5173/a/cart.js?t=1712:7:20)", "5173/a/cart.js");
+        check("total@webpack:///./a/Cart.vue?vue&type=script&lang.ts:7:20", "///./a/Cart.vue");
         check("\tat com.shop.Cart.total(Cart.java:7)\n\tat com.shop.Pay.run(Pay.java:3)", "Cart.java");
         check(r"   at Shop.Cart.total(Int32 n) in C:\a\Cart.cs:line 7", "/a/Cart.cs");
         check("app/cart.rb:7:in `total'\napp/pay.rb:3:in `pay'", "app/cart.rb");

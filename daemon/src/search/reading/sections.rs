@@ -86,10 +86,14 @@ fn is_boilerplate(first_line: &str) -> bool {
     terms::words(first_line).count() < MIN_SENTENCE_WORDS && BOILERPLATE.is_match(first_line)
 }
 
+pub(super) fn is_error_kind(word: &str) -> bool {
+    ERROR_KIND.is_match(word)
+}
+
 fn error_message(line: &str) -> Option<&str> {
     let mut errors = line.match_indices(": ").filter_map(|(colon, _)| {
         let kind = line[..colon].rsplit(' ').next()?;
-        ERROR_KIND.is_match(kind).then(|| &line[colon + 2..])
+        is_error_kind(kind).then(|| &line[colon + 2..])
     });
     errors.next().filter(|message| terms::words(message).count() >= MIN_SENTENCE_WORDS)
 }
