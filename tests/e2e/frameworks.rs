@@ -149,3 +149,48 @@ fn impact_counts_the_namesakes_of_an_action_and_does_not_list_them() {
     assert_contains(&impact["blind_spots"].to_string(), "are left out: 1; usage lists them");
     assert_contains(&project.text(&["usage", "NotesController.create"]), "to.create");
 }
+
+#[test]
+fn a_deleted_action_breaks_its_own_route_and_the_tests_of_that() {
+    let controller = |actions| format!("class NotesController < ApplicationController\n{actions}end\n");
+    let spec =
+        "require 'rails_helper'\nRSpec.describe 'notes', type: :request do\n  it('goes') { delete '/notes/1' }\nend\n";
+    let project = Project::start().with_files(&[
+        ("config/routes.rb", "Rails.application.routes.draw do\n  resources :notes, except: [:new]\nend\n"),
+        ("app/controllers/notes_controller.rb", &controller("  def index; end\n  def destroy\n    head :ok\n  end\n")),
+        ("spec/requests/notes_spec.rb", spec),
+    ]);
+    project.commit("Begin");
+    project.write("app/controllers/notes_controller.rb", controller("  def index; end\n"));
+    let impact = project.json(&["impact"]);
+    assert_eq!(impact["review"].column("broken", "symbol"), ["DELETE /notes/{id}"]);
+    assert_contains(impact["tests"][0]["reason"].as_str().unwrap(), "calls DELETE /notes/{id}");
+}
+
+#[test]
+fn an_rpc_method_has_its_servers_and_leaves_them_and_its_clients_behind() {
+    let proto = "syntax = \"proto3\";\nservice Notes {\n  rpc EraseNote(Id) returns (Id);\n}\nmessage Id {}\n";
+    let server = "import notes_pb2_grpc\nclass Server(notes_pb2_grpc.NotesServicer):\n    def EraseNote(self, request, context): ...\n";
+    let client = "import notes_pb2_grpc\ndef drop(channel):\n    notes_pb2_grpc.NotesStub(channel).EraseNote(None)\n";
+    let project = Project::start().with_files(&[("notes.proto", proto), ("server.py", server), ("client.py", client)]);
+    project.commit("Begin");
+    let servers = |of| project.json(&["graph", "implementations", of]).column("edges", "symbol");
+    assert_eq!([servers("Notes.EraseNote"), servers("Notes")], [["Server.EraseNote"], ["Server"]]);
+    assert_eq!(project.json(&["impact", "Server.EraseNote"]).column("affected", "symbol"), ["Notes.EraseNote", "drop"]);
+
+    project.write("notes.proto", proto.replace("EraseNote", "RemoveNote"));
+    assert_eq!(project.json(&["impact"])["review"].column("broken", "path"), ["client.py", "server.py"]);
+}
+
+#[test]
+fn a_fixture_that_gets_another_name_breaks_the_tests_that_ask_for_it() {
+    let fixtures = "import pytest\n@pytest.fixture(name='cart')\ndef make(): ...\n@pytest.fixture(autouse=True)\ndef tidy(): ...\n";
+    let project =
+        Project::start().with_files(&[("tests/conftest.py", fixtures), ("tests/test_a.py", "def test_a(cart): ...\n")]);
+    project.commit("Begin");
+    project.write(
+        "tests/conftest.py",
+        fixtures.replace("'cart'", "'basket'").split("@pytest.fixture(auto").next().unwrap(),
+    );
+    assert_eq!(project.json(&["impact"])["review"].column("broken", "symbol"), ["test_a"]);
+}

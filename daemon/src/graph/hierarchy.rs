@@ -1,16 +1,23 @@
 //! Subtypes and overrides.
 
+use ctxd_code::frameworks::{RPC_METHOD, RPC_SERVER};
+use rustc_hash::FxHashSet;
+
+use super::uses_of;
 use crate::model::{Evidence, SymbolKind};
 use crate::resolve::SymbolId;
-use crate::symbols::{Group, Resolver, primary_of};
+use crate::symbols::{Group, Resolver, group_of, primary_of};
 use crate::workspace::{Definition, Snapshot};
-use rustc_hash::FxHashSet;
 
 /// The types that derive from a type, or the methods that override or implement a method, directly or not. Where blocks
 /// implement an interface, they are those blocks. Production code comes first.
 pub fn implementations(snapshot: &Snapshot, group: &Group) -> Vec<(Definition, Evidence)> {
     if group.primary().is_route() {
         return Vec::new();
+    }
+    let servers = servers_of(snapshot, group.primary());
+    if !servers.is_empty() {
+        return servers;
     }
     let (mut resolver, kind) = (Resolver::new(snapshot), group.primary().symbol().kind);
     let fragments = resolver.ids_of(&group.fragments);
@@ -34,6 +41,23 @@ pub fn overridden(snapshot: &Snapshot, definition: &Definition) -> Vec<(Definiti
     let method = resolver.id_of(definition);
     let bases = resolver.overridden_by(method);
     primaries(&resolver, bases)
+}
+
+/// The functions that serve a method of a remote service, or for a service the types that have those.
+fn servers_of(snapshot: &Snapshot, subject: &Definition) -> Vec<(Definition, Evidence)> {
+    let entries = subject.facts.wiring.entries.iter().filter(|entry| entry.rule == RPC_METHOD);
+    let mut all: Vec<(Definition, Evidence)> = Vec::new();
+    for method in entries.map(|entry| subject.sibling(entry.symbol)) {
+        if method == *subject || method.symbol().parent == Some(subject.index) {
+            for edge in
+                uses_of(snapshot, &group_of(snapshot, &method)).into_iter().filter(|it| it.rule == Some(RPC_SERVER))
+            {
+                let server = edge.from.map(|it| it.parent().filter(|_| method != *subject).unwrap_or(it));
+                all.extend(server.filter(|new| all.iter().all(|(old, _)| old != new)).map(|it| (it, edge.evidence)));
+            }
+        }
+    }
+    all
 }
 
 fn primaries(resolver: &Resolver, symbols: Vec<SymbolId>) -> Vec<(Definition, Evidence)> {

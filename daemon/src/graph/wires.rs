@@ -4,7 +4,7 @@ use ctxd_code::frameworks::{self, Wire};
 use rustc_hash::FxHashMap;
 
 use super::edge::Edge;
-use crate::model::{RelPath, Span, SymbolIndex};
+use crate::model::{Evidence, RelPath, Span, SymbolIndex};
 use crate::symbols::{Group, as_source, definition_in, primary_of, routes_at};
 use crate::workspace::{Definition, File, Origin, Snapshot};
 
@@ -58,6 +58,15 @@ pub(super) fn with_wires_to(snapshot: &Snapshot, group: &Group, mut named: Vec<E
     // A lead of a framework says less than a name that is known to mean the symbol.
     let known = Places::new(named.iter().filter(|it| !it.evidence.is_lead()).map(|it| (it.file.path.clone(), it.span)));
     wired.retain(|edge| !edge.evidence.is_lead() || !known.touch(edge));
+    // Where a route is declared or asked for by name, that name is often its handler's too.
+    let routes = wired.iter().filter_map(|edge| edge.from.as_ref()).filter(|from| from.is_route());
+    elsewhere.extend(routes.map(|route| (route.file.path.clone(), route.symbol().span)));
+    let is_link = |edge: &Edge| {
+        let has_link =
+            snapshot.facts(&edge.file).is_ok_and(|it| it.wiring.links.iter().any(|it| it.at.encloses(edge.span)));
+        has_link && wired_at(snapshot, &edge.file, edge.span.start).iter().any(|it| it.target.is_route())
+    };
+    named.retain(|edge| edge.evidence != Evidence::Text || !is_link(edge));
     let (taken, elsewhere) = (Places::of(&wired), Places::new(elsewhere));
     named.retain(|edge| !(taken.touch(edge) || edge.evidence.is_lead() && elsewhere.touch(edge)));
     named.into_iter().chain(wired).flat_map(|edge| within_routes(snapshot, edge)).collect()

@@ -17,6 +17,7 @@ mod required_members;
 mod review;
 mod runner;
 mod selection;
+mod stranded;
 mod subject;
 mod test_files;
 mod test_folders;

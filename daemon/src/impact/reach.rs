@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ctxd_code::frameworks::RPC_SERVER;
 use rustc_hash::FxHashSet;
 
 use super::dangling::{Dangling, uses_of_former};
@@ -155,15 +156,17 @@ impl Walk<'_, '_> {
 
     /// The uses, overrides and base methods that still depend on a subject that was deleted, renamed or moved.
     fn left_behind(&self, subject: &Subject) -> Vec<Reached> {
-        let (snapshot, Some((name, path))) = (self.snapshot, subject.before()) else { return Vec::new() };
+        let (snapshot, (name, path)) =
+            (self.snapshot, subject.before().unwrap_or((Some(subject.label()), &subject.path)));
         let via: Arc<[String]> = [subject.title.clone().or(name).unwrap_or_else(|| path.to_string())].into();
         let mut named = subject.former.as_ref().map(|former| uses_of_former(snapshot, former)).unwrap_or_default();
-        let wired = Places::new(subject.stranded.iter().map(|it| (it.file.path.clone(), it.span)));
+        let wired = Places::new(subject.stranded.iter().map(|it| (it.link.file.path.clone(), it.link.span)));
         named.retain(|it| !wired.touches(&it.file.path, it.span));
+        let all = subject.stranded.iter().map(|it| (it.link.clone(), it.route.clone()));
         let mut places = Vec::new();
-        for Dangling { file, span, kind, evidence, now } in subject.stranded.iter().cloned().chain(named) {
-            let from =
-                routes_at(snapshot, &file, span.start).pop().or_else(|| snapshot.definition_at(&file, span.start));
+        for (Dangling { file, span, kind, evidence, now }, route) in all.chain(named.into_iter().map(|it| (it, None))) {
+            let route = route.or_else(|| routes_at(snapshot, &file, span.start).pop());
+            let from = route.or_else(|| snapshot.definition_at(&file, span.start));
             let now = now.map(|it| label(&it, &via));
             let is_dangling = now.is_none();
             let is_stale_import =
@@ -281,6 +284,8 @@ impl Walk<'_, '_> {
                     outer.map(|it| Reached::at_definition(it, Dependence::Use(EdgeKind::Reference), via.clone())),
                 );
                 self.note_dead_end(from, &users, &via);
+                // The other servers of a method do not run this one.
+                users.retain(|user| place.rule != Some(RPC_SERVER) || user.rule != Some(RPC_SERVER));
                 // An override in a test is no way back into production code.
                 users.retain(|user| !user.is_import() && (user.is_test() || !place.is_test()));
                 users

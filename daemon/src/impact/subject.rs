@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::dangling::Dangling;
+use super::stranded::Stranded;
 use crate::graph::is_test;
 use crate::lang::{Language, module_name};
 use crate::model::uses::{Binding, Expr, ScopeKind};
@@ -61,7 +61,7 @@ pub struct Subject {
     /// The name and the file that a route had.
     pub(super) former_route: Option<(String, RelPath)>,
     /// The links of frameworks that still ask for what it was.
-    pub(super) stranded: Vec<Dangling>,
+    pub(super) stranded: Vec<Stranded>,
 }
 
 /// A symbol, alias or file as it was before it was deleted, renamed or moved.

@@ -1,26 +1,22 @@
-//! What a change does to the wires of frameworks: the routes that it edits, moves or removes, and the requests, routes
-//! and other links that still ask for what is gone.
+//! The workspace as it was at a revision, and the routes that a change edits, moves or removes.
 
 use std::sync::Arc;
 
-use ctxd_code::frameworks::{Route, Wire, all_routes, wires_from, wires_to};
+use ctxd_code::frameworks::{Route, all_routes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::dangling::Dangling;
-use super::subject::{ChangeKind, FormerKind, Subject};
+use super::subject::{ChangeKind, Subject};
 use super::version::FileVersion;
 use crate::lang::source_file;
-use crate::model::wiring::WiredLink;
-use crate::model::{RelPath, Span, SymbolIndex};
-use crate::resolve::{Files, OverlaidFiles, SourceFile};
-use crate::symbols::{as_source, definition_in, definition_of, group_of};
+use crate::model::RelPath;
+use crate::resolve::{Files, OverlaidFiles};
+use crate::symbols::{definition_of, group_of};
 use crate::workspace::Snapshot;
 
-/// The workspace as it was at a revision.
 pub(super) struct EarlierFiles<'s> {
-    snapshot: &'s Snapshot,
-    files: OverlaidFiles<'s>,
-    changed: FxHashSet<RelPath>,
+    pub snapshot: &'s Snapshot,
+    pub files: OverlaidFiles<'s>,
+    pub changed: FxHashSet<RelPath>,
 }
 
 impl<'s> EarlierFiles<'s> {
@@ -42,14 +38,10 @@ impl<'s> EarlierFiles<'s> {
         }
     }
 
-    /// Adds the routes that have changed, and gives each subject that is gone the links that still ask for it.
+    /// Adds the routes that have changed, and gives each subject the links that still ask for what it was.
     pub fn complete(&self, subjects: &mut Vec<Subject>) {
         for subject in subjects.iter_mut().take_while(|_| !self.snapshot.is_cancelled()) {
-            if let Some(former) = &subject.former
-                && let (FormerKind::Symbol(symbol), Some(file)) = (former.gone, self.files.file(former.path.as_str()))
-            {
-                subject.stranded = self.stranded(&file, symbol, subject);
-            }
+            subject.stranded = self.stranded_by(subject);
         }
         if !self.changed.is_empty() {
             subjects.extend(self.changed_routes());
@@ -100,49 +92,10 @@ impl<'s> EarlierFiles<'s> {
             None => Subject { title: Some(old?.name()), ..Subject::of_path(change, old?.file.path.clone()) },
         };
         if let Some(old) = old {
-            subject.stranded = self.stranded(&old.file, old.symbol, &subject);
+            subject.stranded = self.stranded(&old.file, old.symbol, subject.definition());
             subject.former_route = Some((old.name(), old.file.path.clone()));
         }
         Some(subject)
-    }
-
-    /// The links that led to a symbol, are still written, and do not lead to what it has become.
-    fn stranded(&self, home: &SourceFile, symbol: SymbolIndex, subject: &Subject) -> Vec<Dangling> {
-        let (snapshot, mut all) = (self.snapshot, Vec::new());
-        for wire in wires_to(&self.files, home, symbol, &[]).wires {
-            let Some(file) = snapshot.file(wire.path.as_str()) else { continue };
-            for span in self.places_now(&wire) {
-                let wires = wires_from(snapshot, &as_source(file), span, None).into_iter();
-                let as_sure =
-                    wires.filter(|it| it.at == span && it.to.evidence.is_lead() <= wire.to.evidence.is_lead());
-                let target = |it: Wire| definition_in(snapshot, snapshot.file(it.to.path.as_str())?, it.to.symbol);
-                let targets = Vec::from_iter(as_sure.filter_map(target));
-                if subject.definition().is_none_or(|own| !targets.contains(own)) {
-                    // One place may name several things, as a line of routes does its actions.
-                    let now = Some(&targets).filter(|all| all.len() == 1).map(|all| all[0].clone());
-                    all.push(Dangling { file: file.clone(), span, kind: wire.kind, evidence: wire.to.evidence, now });
-                }
-            }
-        }
-        all
-    }
-
-    /// Where the link of an earlier wire stands now: on the lines that read as its line did.
-    fn places_now(&self, wire: &Wire) -> Vec<Span> {
-        let snapshot: &dyn Files = self.snapshot;
-        let texts = self.files.text(&wire.path).zip(snapshot.text(&wire.path));
-        let Some(((before, now), facts)) = texts.zip(snapshot.facts(&wire.path)) else { return Vec::new() };
-        let is_same = |link: &&WiredLink| match self.changed.contains(&wire.path) {
-            false => link.at == wire.at,
-            true => {
-                now.slice(link.at) == before.slice(wire.at)
-                    && now.line(now.line_of(link.at.start)).trim() == before.line(before.line_of(wire.at.start)).trim()
-            }
-        };
-        let handlers = facts.wiring.routes.iter().flat_map(|route| &route.handlers);
-        let mut places = Vec::from_iter(facts.wiring.links.iter().chain(handlers).filter(is_same).map(|it| it.at));
-        places.dedup();
-        places
     }
 }
 

@@ -68,7 +68,8 @@ pub fn lookup_anywhere(snapshot: &Snapshot, symbol: &str) -> Result<Target, Look
         [] => {}
         [only] => return Ok(Target::Group(group_of(snapshot, only))),
         all => {
-            let message = format!("{} routes have this path; use a handle, or give the method too", all.len());
+            let remedy = if symbol.starts_with('/') { ", or give the method too" } else { "" };
+            let message = format!("{} routes have this path; use a handle{remedy}", all.len());
             return Err(LookupError::with(message, all.iter().take(MAX_CANDIDATES).cloned().collect::<Vec<_>>()));
         }
     }
@@ -161,6 +162,11 @@ fn by_name(snapshot: &Snapshot, only_in: Option<&File>, name: &str) -> Result<Op
 }
 
 fn unknown(snapshot: &Snapshot, symbol: &str, name: &str, handle: Option<Handle>) -> LookupError {
+    if symbol.split_once(" /").is_some_and(|(method, _)| method.bytes().all(|letter| letter.is_ascii_alphabetic())) {
+        return LookupError::new(
+            "no route has this method and path; grep_definition (ctx def) with `/*` lists the routes",
+        );
+    }
     let path = symbol.split(':').next().unwrap_or(symbol);
     let is_file = |absent: &NoFile| {
         path.contains('/') || path.contains('.') && matches!(absent, NoFile::Skipped { .. } | NoFile::Ignored(_))

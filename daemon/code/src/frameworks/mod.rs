@@ -39,12 +39,12 @@ mod template_includes;
 mod thymeleaf;
 mod trpc;
 
-pub use common::all_wires;
 pub use common::template_of;
 pub use common::{
-    Route, RouteAddress, Wire, WiresTo, all_routes, file_facts, routes_in, routes_named, wires_from, wires_to,
-    with_routes,
+    Route, RouteAddress, Wire, WiresTo, all_routes, all_wires, file_facts, routes_in, routes_named, wires_from,
+    wires_to, with_routes,
 };
+pub use grpc::SERVER as RPC_SERVER;
 pub use handlers::registers_handler;
 pub use http_clients::unread_requests;
 pub use protobuf::RPC_METHOD;

@@ -60,7 +60,10 @@ pub fn select_tests(snapshot: &Snapshot, subjects: &Subjects) -> Selection {
     let test = |(place, selected): (usize, Selected)| {
         let together = shared.iter().filter(|commit| commit.contains(&selected.path)).count();
         let score = selected.score + CO_CHANGE_WEIGHT * together as f32 / (shared.len() + 1) as f32;
-        let (file, reason) = (snapshot.file(selected.path.as_str())?.clone(), reason(&selected, together));
+        let (file, reason) = (
+            snapshot.file(selected.path.as_str())?.clone(),
+            reason(&selected, together, changed.contains(&selected.path)),
+        );
         let definition = |index| Some(Definition { file: file.clone(), facts: snapshot.facts(&file).ok()?, index });
         let symbol = selected.symbol.filter(|_| place < MAX_WITH_SYMBOL).and_then(definition);
         let evidence = (!selected.is_blind).then_some(selected.evidence);
@@ -103,7 +106,8 @@ fn changes_of(snapshot: &Snapshot, subject: &Subject) -> Vec<Change> {
     };
     let user =
         |used: &Dangling| at(&used.file.path, snapshot.definition_at(&used.file, used.span.start).map(|it| it.index));
-    changes.extend(subject.stranded.iter().map(user));
+    let of_route = |it: &Definition| at(&it.file.path, Some(it.index));
+    changes.extend(subject.stranded.iter().map(|it| it.route.as_ref().map_or_else(|| user(&it.link), of_route)));
     // Any test that set up a route which is gone may have asked for it.
     changes.extend(subject.former_route.iter().map(|(_, path)| at(path, None)));
     let Some(former) = &subject.former else { return changes };
@@ -124,7 +128,7 @@ fn changes_of(snapshot: &Snapshot, subject: &Subject) -> Vec<Change> {
     changes
 }
 
-fn reason(selected: &Selected, commits_together: usize) -> String {
+fn reason(selected: &Selected, commits_together: usize, is_changed: bool) -> String {
     let way = match &selected.via[..] {
         [first, second, .., before, last] if selected.via.len() > MAX_STEPS_SHOWN => {
             format!("{first} > {second} > … > {before} > {last}")
@@ -133,6 +137,7 @@ fn reason(selected: &Selected, commits_together: usize) -> String {
     };
     let reason = match selected.evidence {
         _ if selected.is_blind => format!("may run anything through code that is not parsed: {way}"),
+        _ if way.is_empty() && !is_changed => return "uses what is gone, or has another name now".into(),
         _ if way.is_empty() => return "is changed itself, or holds the change".into(),
         Evidence::Observed | Evidence::Resolved | Evidence::Scoped => format!("uses {way}"),
         Evidence::Name { .. } | Evidence::Text => format!("may run {way}"),

@@ -23,7 +23,8 @@ use crate::model::{EdgeKind, Span, SymbolIndex};
 use crate::resolve::{Resolver, Unit};
 
 const CLIENT: &str = "rpc client";
-const SERVER: &str = "rpc server";
+/// The rule of the edges between a method and the functions that serve it.
+pub const SERVER: &str = "rpc server";
 
 pub const FRAMEWORKS: &[Framework] = &[
     Framework { name: "grpc", unrecorded, unrecorded_to, unrecorded_from, ..Framework::NONE },

@@ -24,7 +24,8 @@ impl Linker<'_> {
         for (number, route) in wired.routes.iter().enumerate() {
             let (node, around) = (self.node_at(End::Route(number)), self.node_at(End::Part(route.file, route.part)));
             let is_closure = route.owns_text && !with_handler.contains(&node);
-            self.edge(node, around, if is_closure { Link::Use } else { Link::Load });
+            // That part may declare other routes too.
+            self.edge(node, around, if is_closure { Link::Implicit } else { Link::Possible });
             // A test that sets the route up may ask for it by an address that is computed.
             self.edge(around, node, Link::Possible);
         }
