@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::holders::*;
 use self::tables::Row;
 use super::common::*;
-use crate::model::wiring::{DeclaredRoute, Holder, Mount, Piece, Router, Spelling, WiredLink, Wiring};
+use crate::model::wiring::{DeclaredRoute, Holder, Mount, Piece, Precedence, Router, Spelling, WiredLink, Wiring};
 use crate::model::{Span, Words};
 use crate::syntax::lower::Node;
 
@@ -47,6 +47,8 @@ const HOOKS: Words = &["onRequest", "preValidation", "preHandler", "handler"];
 const MAX_MIDDLEWARE: usize = 8;
 /// How many variables and calls are looked through for a handler or a mounted router.
 const MAX_DEPTH: u32 = 4;
+/// How much of a handler is searched for a call of `next`.
+const MAX_HANDLER_BYTES: usize = 4_000;
 
 const fn framework(name: &'static str, rule: &'static str, marks: Words, read: fn(Code, &mut Wiring)) -> Framework {
     let routing =
@@ -276,7 +278,9 @@ impl<'t> Reader<'t, '_> {
         let value = self.code.assigned(node).unwrap_or(node);
         is_literal(value.first().filter(|_| value.kind() == "array").unwrap_or(value))
             || value.kind() == "property_identifier"
+            || value.kind() == "ternary_expression" && value.children().skip(1).any(is_string)
             || is_named_like_path(node)
+            || is_setting(value)
     }
 
     fn path_and_handlers<'a>(&self, on: &Subject<'t>, all: &'a [Node<'t>]) -> Option<(Node<'t>, &'a [Node<'t>])> {
@@ -306,6 +310,7 @@ impl<'t> Reader<'t, '_> {
         let start = if call.before().is_some() { call.name.start() } else { call.node.start() };
         let span = Span { start, end: call.node.end() };
         let name_span = if span.encloses(path.span()) { path.span() } else { call.name.span() };
+        let passes_on = self.library == "fastify" || run.last().is_some_and(|&last| self.calls_next(last));
         for row in Row::around(self.code, call.node) {
             let before = offset_of(&on.holder).and_then(|at| self.middleware.get(&at));
             let mut handlers = before.cloned().unwrap_or_default();
@@ -317,6 +322,8 @@ impl<'t> Reader<'t, '_> {
                     Some(Piece::Text(text)) => text.starts_with(['/', '*']),
                     _ => on.seems_router,
                 };
+                // What takes all methods or paths is mostly middleware.
+                let is_general = |method: &str| method == ANY || path.literal().is_none_or(|it| it.contains('*'));
                 self.wiring.routes.extend(methods.iter().filter(|_| is_path).map(|method| DeclaredRoute {
                     method: method.into(),
                     // A router's own address has no slash at its end.
@@ -325,11 +332,20 @@ impl<'t> Reader<'t, '_> {
                     span,
                     name_span,
                     owns_text: true,
+                    precedence: if passes_on || is_general(method) { Precedence::None } else { Precedence::InRouter },
                     handlers: handlers.clone(),
                     ..DeclaredRoute::default()
                 }));
             }
         }
+    }
+
+    /// Whether this file shows that a handler may leave a request to a later route.
+    fn calls_next(&self, handler: Node<'t>) -> bool {
+        let definition = self.code.binding(handler).and_then(|it| self.code.root.leaf_at(it.at)?.ancestors().next());
+        let text = definition.unwrap_or(handler).text();
+        let start = &text[..text.floor_char_boundary(MAX_HANDLER_BYTES)];
+        ["next()", "next('route')", "next(\"route\")"].iter().any(|call| start.contains(call))
     }
 
     fn paths(&self, row: &Row<'t>, written: Node<'t>) -> Vec<Spelling> {
@@ -427,10 +443,15 @@ fn next_call(node: Node) -> Option<CallSite> {
     CallSite::of(around.next()?)
 }
 
-/// Puts `{/:id}` of Express and `:id{\d+}` of Hono in the usual notation.
+/// Puts `{/:id}` of Express and `:id{\d+}` of Hono in the usual notation. That has no room for a pattern with
+/// groups, so one that cannot be read takes its place.
 fn plain(mut path: Spelling) -> Spelling {
-    static BRACES: LazyLock<[(Regex, &str); 2]> = LazyLock::new(|| {
-        let ways = [(r"\{(/:\w+)\}", "$1?"), (r"(:\w+)\{(?:[^{}]|\{[^{}]*\})*\}", "$1")];
+    static BRACES: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
+        let ways = [
+            (r"\{(/:\w+)\}", "$1?"),
+            (r"(:\w+)\{((?:[^{}()]|\{[^{}()]*\})*)\}", "$1($2)"),
+            (r"(:\w+)\{(?:[^{}]|\{[^{}]*\})*\}", "$1(?)"),
+        ];
         ways.map(|(pattern, usual)| (Regex::new(pattern).expect("a valid pattern"), usual))
     });
     for piece in &mut path.0 {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::common::*;
 use super::python::*;
 use crate::model::uses::{CALL_OPERATOR, UNKNOWN};
-use crate::model::wiring::{DeclaredRoute, HAS_MOUNTS, Holder, Mount, Router, Spelling, WiredLink, Wiring};
+use crate::model::wiring::{DeclaredRoute, HAS_MOUNTS, Holder, Mount, Precedence, Router, Spelling, WiredLink, Wiring};
 use crate::model::{Evidence, Name, SymbolIndex, SymbolKind};
 use crate::resolve::{Resolver, SymbolId, Unit, Value};
 use crate::syntax::lower::Node;
@@ -127,6 +127,7 @@ fn read(code: Code, wiring: &mut Wiring) {
             add_routes(code, decorator, Some(function), is_imported, wiring);
         }
     }
+    wiring.routes.sort_by_key(|route| route.span.start);
     if is_imported || !wiring.routes.is_empty() {
         read_aliases(code, wiring);
     }
@@ -156,6 +157,7 @@ fn add_routes(code: Code, call: CallSite, function: Option<SymbolIndex>, is_impo
         span: call.node.span(),
         name_span: written.span(),
         owns_text: function.is_none(),
+        precedence: Precedence::InRouter,
         handlers: Vec::from_iter(handler),
         ..DeclaredRoute::default()
     };

@@ -81,8 +81,24 @@ pub struct DeclaredRoute {
     pub needs_router: bool,
     /// An address may add an extension, as in `/notes.json`.
     pub takes_format: bool,
+    /// The regular expressions that parameters have to fit, by their names, where the path does not give them.
+    pub constraints: Vec<(Name, Name)>,
+    pub precedence: Precedence,
+    /// The parameter of the query that chooses among the routes of its path, as in `/cart?handler=Clear`. Empty if none.
+    pub chosen_by: Name,
     /// What it runs: middleware, and last the handler.
     pub handlers: Vec<WiredLink>,
+}
+
+/// Which later routes a route takes a request from, even if they fit that better.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Precedence {
+    /// Its framework chooses the best fit, or it may pass a request on.
+    #[default]
+    None,
+    /// Those that its file declares on the same holder.
+    InRouter,
+    InFile,
 }
 
 /// Says that a holder is a router, and what it puts before the paths and names of its routes.

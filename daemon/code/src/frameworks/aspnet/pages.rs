@@ -95,6 +95,7 @@ fn settle(resolver: &mut Resolver, unit: &Unit, mut declared: Vec<DeclaredRoute>
             name: page_key(area, &page, &handler).into(),
             handlers: runs.into_iter().chain(route.handlers.iter().filter(|_| verb == "GET").cloned()).collect(),
             method: verb.into(),
+            chosen_by: "handler".into(),
             ..route.clone()
         }
     };

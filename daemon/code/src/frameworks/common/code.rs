@@ -4,7 +4,7 @@ mod strings;
 mod terms;
 mod variables;
 
-pub use strings::{FIRST_KNOWN, has_word_among, simplified, strings_of};
+pub use strings::{FIRST_KNOWN, has_word_among, setting_read, simplified, strings_of};
 pub use terms::TermReader;
 
 use super::{CallSite, parts_of_name, sides_of_assignment, unwrapped};

@@ -1,12 +1,16 @@
 //! Which routes a request may reach. Method and whole path agreeing is a fact; less is a lead.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::addresses::{COMPUTED, canonical};
-use super::{ANY, Found, Framework, HOLE, Route, RouteAddress, all_routes, has_word_among};
-use crate::model::wiring::link_key;
+use super::addresses::{COMPUTED, MAX_SEGMENTS, canonical, segments, without_query};
+use super::hosts::{Host, Service, split_origin};
+use super::{ANY, Constraint, Found, Framework, HOLE, Route, RouteAddress, all_routes, has_word_among};
+use crate::model::wiring::{Precedence, link_key};
 use crate::model::{Evidence, Name, Role};
 use crate::resolve::paths::shared_folders;
 use crate::resolve::{Files, SourceFile, Unit};
@@ -15,7 +19,7 @@ use crate::resolve::{Files, SourceFile, Unit};
 pub const REQUEST_KEY: &str = "/";
 /// An address that may mean more routes than this says nothing of any.
 const MAX_LEADS: usize = 8;
-const MAX_SEGMENTS: usize = 32;
+const MAX_COMPARED: usize = 64;
 /// How general a parameter is that takes any number of segments.
 const REST: usize = 100;
 
@@ -51,6 +55,8 @@ pub struct Request {
     pub method: Option<String>,
     /// With a [`HOLE`] for what is computed.
     pub address: String,
+    /// The name of the setting that a computed base comes from. Empty if there is none.
+    pub setting: Name,
     /// It may be no request, or have a prefix that cannot be read. It gives only leads.
     pub is_doubtful: bool,
     /// A browser opens it as it is written, so no client adds a prefix.
@@ -69,23 +75,15 @@ struct RouteTable {
     by_name: FxHashMap<Name, Vec<Place>>,
 }
 
-/// An address without its origin, query and fragment.
+/// A segment of a route's path, with what it has to be.
+type Part<'a> = (&'a str, Option<&'a Constraint>);
+
+/// An address without its origin and fragment.
 struct Target<'a> {
     segments: Vec<&'a str>,
+    query: &'a str,
     ends_in_slash: bool,
     host: Host,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Host {
-    /// The address begins with its path, so it is of the application that it stands in.
-    Same,
-    /// A developer's machine, a container, or computed.
-    Ours,
-    /// The address is relative to a page that is not known.
-    Relative,
-    /// It may be someone else's.
-    Foreign,
 }
 
 impl RouteTable {
@@ -95,6 +93,7 @@ impl RouteTable {
                 RouteTable { routes: all_routes(files), by_word: Default::default(), by_name: Default::default() };
             for (at, route) in table.routes.iter().enumerate() {
                 for (which, RouteAddress { path, name, .. }) in route.addresses.iter().enumerate() {
+                    let path = without_query(path).0;
                     let mut words =
                         Vec::from_iter(segments(path).rev().filter(|it| !it.contains('{')).take(2).map(word));
                     words.dedup();
@@ -110,6 +109,29 @@ impl RouteTable {
 
     fn get(&self, (route, address): Place) -> (&Route, &RouteAddress) {
         (&self.routes[route], &self.routes[route].addresses[address])
+    }
+
+    /// The place that gets a request which fits `place`: itself, an earlier one of a router that takes the first match, or
+    /// one that asks more of its parameters.
+    fn serving(&self, target: &Target, ranked: &[(Rank, Place)], rank: &Rank, place: Place) -> Place {
+        let (route, address) = self.get(place);
+        let takes_it = |&&(ref other_rank, other): &&(Rank, Place)| {
+            let (other, its) = self.get(other);
+            let is_narrower = other_rank == rank
+                && other.is_beside(route)
+                && [other, route].iter().all(|it| it.declared.precedence == Precedence::None)
+                && its.constraints.len() > address.constraints.len();
+            // Of two declarations of one address, a condition may choose, or the later replace the earlier.
+            let is_earlier =
+                other.precedes(route) && (&its.path, &its.constraints) != (&address.path, &address.constraints);
+            (is_narrower || is_earlier)
+                && (other_rank.fit, rank.fit) == (Fit::Whole, Fit::Whole)
+                && other_rank.differs_in_slash <= rank.differs_in_slash
+                && target.fit(its, other.declared.takes_format, true) == Some(Fit::Whole)
+        };
+        let rivals = ranked.iter().filter(takes_it).map(|&(_, other)| other);
+        let earlier = |a: Place, b: Place| if self.get(b).0.precedes(self.get(a).0) { b } else { a };
+        rivals.reduce(earlier).unwrap_or(place)
     }
 
     /// Makes facts or leads of the places that fit equally well. A test means the routes nearest to it, if it has its own,
@@ -185,14 +207,26 @@ pub fn routes_for(files: &dyn Files, from: &Unit, at: u32, request: &Request) ->
         let is_served = !address.is_for_tests || is_test && (route.file == from.file || !holds_test_cases(&route.file));
         Some((target.rank(request, route, address).filter(|_| is_served)?, place))
     };
-    let ranked = Vec::from_iter(candidates.filter_map(rank));
+    let mut ranked = Vec::from_iter(candidates.filter_map(rank));
+    let service = Service::of(&request.address, &request.setting);
+    let is_at_home = |place: Place| service.as_ref().is_none_or(|it| it.holds(&table.get(place).0.file.path));
+    let is_served_here = ranked.iter().any(|&(_, place)| is_at_home(place));
+    ranked.retain(|&(_, place)| !is_served_here || is_at_home(place));
     let Some((best, _)) = ranked.iter().min() else { return Vec::new() };
     // What is computed may be several segments, and so fit a route that comes before one that takes any rest.
     let is_rival = |rank: &Rank| best.shape.contains(&REST) && request.address.contains(HOLE) && rank.fit == Fit::Part;
-    let places = ranked.iter().filter(|(rank, _)| rank == best || is_rival(rank)).map(|&(_, place)| place).collect();
+    let chosen = Vec::from_iter(ranked.iter().filter(|(rank, _)| rank == best || is_rival(rank)));
+    // Each is compared with all, and too many of them give no answer anyway.
+    let is_compared = chosen.len() <= MAX_COMPARED;
+    let serving = |&(ref rank, place): &(Rank, Place)| match is_compared {
+        true => table.serving(&target, &ranked, rank, place),
+        false => place,
+    };
+    let places = Vec::from_iter(chosen.into_iter().map(serving));
+    let is_catch_all = ranked.iter().any(|(rank, place)| rank.is_catch_all && places.contains(place));
     let has_rival = ranked.iter().any(|(rank, _)| is_rival(rank));
-    let is_ours = matches!(target.host, Host::Same | Host::Ours);
-    let is_sure = best.fit == Fit::Whole && !best.is_catch_all && !request.is_doubtful && is_ours && !has_rival;
+    let is_ours = matches!(target.host, Host::Same | Host::Ours) && is_served_here;
+    let is_sure = best.fit == Fit::Whole && !is_catch_all && !request.is_doubtful && is_ours && !has_rival;
     table.found(from, at, places, is_sure, target.host == Host::Same)
 }
 
@@ -244,7 +278,7 @@ pub fn routes_named(files: &dyn Files, query: &str) -> Vec<Arc<Route>> {
     if !path.starts_with('/') || method.is_some_and(|it| !it.bytes().all(|letter| letter.is_ascii_alphabetic())) {
         return Vec::new();
     }
-    let (path, routes) = (canonical(path), all_routes(files));
+    let (path, routes) = (canonical(path).0, all_routes(files));
     let blank = |path: &str| {
         Vec::from_iter(
             segments(path).map(|it| if it.starts_with('{') && it.ends_with('}') { "{}" } else { it }.to_owned()),
@@ -253,15 +287,15 @@ pub fn routes_named(files: &dyn Files, query: &str) -> Vec<Arc<Route>> {
     let (shape, target) = (blank(&path), Target::of(&path).filter(|_| !path.contains('{')));
     let rank = |route: &Route, address: &RouteAddress| {
         let own = route.declared.method.as_str();
+        let reaches = |target: &Target| {
+            let fits = [target.fit(address, route.declared.takes_format, false), target.fit_of_query(route, address)];
+            fits == [Some(Fit::Whole); 2]
+        };
         let likeness = match blank(&address.path) {
             _ if method.is_some_and(|method| own != ANY && !method.eq_ignore_ascii_case(own)) => return None,
             _ if address.path == path => 0,
             other if other == shape => 1,
-            _ if target.as_ref().and_then(|it| it.fit(&address.path, route.declared.takes_format))
-                == Some(Fit::Whole) =>
-            {
-                2 + 2 * u8::from(address.path.contains("{*"))
-            }
+            _ if target.as_ref().is_some_and(reaches) => 2 + 2 * u8::from(address.path.contains("{*")),
             other if other.ends_with(&shape) && !shape.is_empty() => 3,
             _ => return None,
         };
@@ -272,10 +306,6 @@ pub fn routes_named(files: &dyn Files, query: &str) -> Vec<Arc<Route>> {
     routes.iter().filter(|route| best.is_some() && best_of(route) == best).cloned().collect()
 }
 
-fn segments(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.split('/').filter(|segment| !segment.is_empty())
-}
-
 /// What a literal segment is looked up by.
 fn word(segment: &str) -> String {
     segment.split(['.', HOLE]).next().unwrap_or_default().to_ascii_lowercase()
@@ -284,7 +314,8 @@ fn word(segment: &str) -> String {
 impl<'a> Target<'a> {
     /// None if it says nothing of a path.
     fn of(address: &'a str) -> Option<Target<'a>> {
-        let address = address.split(['?', '#']).next().unwrap_or_default();
+        let address = address.split('#').next().unwrap_or_default();
+        let (address, query) = address.split_once('?').unwrap_or((address, ""));
         let (host, path) = split_origin(address)?;
         let segments = Vec::from_iter(segments(path));
         let is_root = segments.is_empty() && !path.is_empty() && !address.starts_with(HOLE);
@@ -292,6 +323,7 @@ impl<'a> Target<'a> {
             is_root || segments.iter().any(|it| it.contains(|letter: char| letter.is_alphanumeric() || letter == '~'));
         (is_telling && segments.len() <= MAX_SEGMENTS).then_some(Target {
             segments,
+            query,
             ends_in_slash: path.ends_with('/'),
             host,
         })
@@ -299,8 +331,9 @@ impl<'a> Target<'a> {
 
     /// None if the request cannot reach the route at this address.
     fn rank(&self, request: &Request, route: &Route, address: &RouteAddress) -> Option<Rank> {
-        let (path, pattern) =
-            (self.fit(&address.path, route.declared.takes_format)?, Vec::from_iter(segments(&address.path)));
+        let (query, path) =
+            (self.fit_of_query(route, address)?, self.fit(address, route.declared.takes_format, false)?);
+        let pattern = Vec::from_iter(segments(without_query(&address.path).0));
         let (literals, is_whole) = (pattern.iter().filter(|it| !it.starts_with('{')).count(), path == Fit::Whole);
         let is_catch_all = is_whole && literals == 0 && address.path.contains("{*");
         let has_other_prefix = !is_whole && pattern.len() != self.segments.len() && !address.path.contains(COMPUTED);
@@ -332,7 +365,7 @@ impl<'a> Target<'a> {
         let missing = &pattern[..pattern.len().saturating_sub(self.segments.len())];
         Some(Rank {
             is_catch_all,
-            fit,
+            fit: fit.max(query),
             lacks_parameter: has_other_prefix && self.host != Host::Ours && missing.iter().any(|it| it.contains('{')),
             shape: pattern.iter().filter(|_| is_whole).map(generality).collect(),
             differs_in_slash: is_whole && address.path.ends_with('/') != self.ends_in_slash,
@@ -340,9 +373,26 @@ impl<'a> Target<'a> {
         })
     }
 
-    fn fit(&self, path: &str, takes_format: bool) -> Option<Fit> {
-        let (pattern, mut own) = (Vec::from_iter(segments(path).take(MAX_SEGMENTS + 1)), self.segments.clone());
-        let whole = |own: &[&str]| fit_of(&pattern, own);
+    /// How the query agrees with a route that it has to choose. One that needs no value may take those that no other does.
+    fn fit_of_query(&self, route: &Route, address: &RouteAddress) -> Option<Fit> {
+        let value_in = |query: &str| {
+            let mut pairs = query.split('&').filter_map(|pair| pair.split_once('='));
+            let pair = pairs.find(|(name, _)| !name.is_empty() && name.eq_ignore_ascii_case(&route.declared.chosen_by));
+            pair.map(|(_, value)| value.to_ascii_lowercase()).filter(|value| !value.is_empty())
+        };
+        match (value_in(self.query), value_in(without_query(&address.path).1)) {
+            (given, needed) if given == needed => Some(Fit::Whole),
+            (Some(given), needed) if needed.is_none() || given.contains(HOLE) => Some(Fit::Part),
+            _ => None,
+        }
+    }
+
+    /// If it `needs_proof`, a parameter takes only what it is known to admit.
+    fn fit(&self, address: &RouteAddress, takes_format: bool, needs_proof: bool) -> Option<Fit> {
+        let parts = segments(without_query(&address.path).0).take(MAX_SEGMENTS + 1).enumerate();
+        let parts = parts.map(|(at, part)| (part, address.constraints.iter().find(|it| it.segment == at)));
+        let (pattern, mut own) = (Vec::from_iter(parts), self.segments.clone());
+        let whole = |own: &[&str]| fit_of(&pattern, own, needs_proof);
         let mut best = whole(&own);
         if let Some((last, (stem, _))) =
             own.last_mut().and_then(|last| last.rsplit_once('.').map(|it| (last, it))).filter(|_| takes_format)
@@ -354,51 +404,27 @@ impl<'a> Target<'a> {
             // Either may lack a prefix that a proxy or a setting adds. A parameter alone would agree with anything.
             let (common, is_literal) = (pattern.len().min(own.len()), |it: &&str| !it.contains(['{', HOLE]));
             let (pattern, own) = (&pattern[pattern.len() - common..], &own[own.len() - common..]);
-            let is_anchored = pattern.first().is_some_and(is_literal) && own.first().is_some_and(is_literal);
-            fit_of(pattern, own).filter(|&fit| is_anchored && fit == Fit::Whole).map(|_| Fit::Part)
+            let is_anchored =
+                pattern.first().is_some_and(|it| is_literal(&it.0)) && own.first().is_some_and(is_literal);
+            fit_of(pattern, own, needs_proof).filter(|&fit| is_anchored && fit == Fit::Whole).map(|_| Fit::Part)
         })
     }
 }
 
-/// Whose address it is, and its path. None if no web server has such addresses.
-fn split_origin(address: &str) -> Option<(Host, &str)> {
-    let (first, rest) = address.split_at(address.find('/').unwrap_or(address.len()));
-    let authority = rest.strip_prefix("//").map(|rest| rest.split_at(rest.find('/').unwrap_or(rest.len())));
-    let is_web = ["http:", "https:", "ws:", "wss:"].contains(&first) || first.starts_with(HOLE) && first.ends_with(':');
-    match authority {
-        Some((host, path)) if is_web || first.is_empty() && host.contains(['.', ':']) => {
-            Some((if is_local(host) { Host::Ours } else { Host::Foreign }, path))
-        }
-        // `${protocol}//${host}/notes`.
-        Some((host, path)) if first.ends_with(HOLE) && host.starts_with(HOLE) => Some((Host::Ours, path)),
-        // What is computed before the path is taken for the origin, with any port.
-        _ if let Some(after) = first.strip_prefix(HOLE) => {
-            Some((Host::Ours, if after.starts_with(':') { rest } else { &address[1..] }))
-        }
-        _ if first.contains(':') => None,
-        _ => Some((if first.is_empty() { Host::Same } else { Host::Relative }, address)),
-    }
-}
-
-/// Whether a host is a developer's machine, a container, a name kept for tests, or computed.
-fn is_local(host: &str) -> bool {
-    let name = host.split(':').next().unwrap_or_default();
-    !name.contains('.')
-        || ["127.0.0.1", "0.0.0.0"].contains(&name)
-        || [".test", ".local", ".localhost"].iter().any(|it| name.ends_with(it))
-}
-
 /// Compares segment by segment, keeping the best fit for each number of the request's segments that are used up.
-fn fit_of(pattern: &[&str], own: &[&str]) -> Option<Fit> {
+fn fit_of(pattern: &[Part], own: &[&str], needs_proof: bool) -> Option<Fit> {
     let mut fits = vec![None; own.len() + 1];
     fits[0] = Some(Fit::Whole);
-    for &part in pattern {
+    for &(part, constraint) in pattern {
+        let admits = |value: &str| constraint.is_none_or(|it| it.admits(value).unwrap_or(!needs_proof));
         let mut next: Vec<Option<Fit>> = vec![None; own.len() + 1];
         let mut reach = |used: usize, fit: Fit| next[used] = Some(next[used].map_or(fit, |known| known.min(fit)));
         for (used, fit) in fits.iter().enumerate().filter_map(|(used, fit)| Some((used, (*fit)?))) {
             if part.starts_with("{*") || part == COMPUTED {
                 let fit = if part == COMPUTED { Fit::Part } else { fit };
-                (used..=own.len()).for_each(|used| reach(used, fit));
+                // Some frameworks want at least one segment for it.
+                let ends = used + usize::from(needs_proof)..=own.len();
+                ends.filter(|_| !needs_proof || constraint.is_none()).for_each(|used| reach(used, fit));
             } else if part.starts_with('{') && part.ends_with("?}") {
                 reach(used, fit);
             }
@@ -407,7 +433,8 @@ fn fit_of(pattern: &[&str], own: &[&str]) -> Option<Fit> {
             let best = |segment| {
                 [Some(part), stem.map(|it| it.0)].into_iter().filter_map(|it| segment_fit(it?, segment)).min()
             };
-            own.get(used).copied().and_then(best).inspect(|&it| reach(used + 1, fit.max(it)));
+            let taken = own.get(used).and_then(|&segment| best(segment).filter(|_| admits(segment)));
+            taken.inspect(|&it| reach(used + 1, fit.max(it)));
         }
         fits = next;
     }
@@ -434,47 +461,5 @@ fn segment_fit(pattern: &str, own: &str) -> Option<Fit> {
         _ if rest == Some("") => Some(if pattern.contains(COMPUTED) { Fit::Part } else { Fit::Whole }),
         Some(((start, _), (_, end))) if pattern.starts_with(start) && pattern.ends_with(end) => Some(Fit::Part),
         _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[track_caller]
-    fn check(path: &str, address: &str, expected: Option<Fit>) {
-        assert_eq!(
-            Target::of(&address.replace('$', "\0")).and_then(|it| it.fit(path, false)),
-            expected,
-            "{path} {address}"
-        );
-    }
-
-    #[test]
-    fn a_parameter_takes_what_is_written_or_computed() {
-        for address in ["/notes/7", "/notes/$", "/notes/$/?all=$", "$/notes/n-$", "http://localhost:$/notes/7#top"] {
-            check("/notes/{id}", address, Some(Fit::Whole));
-        }
-        check("/notes/{id}.json", "/notes/$.json", Some(Fit::Whole));
-        check("/notes/{id?}", "/notes", Some(Fit::Whole));
-        check("/notes{format?}", "/notes", Some(Fit::Whole));
-        check("/files/{*path}", "/files/a/b", Some(Fit::Whole));
-    }
-
-    #[test]
-    fn a_computed_word_or_a_missing_prefix_agrees_in_part() {
-        check("/notes/export", "/notes/$", Some(Fit::Part));
-        check("/notes", "/notes$", Some(Fit::Part));
-        check("/api/notes/{id}", "/notes/7", Some(Fit::Part));
-        check("/notes/{id}", "/api/notes/7", Some(Fit::Part));
-        check("/{…}/notes", "/v1/notes", Some(Fit::Part));
-    }
-
-    #[test]
-    fn other_paths_do_not_agree() {
-        for address in ["/notes", "/notes/7/tags", "/tags/7", "$", "/$/$", "/7"] {
-            check("/notes/{id}", address, None);
-        }
-        check("/notes/{id}.json", "/notes/7", None);
     }
 }

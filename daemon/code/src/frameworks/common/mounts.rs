@@ -90,7 +90,7 @@ impl Mounts {
     fn add(&mut self, resolver: &mut Resolver, unit: &Unit) {
         for router in &unit.facts.wiring.routers {
             let (path, name) = (spelled(resolver, unit, &router.prefix), router.name_prefix.clone());
-            let own = (router.framework.clone(), RouteAddress { path, name, is_for_tests: false });
+            let own = (router.framework.clone(), RouteAddress { path, name, ..RouteAddress::default() });
             for anchor in Anchor::of(resolver, unit, &router.framework, &router.holder) {
                 self.routers.insert(anchor, own.clone());
             }
@@ -99,7 +99,7 @@ impl Mounts {
             let parent = Anchor::of(resolver, unit, &mount.framework, &mount.parent).into_iter().next();
             let (path, name) = (spelled(resolver, unit, &mount.prefix), mount.name_prefix.clone());
             let around = if let Holder::At(offset) = mount.parent { unit.facts.symbol_at(offset) } else { None };
-            let prefix = RouteAddress { path, name, is_for_tests: unit.is_test(around) };
+            let prefix = RouteAddress { path, name, is_for_tests: unit.is_test(around), constraints: Vec::new() };
             for child in Anchor::of(resolver, unit, &mount.framework, &mount.child) {
                 self.mounts.entry(child).or_default().push(Mounted {
                     parent: parent.clone(),
@@ -159,7 +159,7 @@ impl Mounts {
             let kept = RouteAddress {
                 path: if mount.replaces_prefix { String::new() } else { own.path.clone() },
                 name: if mount.replaces_name_prefix { Name::default() } else { own.name.clone() },
-                is_for_tests: false,
+                ..RouteAddress::default()
             };
             let address = joined(&mount.prefix, &joined(&kept, inner));
             match &mount.parent {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::addresses::{COMPUTED, canonical};
+use super::addresses::COMPUTED;
 use super::mounts::Mounts;
-use super::{Anchor, Framework, spelled};
-use crate::model::wiring::{DeclaredRoute, HAS_ROUTES};
+use super::{Anchor, Constraint, Framework, spelled};
+use crate::model::wiring::{DeclaredRoute, HAS_ROUTES, Precedence};
 use crate::model::{FileFacts, Name, RelPath, Span, Symbol, SymbolIndex, SymbolKind, Text, clip, stable_hash};
 use crate::resolve::{Files, Resolver, SourceFile, Unit};
 
@@ -24,6 +24,9 @@ pub struct Route {
     /// One for each way in which it is mounted, the application's own first. Never empty.
     pub addresses: Vec<RouteAddress>,
     pub declared: DeclaredRoute,
+    routers: Vec<Anchor>,
+    /// Its place in the order in which its file registers routes, which may not be that of the text.
+    turn: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,6 +36,7 @@ pub struct RouteAddress {
     pub name: Name,
     /// Only a test mounts it there.
     pub is_for_tests: bool,
+    pub constraints: Vec<Constraint>,
 }
 
 struct OfFile(Arc<[Arc<Route>]>);
@@ -46,6 +50,23 @@ impl Route {
 
     pub fn rule(&self) -> &'static str {
         Framework::named(&self.declared.framework).map_or("", |framework| framework.routing.rule)
+    }
+
+    /// Whether it gets the requests that fit both it and another route.
+    pub(super) fn precedes(&self, other: &Route) -> bool {
+        let is_in_order = match self.declared.precedence {
+            Precedence::None => false,
+            Precedence::InRouter => self.routers == other.routers,
+            Precedence::InFile => true,
+        };
+        // Decorators of one function are applied from the last to the first.
+        let function = |route: &Route| route.declared.handlers.last().and_then(|handler| handler.symbol);
+        let is_stacked = function(self).is_some() && function(self) == function(other);
+        is_in_order && self.is_beside(other) && self.turn < other.turn && !is_stacked
+    }
+
+    pub(super) fn is_beside(&self, other: &Route) -> bool {
+        self.file == other.file && self.declared.framework == other.declared.framework
     }
 
     fn bytes(&self) -> usize {
@@ -105,10 +126,11 @@ fn settled(resolver: &mut Resolver, unit: &Unit) -> Vec<Route> {
             declared.extend((framework.routing.settle)(resolver, unit, own).into_iter().map(sign));
         }
     }
-    declared.sort_by_key(|route| route.span.start);
+    let mut declared = Vec::from_iter(declared.into_iter().enumerate());
+    declared.sort_by_key(|(_, route)| route.span.start);
     let mut routes = Vec::new();
     let mounts = if declared.is_empty() { Arc::default() } else { Mounts::of(resolver.files) };
-    for declared in declared {
+    for (turn, declared) in declared {
         let anchors = Anchor::of(resolver, unit, &declared.framework, &declared.on);
         if declared.needs_router && !anchors.iter().any(|anchor| mounts.is_router(anchor, &declared.framework)) {
             continue;
@@ -116,15 +138,15 @@ fn settled(resolver: &mut Resolver, unit: &Unit) -> Vec<Route> {
         let (mut addresses, is_for_tests) = (Vec::new(), unit.is_test(unit.facts.symbol_at(declared.span.start)));
         let others = declared.other_paths.iter().map(Name::to_string);
         for path in [spelled(resolver, unit, &declared.path)].into_iter().chain(others) {
-            let own = RouteAddress { path, name: declared.name.clone(), is_for_tests };
+            let own = RouteAddress { path, name: declared.name.clone(), is_for_tests, constraints: Vec::new() };
             addresses.extend(anchors.iter().flat_map(|anchor| mounts.addresses(anchor, &own)));
             addresses.extend(anchors.is_empty().then_some(own));
         }
-        addresses.iter_mut().for_each(|address| address.path = canonical(&address.path));
+        addresses.iter_mut().for_each(|address| address.settle(&declared.constraints));
         addresses.sort_by_key(|address| (address.is_for_tests, address.path.contains(COMPUTED)));
         addresses.dedup();
         let symbol = (unit.facts.symbols.len() + routes.len()) as SymbolIndex;
-        routes.push(Route { file: unit.file.clone(), symbol, addresses, declared });
+        routes.push(Route { file: unit.file.clone(), symbol, addresses, declared, routers: anchors, turn });
     }
     routes
 }

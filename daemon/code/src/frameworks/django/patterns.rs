@@ -1,11 +1,11 @@
 //! Reads lists of URL patterns: which routes they hold, and which other lists they include.
 
-use super::regexes::as_path;
+use super::regexes::{as_path, is_exact};
 use super::{views, viewsets};
 use crate::frameworks::common::*;
 use crate::frameworks::python::*;
 use crate::model::uses::{Binding, BindingKind, Expr, ExprId, FILE_SCOPE, UNKNOWN, Uses};
-use crate::model::wiring::{Holder, Mount, Piece, Router, Spelling, Wiring};
+use crate::model::wiring::{DeclaredRoute, Holder, Mount, Piece, Precedence, Router, Spelling, Wiring};
 use crate::model::{Name, Words};
 use crate::resolve::{Lookup, Resolver, Unit, Value, Want};
 use crate::syntax::lower::Node;
@@ -16,6 +16,8 @@ const ROOT: &str = "urlpatterns";
 struct Reader<'t, 'w> {
     code: Code<'t>,
     wiring: &'w mut Wiring,
+    /// Nothing in the file puts a pattern before earlier ones.
+    is_in_order: bool,
 }
 
 /// Where an included list goes.
@@ -28,7 +30,8 @@ struct Inclusion<'a> {
 
 pub fn read(code: Code, wiring: &mut Wiring) {
     viewsets::read(code, wiring);
-    let (uses, mut reader) = (&code.facts.uses, Reader { code, wiring });
+    let is_in_order = ![".insert(", "+ urlpatterns", "*urlpatterns"].iter().any(|it| code.root.text().contains(it));
+    let (uses, mut reader) = (&code.facts.uses, Reader { code, wiring, is_in_order });
     let starts = Vec::from_iter(code.calls().filter(|&call| reader.is_regex(call).is_some()).map(|it| it.node.start()));
     if starts.is_empty() && uses.names.find(ROOT).is_none() {
         return;
@@ -117,7 +120,7 @@ impl<'t> Reader<'t, '_> {
             (_, Some(call)) if let Some(is_regex) = self.is_regex(call) => self.pattern(call, is_regex, on),
             (_, Some(call)) if call.is("i18n_patterns") => {
                 let group = Holder::At(node.start());
-                self.mount(group.clone(), Inclusion { prefix: Spelling::of("{language?}/"), ..joined });
+                self.mount(group.clone(), Inclusion { prefix: Spelling::of("{language:code?}/"), ..joined });
                 call.unlabelled().for_each(|part| self.patterns(part, &group));
             }
             (_, Some(call)) => {
@@ -131,6 +134,8 @@ impl<'t> Reader<'t, '_> {
     fn pattern(&mut self, call: CallSite<'t>, is_regex: bool, on: &Holder) {
         let Some((written, view)) = call.argument_or(0, "route").zip(call.argument_or(1, "view")) else { return };
         let path = self.path(written);
+        let is_in_order = self.is_in_order && (!is_regex || is_exact(&path));
+        let precedence = if is_in_order { Precedence::InRouter } else { Precedence::None };
         let prefix = if is_regex { as_path(&path) } else { path };
         match CallSite::of(view).filter(|inner| inner.name.text().ends_with("include")) {
             Some(include) => {
@@ -147,7 +152,10 @@ impl<'t> Reader<'t, '_> {
             None if parts_of_name(view).1.text() == "urls" => {
                 self.include(view, Inclusion { under: on, prefix, namespaces: vec![None] })
             }
-            None => self.wiring.routes.extend(views::declared(self.code, call, written, prefix, on, view)),
+            None => {
+                let routes = views::declared(self.code, call, written, prefix, on, view).into_iter();
+                self.wiring.routes.extend(routes.map(|route| DeclaredRoute { precedence, ..route }));
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::frameworks::common::HOLE;
 use crate::model::wiring::{Piece, Spelling};
 
-/// `^notes/(?P<id>\d+)/$` gives `notes/{id}/`. What no parameter stands for is computed.
+/// `^notes/(?P<id>\d+)/$` gives `notes/{id:(\d+)}/`. What no parameter stands for is computed.
 pub fn as_path(regex: &Spelling) -> Spelling {
     let piece = |piece: &Piece| if let Piece::Text(text) = piece { text.replace(r"\\", r"\") } else { HOLE.into() };
     let regex = String::from_iter(regex.0.iter().map(piece));
@@ -23,19 +23,31 @@ pub fn as_path(regex: &Spelling) -> Spelling {
             Some((name, body)) if atom.starts_with("(?P<") && (body.starts_with(".*") || body.starts_with(".+")) => {
                 path += &format!("{{*{name}}}");
             }
-            Some((name, _)) if atom.starts_with("(?P<") => {
-                path += &format!("{{{name}{}}}", if quantifier == "?" { "?" } else { "" })
-            }
+            Some((name, body)) if atom.starts_with("(?P<") => path += &parameter(name, &format!("({body}"), quantifier),
             // The path without it is served too.
             _ if quantifier == "?" && atom.starts_with('(') => {}
             _ if atom.starts_with("(?!") || atom.starts_with("(?=") => {}
             _ if atom == "." && !quantifier.is_empty() || matches!(atom, "(.*)" | "(.+)") => path += "{*rest}",
             _ if is_class && (atom.contains('/') && !atom.contains("^/") || name.is_some()) => path.push(HOLE),
-            _ if is_class => path += if quantifier == "?" { "{arg?}" } else { "{arg}" },
+            _ if is_class => path += &parameter("arg", atom, quantifier),
             _ => path += atom.strip_prefix('\\').unwrap_or(atom),
         }
     }
     Spelling::of(&path)
+}
+
+/// Whether [the path](as_path) of a regular expression takes no more addresses than that does.
+pub fn is_exact(regex: &Spelling) -> bool {
+    regex.literal().is_some_and(|text| !["(?!", "(?=", ".*", ".+"].iter().any(|loose| text.contains(loose)))
+}
+
+fn parameter(name: &str, atom: &str, quantifier: &str) -> String {
+    let (repeats, mark) = if quantifier == "?" { ("", "?") } else { (quantifier, "") };
+    let pattern = if atom.starts_with('(') && repeats.is_empty() { atom.into() } else { format!("({atom}{repeats})") };
+    // Inside the braces of a parameter, others have to come in pairs.
+    let braces = Vec::from_iter(pattern.matches(['{', '}']));
+    let is_plain = braces.chunks(2).all(|pair| pair == ["{", "}"]) && !pattern.contains(HOLE);
+    format!("{{{name}:{}{mark}}}", if is_plain { pattern.as_str() } else { "unread" })
 }
 
 /// The length of the character, escape, class or group that a text begins with.
@@ -64,13 +76,13 @@ mod tests {
     #[test]
     fn groups_become_parameters() {
         for (regex, path) in [
-            (r"^notes/(?P<year>[0-9]{4})/(\d+)/?$", "notes/{year}/{arg}/"),
+            (r"^notes/(?P<year>[0-9]{4})/(\d+)/?$", r"notes/{year:([0-9]{4})}/{arg:(\d+)}/"),
             (r"^feed\.xml$", "feed.xml"),
             (r"^media/(?P<path>.*)$", "media/{*path}"),
-            (r"^(?P<id>[^/()]+)/(?:page/(?P<n>\d+)/)?$", "{id}/"),
-            (r"^book/(\d+)(.json)?/(a/b|c)$", "book/{arg}/\0"),
+            (r"^(?P<id>[^/()]+)/(?:page/(?P<n>\d+)/)?$", "{id:([^/()]+)}/"),
+            (r"^book/(\d+)(.json)?/(a/b|c)$", "book/{arg:(\\d+)}/\0"),
             (r"^(?!api/).*", "{*rest}"),
-            (r"é(\", "é{arg}"),
+            (r"é(\", r"é{arg:(\}"),
         ] {
             assert_eq!(as_path(&Spelling::of(regex)).literal(), Some(path), "{regex}");
         }

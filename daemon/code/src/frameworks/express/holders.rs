@@ -45,6 +45,16 @@ pub fn is_named_like_path(node: Node) -> bool {
     is_name(node) && PATH.is_match(node.text())
 }
 
+/// Whether a value is read from the environment, or is a prefix that a call gives: `config.get("prefix")`.
+pub fn is_setting(value: Node) -> bool {
+    static SETTING: LazyLock<Regex> = LazyLock::new(|| {
+        let getter = r"([\w.]+\.)?(get\w*|api|route)?(prefix|basepath)\(\)$";
+        let lookup = r#"[\w.]+\.get\(['"][\w.:]*(prefix|path)['"]\)$"#;
+        Regex::new(&format!(r"(?i-u)^((\w+\.)*env[.\[]|{getter}|{lookup})")).expect("a valid pattern")
+    });
+    SETTING.is_match(unwrapped(value).text())
+}
+
 pub fn offset_of(holder: &Holder) -> Option<u32> {
     if let Holder::At(offset) = *holder { Some(offset) } else { None }
 }

@@ -273,6 +273,9 @@ impl Sending {
                 bases.as_ref().map_or_else(|| vec![self.under_root(&address)], |it| it.iter().map(whole).collect()),
             );
         }
+        let setting = self.base.iter().chain([&self.shape.address]).find_map(leading_setting).unwrap_or_default();
+        // `base or "https://other.com"`.
+        let may_be_foreign = addresses.iter().any(|it| has_foreign_host(it));
         let mut requests = Vec::new();
         for (place, address) in addresses.iter().enumerate() {
             // `fetch(id ? a : b, { method: id ? "PUT" : "POST" })`.
@@ -281,7 +284,11 @@ impl Sending {
             requests.extend(own.iter().map(|&method| Request {
                 method: overridden.or(method).map(String::from),
                 address: without_parameters(&address.replace(UNKNOWN_PREFIX, &HOLE.to_string())),
-                is_doubtful: !self.is_sure || is_guess || address.contains(UNKNOWN_PREFIX),
+                setting: setting.into(),
+                is_doubtful: !self.is_sure
+                    || is_guess
+                    || address.contains(UNKNOWN_PREFIX)
+                    || may_be_foreign && address.starts_with(HOLE),
                 is_visit: self.is_visit,
                 is_navigation: self.kind == Kind::Navigation,
             }));
@@ -312,6 +319,18 @@ impl Sending {
             Kind::Resolving if address.starts_with('/') => format!("{origin}{address}"),
             _ => format!("{}/{}", base.trim_end_matches('/'), address.trim_start_matches('/')),
         })
+    }
+}
+
+/// The name of the setting that gives an address its host.
+fn leading_setting(address: &Term) -> Option<&str> {
+    match address {
+        Term::Named(named) => setting_read(named),
+        Term::Either(all) => all.iter().find_map(leading_setting),
+        Term::Join(pieces) => {
+            leading_setting(pieces.iter().find(|it| !it.literal().is_some_and(|it| it.ends_with("//")))?)
+        }
+        _ => None,
     }
 }
 

@@ -184,7 +184,7 @@ fn the_clients_of_python() {
     let code = "import httpx, requests\nclass Notes:\n    def __init__(self):\n        \
                 self.session = httpx.Client(base_url='http://localhost/api')\n    def add(self):\n        \
                 self.session.post('/notes') # <p>\nrequests.request('DELETE', f'{base}/api/notes/{n}') # <d>\n\
-                requests.get(url='http://notes/api/notes').headers.get('/api/notes/1') # <g>\n";
+                requests.get(url='http://server/api/notes').headers.get('/api/notes/1') # <g>\n";
     let test = "from django.test import TestCase\nclass A(TestCase):\n    url = '/api/notes/%s'\n    def test_a(self):\n        \
                 self.client.delete(self.url % 1) # <d>\n        self.send('/notes') # <p>\n    def send(self, path):\n        \
                 self.client.post('/api/' + path) # <p?>\n";
@@ -221,7 +221,7 @@ fn the_clients_of_the_jvm() {
     let feign = r#"import org.springframework.cloud.openfeign.FeignClient;
         @FeignClient(name = "notes", path = "/api") interface Notes {
             @DeleteMapping("/notes/{id}") void remove(long id); } // <d>
-        class Caller { private final WebClient client = WebClient.builder().baseUrl("http://notes/api").build();
+        class Caller { private final WebClient client = WebClient.builder().baseUrl("http://server/api").build();
             void add() { client.post().uri("/notes"); } } // <p>"#;
     let retrofit = "import retrofit2.http.GET\ninterface Api {\n@GET(\"notes\") // <g>\nfun all(): List<Note>\n}\n\
                     val made = Retrofit.Builder().baseUrl(\"http://localhost/api/\").build()\n";
@@ -248,9 +248,9 @@ fn the_clients_of_php() {
             $this->delete($note->getUrl()); // <d>
         } }"#;
     let code = r#"<?php use GuzzleHttp\Client; use Illuminate\Support\Facades\Http;
-        $client = new Client(['base_uri' => 'http://notes/api/']);
+        $client = new Client(['base_uri' => 'http://server/api/']);
         $client->request('DELETE', "notes/$id"); // <d>
-        Http::withToken($t)->post('http://notes/api/notes'); // <p>
+        Http::withToken($t)->post('http://server/api/notes'); // <p>
         $cache->get('/api/notes'); $request->get('notes');"#;
     let view = "<form action=\"{{ $note->getUrl() }}\" method=\"post\"> <d?>\n@method('DELETE')</form>";
     let files =
@@ -262,7 +262,7 @@ fn the_clients_of_php() {
 fn the_clients_of_ruby() {
     let spec = "describe 'notes' do\n  let(:path) { '/api/notes' }\n  it 'works' do\n    post path, params: {} # <p>\n    \
                 delete \"/api/notes/#{note.id}\" # <d>\n    visit '/api/notes' # <g>\n    get :notes\n  end\nend\n";
-    let code = "conn = Faraday.new(url: 'http://notes/api')\nconn.get('notes') # <g>\npost '/api/notes' do\nend\n";
+    let code = "conn = Faraday.new(url: 'http://server/api')\nconn.get('notes') # <g>\npost '/api/notes' do\nend\n";
     let view =
         "<%= link_to 'Drop', \"/api/notes/#{id}\", method: :delete %> <d>\n<%= form_with url: '/api/notes' %> <p>\n";
     let files = [("spec/a_spec.rb", spec), ("lib/a.rb", code), ("app/views/a.html.erb", view)];

@@ -1,6 +1,7 @@
 //! Laravel: routes and their names, views, and the classes that Laravel calls by itself.
 
 mod actions;
+mod constraints;
 mod container;
 mod declared;
 mod loops;

@@ -2,9 +2,9 @@
 
 use super::actions::{self, Action, HANDLE};
 use super::loops::Turn;
-use super::{NAME, class_named, resources};
+use super::{NAME, class_named, constraints, resources};
 use crate::frameworks::common::*;
-use crate::model::wiring::{DeclaredRoute, HAS_MOUNTS, Holder, Mount, Piece, Spelling, WiredLink, Wiring};
+use crate::model::wiring::{DeclaredRoute, HAS_MOUNTS, Holder, Mount, Piece, Precedence, Spelling, WiredLink, Wiring};
 use crate::model::{Name, Span};
 use crate::resolve::{Resolver, Unit};
 use crate::syntax::lower::Node;
@@ -25,6 +25,8 @@ pub(super) struct Attributes<'t> {
     pub namespace: String,
     middleware: Vec<Node<'t>>,
     without_middleware: Vec<Node<'t>>,
+    constraints: Vec<(Name, Name)>,
+    has_domain: bool,
 }
 
 /// One statement that makes routes.
@@ -45,6 +47,8 @@ impl<'t> Attributes<'t> {
             "controller" => self.controller = class_named(value),
             "namespace" => self.namespace.extend(code.string(value).map(|it| format!("{}\\", it.trim_matches('\\')))),
             "middleware" => self.middleware.extend(one_or_many(value)),
+            "domain" => self.has_domain = true,
+            "where" => self.constraints.extend(constraints::listed(code, value)),
             "withoutMiddleware" => self.without_middleware.extend(one_or_many(value)),
             _ => {}
         }
@@ -73,6 +77,7 @@ impl<'t> Chain<'t> {
         let around =
             WiredLink { words, ..WiredLink::new(actions::AROUND_FILE.name, self.calls[0].name.span(), HANDLE) };
         let path = below(prefix, &self.with_wildcards(path));
+        let may_pass_on = self.attributes.has_domain || self.given("fallback").next().is_some();
         // `ping{format?}` answers to `ping` too.
         let shorter = path.literal().and_then(|it| Some(it.strip_suffix("?}")?.rsplit_once('{')?.0));
         DeclaredRoute {
@@ -84,6 +89,8 @@ impl<'t> Chain<'t> {
             span: self.calls[self.calls.len() - 1].node.span(),
             name_span: at,
             owns_text: true,
+            constraints: self.attributes.constraints.clone(),
+            precedence: if may_pass_on { Precedence::None } else { Precedence::InFile },
             handlers: [around].into_iter().chain(middleware).chain(handler).collect(),
             ..DeclaredRoute::default()
         }
@@ -163,6 +170,7 @@ pub fn read(code: Code, wiring: &mut Wiring) {
         calls.reverse();
         let is_router = |it: Node| is_facade(code, it) || it.text() == "$router" && (has_router || around.is_some());
         if calls[0].receiver.is_some_and(is_router) {
+            wiring.links.extend(constraints::declared(code, last));
             let outer = around.map(|(_, outer)| outer.clone()).unwrap_or_default();
             let attributes = Attributes { prefix: Spelling::default(), name: Name::default(), ..outer };
             let is_group = calls.iter().any(|call| call.is("group"));
@@ -193,6 +201,7 @@ fn statement<'t>(mut chain: Chain<'t>, wiring: &mut Wiring) -> Option<(Span, Att
     let position = chain.calls.iter().position(is_main)?;
     let main = chain.calls[position];
     for (at, call) in chain.calls.iter().enumerate().filter(|&(at, _)| at != position) {
+        chain.attributes.constraints.extend(constraints::of_call(code, *call));
         // That of a resource names one of its actions.
         if !(at > position && call.is("name") && resources::is_maker(main.name.text())) {
             call.unlabelled().for_each(|value| chain.attributes.set(code, call.name.text(), value));
@@ -259,6 +268,7 @@ pub fn settle(resolver: &mut Resolver, unit: &Unit, mut declared: Vec<DeclaredRo
     if unit.file.path.as_str().ends_with(API_FILE) && !is_mounted(resolver, unit) {
         declared.iter_mut().for_each(|route| put_under_api(unit, route));
     }
+    constraints::add_global(resolver, unit, &mut declared);
     declared
 }
 

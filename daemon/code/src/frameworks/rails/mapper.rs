@@ -6,7 +6,7 @@ use super::scope::{Level, Resource, RouteScope};
 use super::values::{Given, Keywords, Literal, Variables};
 use super::{controllers, paths};
 use crate::frameworks::common::{ANY, CallSite, HOLE, METHODS};
-use crate::model::wiring::{DeclaredRoute, Holder, Mount, Spelling};
+use crate::model::wiring::{DeclaredRoute, Holder, Mount, Precedence, Spelling};
 use crate::model::{Name, Span};
 use crate::syntax::lower::Node;
 
@@ -15,7 +15,7 @@ const MAX_NESTING: u32 = 24;
 /// Loops and concerns multiply, so a file may take this many steps, and one more for each byte.
 const SPARE_STEPS: usize = 2_000;
 
-/// Their blocks hold routes, and change neither paths nor controllers.
+/// Their blocks hold routes, and change neither paths nor controllers. They may keep a request from those routes.
 #[rustfmt::skip]
 const NEUTRAL: &[&str] = &[
     "as", "authenticate", "authenticated", "constraints", "devise_scope", "localized", "unauthenticated",
@@ -145,7 +145,8 @@ impl<'t> Mapper<'t> {
             "shallow" => scope.within(&with("shallow", Given { value: Literal::Yes, ..first })),
             "defaults" => scope.clone(),
             _ if let Some(level) = level_named(name) => scope.at(level),
-            _ if NEUTRAL.contains(&name) => scope.clone(),
+            "constraints" if plain.is_empty() => scope.constrained(Literal::Hash(options.clone())),
+            _ if NEUTRAL.contains(&name) => scope.constrained(Literal::Unknown),
             _ if let Some(&method) = self.methods.get(name) => return self.block(Some(method), &plain, scope),
             // It may put anything before the paths.
             _ if self.is_sure && !matches!(name, "direct" | "resolve") => scope.within(&with("path", Given::default())),
@@ -249,11 +250,16 @@ impl<'t> Mapper<'t> {
                 .unwrap_or_default(),
         };
         self.names.insert(name.clone());
+        let constraints = [scope.constraints.clone(), mapping.options.constraints()].concat();
+        let is_of_path =
+            |(name, _): &(Name, Name)| [':', '*'].iter().any(|mark| path.contains(&format!("{mark}{name}")));
         let mut paths = paths::variants(&path).into_iter();
         let route = DeclaredRoute {
             path: Spelling::of(&paths.next().unwrap_or_default()),
             other_paths: paths.map(Name::from).collect(),
             name,
+            precedence: if constraints.iter().all(is_of_path) { Precedence::InRouter } else { Precedence::None },
+            constraints,
             takes_format: !matches!(format, Some(Literal::No)),
             handlers: target.map_or_else(Vec::new, |(controller, action, at)| {
                 controllers::handlers(&controller, &action, mapping.call.name.span(), at)

@@ -46,6 +46,8 @@ pub(super) struct RouteScope {
     pub inherited: Keywords,
     /// Those of `with_options`, which each call gets.
     pub defaults: Keywords,
+    /// As [`Keywords::constraints`] gives them.
+    pub constraints: Vec<(Name, Name)>,
     name: String,
     is_shallow: bool,
     shallow_path: String,
@@ -81,6 +83,7 @@ impl RouteScope {
         inner.shallow_name.extend(shallow("shallow_prefix", &name).map(|name| format!("_{name}")));
         inner.path.extend(path.map(|path| format!("/{path}")));
         inner.name.extend(name.map(|name| format!("_{name}")));
+        inner.constraints.extend(options.constraints());
         inner.folder.extend(options.text("module").map(|module| format!("{module}/")));
         inner.is_shallow = options.get("shallow").map_or(self.is_shallow, |it| it.text().is_some());
         if let Some(Literal::Hash(names)) = options.get("path_names").map(|it| &it.value) {
@@ -93,6 +96,13 @@ impl RouteScope {
             options.get(key).into_iter().for_each(|value| inner.inherited.set(key, value.clone()));
         }
         inner
+    }
+
+    /// Inside `constraints`.
+    pub fn constrained(&self, value: Literal) -> RouteScope {
+        let mut options = Keywords::default();
+        options.set("constraints", Given { value, ..Given::default() });
+        self.within(&options)
     }
 
     /// Inside `with_options`.

@@ -23,6 +23,8 @@ pub(super) enum Literal {
     Symbol(Name),
     /// The name of a class, as it is written.
     Constant(Name),
+    /// A regular expression, with a [`HOLE`] if it cannot be read.
+    Pattern(Name),
     List(Vec<Given>),
     Hash(Keywords),
     /// What `with_options` passes to its block.
@@ -81,6 +83,27 @@ impl Keywords {
         self.0.push((Literal::Symbol(key.into()), value));
     }
 
+    /// What these options ask of a request, by the name of a parameter or of another part of it.
+    pub fn constraints(&self) -> Vec<(Name, Name)> {
+        let (mut all, unread) = (Vec::new(), || Name::from_iter([HOLE]));
+        for (key, given) in &self.0 {
+            let Literal::Symbol(key) = key else { continue };
+            match (key.as_str(), &given.value) {
+                ("constraints", Literal::Hash(inner)) => {
+                    let patterns = inner.constraints();
+                    all.extend((patterns.len() < inner.0.len()).then(|| (key.clone(), unread())));
+                    all.extend(patterns);
+                }
+                (_, Literal::Pattern(pattern)) => all.push((key.clone(), pattern.clone())),
+                ("constraints" | "subdomain" | "host", _) | (_, Literal::Constant(_)) => {
+                    all.push((key.clone(), unread()))
+                }
+                _ => {}
+            }
+        }
+        all
+    }
+
     pub fn without(&self, keys: &[&str]) -> Keywords {
         let is_kept = |(key, _): &&(Literal, Given)| !matches!(key, Literal::Symbol(key) if keys.contains(&&**key));
         Keywords(self.0.iter().filter(is_kept).cloned().collect())
@@ -136,6 +159,8 @@ impl<'t> Variables<'t> {
             "integer" => Literal::String(node.text().into()),
             "simple_symbol" | "hash_key_symbol" => Literal::Symbol(node.text().trim_start_matches(':').into()),
             "string" | "bare_string" => Literal::String(self.joined(node)),
+            "regex" if node.text().ends_with(char::is_alphabetic) => Literal::Pattern(Name::from_iter([HOLE])),
+            "regex" => Literal::Pattern(self.joined(node)),
             "delimited_symbol" | "bare_symbol" => Literal::Symbol(self.joined(node)),
             "binary" if node.has("+") => {
                 match [node.first(), node.last()].map(|it| it.map(|it| self.given(it).value)) {

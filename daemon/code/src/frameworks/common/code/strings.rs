@@ -90,6 +90,19 @@ fn first_known(first: &Term, fallback: &Term) -> Term {
     }
 }
 
+/// The setting that a name or a call reads: `process.env.API`, `os.getenv("API")`, `settings.API_URL`.
+pub fn setting_read(named: &Named) -> Option<&str> {
+    let is_environment = |name: &str| has_word_among(name, &["env", "environ", "getenv", "environment"]);
+    let holder = named.of.as_ref().and_then(Term::named).map_or("", |of| of.name.as_str());
+    let is_setting = |name: &&str| !name.contains(char::is_lowercase);
+    if named.arguments.is_some() {
+        let name = named.unlabelled().next().and_then(Term::literal).filter(is_setting);
+        return name.filter(|_| is_environment(&named.name) || is_environment(holder));
+    }
+    let is_base = matches!(holder, "settings" | "config") && has_word_among(&named.name, &["url", "uri", "host"]);
+    Some(named.name.as_str()).filter(is_setting).filter(|_| is_environment(holder) || is_base)
+}
+
 fn separated<'a>(items: impl Iterator<Item = &'a Term>, separator: &Term) -> Term {
     Term::join(items.flat_map(|item| [separator, item]).skip(1).cloned())
 }

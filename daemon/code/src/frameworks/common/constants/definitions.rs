@@ -28,6 +28,8 @@ pub(super) type Variable = (ScopeId, NameId);
 #[derive(Default)]
 pub(super) struct Definitions {
     pub values: FxHashMap<Variable, Term>,
+    /// The defaults of parameters.
+    pub defaults: FxHashMap<Variable, Term>,
     pub functions: FxHashMap<ScopeId, Arc<Function>>,
 }
 
@@ -79,7 +81,9 @@ impl Definitions {
             let all = all.unwrap_or_default();
             let inside = |it: &Arc<Function>| it.calls.iter().flat_map(Named::inner).map(Term::size).sum::<usize>();
             let of_functions = all.functions.values().map(|it| it.returns.size() + it.parameters.len() + inside(it));
-            let bytes = all.values.values().map(Term::size).chain(of_functions).sum::<usize>() * size_of::<Named>();
+            let bytes =
+                all.values.values().chain(all.defaults.values()).map(Term::size).chain(of_functions).sum::<usize>()
+                    * size_of::<Named>();
             (all, bytes)
         })
     }
@@ -95,6 +99,8 @@ impl Definitions {
             code.root.descendants().filter(|&it| is_function_node(it) && it.span().len() <= MAX_FUNCTION_BYTES);
         all.functions.extend(functions.filter_map(|node| function_of(code, node)));
         all.functions.extend(code.calls().filter_map(|call| lazy_value(code, call)));
+        let parameters = all.functions.values().flat_map(|it| &it.parameters).filter(|it| it.default != Term::NOTHING);
+        all.defaults = parameters.map(|it| (it.variable, it.default.clone())).collect();
         all
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::super::{FIRST_KNOWN, bindings_meant, has_word_among, members_named, simplified};
+use super::super::{FIRST_KNOWN, bindings_meant, has_word_among, members_named, setting_read, simplified};
 use super::definitions::{Definitions, Form, Function, Variable, is_shared_value};
 use super::sole_symbol;
 use crate::model::terms::{Entry, Named, SPREAD, Term, entry_among};
@@ -135,7 +135,8 @@ impl<'r, 's> Evaluator<'r, 's> {
             match self.value(&home, &held) {
                 Term::Unknown => {}
                 // A name says more than the parameter that it was set from.
-                Term::Named(inner) if inner.arguments.is_none() && inner.origin.is_empty() => {}
+                Term::Named(inner)
+                    if inner.arguments.is_none() && inner.origin.is_empty() && setting_read(&inner).is_none() => {}
                 value => return value,
             }
         }
@@ -163,13 +164,23 @@ impl<'r, 's> Evaluator<'r, 's> {
         let variable = (binding.scope, binding.name);
         let value = match self.given.get(&(home.id, variable)) {
             Some(given) => given.clone(),
-            None if is_shared_value(home.uses(), &binding) => {
-                Definitions::of(self.resolver, &home).values.get(&variable)?.clone()
+            None if is_shared_value(home.uses(), &binding)
+                && let Some(value) = Definitions::of(self.resolver, &home).values.get(&variable) =>
+            {
+                value.clone()
             }
-            None => return None,
+            None => self.default_base(&home, variable)?,
         };
         self.steps = self.steps.saturating_sub(if is_map(&value) { value.size() / 16 } else { 0 });
         Some((home, value))
+    }
+
+    /// The default of a parameter that no call has given, if that is a whole address.
+    fn default_base(&mut self, home: &Unit, variable: Variable) -> Option<Term> {
+        let words = ["api", "base", "baseurl", "endpoint", "host", "origin", "root", "server", "uri", "url"];
+        has_word_among(home.uses().names.get(variable.1), &words).then_some(())?;
+        let default = Definitions::of(self.resolver, home).defaults.get(&variable)?.clone();
+        Some(self.part(home, &default)).filter(|it| it.pieces()[0].literal().is_some_and(|text| text.contains("://")))
     }
 
     /// The literal map that a term stands for, with its entries not yet worked out.
