@@ -1,6 +1,6 @@
 //! Where an application is entered: its routes, and what is only declared to a framework.
 
-use ctxd_code::frameworks::all_routes;
+use ctxd_code::frameworks::{MANIFEST_SCRIPT, all_routes, manifest_scripts};
 
 use crate::model::wiring::HAS_ENTRIES;
 use crate::model::{Name, RelPath, Role};
@@ -27,7 +27,7 @@ pub struct Entrances {
 impl Entrances {
     /// As many as fit in `room` bytes, of those that `is_wanted` admits outside tests.
     pub fn new(snapshot: &Snapshot, is_wanted: impl Fn(&RelPath) -> bool, room: usize) -> Entrances {
-        let is_shown = |path, role| role == Role::Source && is_wanted(path);
+        let is_shown = |path: &RelPath, role| role == Role::Source && is_wanted(path);
         let (mut all, routes) = (Entrances::default(), all_routes(snapshot));
         let routes = routes.iter().filter(|it| !it.addresses[0].is_for_tests && is_shown(&it.file.path, it.file.role));
         let mut routes = Vec::from_iter(routes);
@@ -35,6 +35,14 @@ impl Entrances {
         let mut entries = Vec::from_iter(
             files.iter().filter(|it| is_shown(&it.path, it.role)).flat_map(|it| entries_in(snapshot, it)),
         );
+        for script in manifest_scripts(snapshot) {
+            let file = snapshot.file(script.path.as_str()).filter(|it| is_shown(&it.path, it.role));
+            let Some((file, Ok(facts))) = file.map(|it| (it.clone(), snapshot.facts(it))) else { continue };
+            let definition = Definition { file, facts, index: script.symbol };
+            if definition.entry_rule().is_none() {
+                entries.push((definition, MANIFEST_SCRIPT.into()));
+            }
+        }
         (all.total_routes, all.total_entries) = (routes.len(), entries.len());
         all.bytes = HEADING_BYTES * (usize::from(!routes.is_empty()) + usize::from(!entries.is_empty()));
 

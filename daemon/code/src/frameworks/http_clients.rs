@@ -55,7 +55,7 @@ pub const FRAMEWORKS: &[Framework] = &[
     Framework { read: |code, wiring| calls::read(Family::Rust, code, wiring), ..code("rust clients", &["rust"]) },
     Framework {
         name: "markup",
-        languages: &["html", "vue", "jinja", "twig", "blade", "erb", "razor", ""],
+        languages: &["html", "vue", "jinja", "twig", "blade", "erb", "razor", "ejs", "pug", "handlebars", ""],
         marks: markup::MARKS,
         read_text: |text, facts, wiring| markup::read(text, facts, false, wiring),
         ..Framework::NONE
@@ -69,7 +69,7 @@ pub const FRAMEWORKS: &[Framework] = &[
     },
     Framework {
         name: "scripts of templates",
-        languages: &["jinja", "twig", "blade", "erb", "razor", ""],
+        languages: &["jinja", "twig", "blade", "erb", "razor", "ejs", "pug", "handlebars", ""],
         marks: &["<script"],
         read_text: markup::read_scripts,
         ..Framework::NONE

@@ -33,6 +33,7 @@ mod python_entries;
 mod python_templates;
 mod rails;
 mod registered;
+mod script_views;
 mod spring;
 mod sveltekit;
 mod template_includes;
@@ -47,6 +48,7 @@ pub use common::{
 pub use grpc::SERVER as RPC_SERVER;
 pub use handlers::registers_handler;
 pub use http_clients::unread_requests;
+pub use manifest_scripts::{MANIFEST_SCRIPT, manifest_scripts};
 pub use protobuf::RPC_METHOD;
 
 static HOMES: &[&[common::Framework]] = &include!(concat!(env!("OUT_DIR"), "/frameworks.rs"));

@@ -9,7 +9,7 @@ mod tests;
 use rustc_hash::FxHashMap;
 
 use super::common::*;
-use crate::model::wiring::{DeclaredRoute, Holder, Spelling, WiredLink, Wiring};
+use crate::model::wiring::{DeclaredRoute, Holder, Router, Spelling, WiredLink, Wiring};
 use crate::model::{Name, SymbolIndex};
 use crate::syntax::lower::Node;
 
@@ -71,6 +71,7 @@ impl<'t> Decorators<'t> {
 fn read(code: Code, wiring: &mut Wiring) {
     let decorators = Decorators::of(code);
     for symbol in 0..code.facts.symbols.len() as SymbolIndex {
+        add_controller(code, &decorators, symbol, wiring);
         if let Some(class) = code.facts.symbol(symbol).parent {
             add_routes(code, &decorators, class, symbol, wiring);
             wiring.entries.extend(entries::entry_point(code, &decorators, class, symbol));
@@ -96,7 +97,22 @@ fn versions<'t>(code: Code<'t>, written: Node<'t>) -> Vec<Name> {
     one_or_many(written).into_iter().map(version).collect()
 }
 
-/// Until it is settled, a route is on a holder that is named after its version, or after nothing for the default one.
+/// A controller is a router for each of its paths and versions. The version stands as the prefix of names.
+fn add_controller<'t>(code: Code<'t>, all: &Decorators<'t>, class: SymbolIndex, wiring: &mut Wiring) {
+    let Some(controller) = all.named(class, "Controller").next() else { return };
+    let path = controller.argument(0).filter(|it| it.kind() != "object").or(controller.option("path"));
+    let versions = controller.option("version").map_or_else(|| vec![Name::default()], |it| versions(code, it));
+    for prefix in spellings(code, path) {
+        wiring.routers.extend(versions.iter().map(|version| Router {
+            holder: Holder::At(code.facts.symbol(class).name_span.start),
+            prefix: prefix.clone(),
+            name_prefix: version.clone(),
+            ..Router::default()
+        }));
+    }
+}
+
+/// Until it is settled, a route has no controller. Its holder is named after its own version, or after nothing.
 fn add_routes<'t>(code: Code<'t>, all: &Decorators<'t>, class: SymbolIndex, method: SymbolIndex, wiring: &mut Wiring) {
     for Decorator { name, call, .. } in all.on(method).iter().filter(|it| it.package == "common") {
         let verb = match name.as_str() {
@@ -105,18 +121,12 @@ fn add_routes<'t>(code: Code<'t>, all: &Decorators<'t>, class: SymbolIndex, meth
             name if METHODS.contains(&name.to_ascii_lowercase().as_str()) => name.to_ascii_uppercase(),
             _ => continue,
         };
-        let Some(controller) = all.named(class, "Controller").next() else { return };
-        let prefix = controller.argument(0).filter(|it| it.kind() != "object").or(controller.option("path"));
-        let version = all.named(method, "Version").find_map(|it| it.argument(0)).or(controller.option("version"));
+        let version = all.named(method, "Version").find_map(|it| it.argument(0));
         let versions = version.map_or_else(|| vec![Name::default()], |it| versions(code, it));
         let name_span = call.argument(0).unwrap_or(call.name).span();
         let mut handlers = middleware(code, all, class, method);
         handlers.push(own_handler(code.facts, method, name_span));
-        let own = spellings(code, call.argument(0));
-        for (prefix, own) in spellings(code, prefix).iter().flat_map(|it| own.iter().map(move |own| (it, own))) {
-            let mut path = prefix.clone();
-            path.push("/");
-            path.append(own);
+        for path in spellings(code, call.argument(0)) {
             wiring.routes.extend(versions.iter().map(|version| DeclaredRoute {
                 method: verb.as_str().into(),
                 path: path.clone(),

@@ -1,4 +1,4 @@
-//! What the templates of Jinja, Django, Twig and Blade include, extend or show as components.
+//! What templates include, extend or show as components.
 
 use super::common::*;
 use crate::model::uses::Expr;
@@ -24,6 +24,13 @@ pub const FRAMEWORKS: &[Framework] = &[
         languages: &["blade"],
         marks: &["@", "<x-"],
         read_text: |_, facts, wiring| read(facts, wiring, |name| template_key(&name.replace('.', "/"))),
+        ..Framework::NONE
+    },
+    Framework {
+        name: "script templates",
+        languages: &["ejs", "pug", "handlebars"],
+        marks: &["include", "extend", "layout", "{{"],
+        read_text: |_, facts, wiring| read(facts, wiring, template_key),
         ..Framework::NONE
     },
 ];
@@ -100,5 +107,30 @@ mod tests {
         check("books/show", &[html, "a/templates/books/show.txt.j2", other]);
         check("list", &["b/pages/list.html?"]);
         ["show.html", "books/sho", "plain.html", "main", ""].into_iter().for_each(|path| check(path, &[]));
+    }
+
+    #[test]
+    fn the_engines_of_javascript_find_their_parts_each_in_its_own_way() {
+        let ejs = "<%- include('../parts/head', { a }) %> <ejs>\n<% include parts/head.ejs %> <ejs>\n\
+                   <%- include('head') %><%# include('../parts/head') %> include('../parts/head')\n\
+                   <% // include('../parts/head') %><%- include('../parts/head' + a) %>";
+        let pug = "extends /page\r\nblock a\r\n  //- old\r\n    include ../page\r\n  p.\r\n    include ../page\r\n";
+        let handlebars = "{{> menu/top a=b}} <hbs>\n{{!-- {{> menu/top}} --}} {{menu/top}} {{> top}}\n\
+                          {{#*inline \"own\"}}{{/inline}}{{> own}}";
+        let fixture = Fixture::new(&[
+            ("views/books/show.ejs", ejs),
+            ("views/books/show.pug", pug),
+            ("views/books/show.hbs", handlebars),
+            ("views/parts/head.ejs", "<p>"),
+            ("views/page.pug", "p"),
+            ("views/partials/menu/top.hbs", "<p>"),
+            ("views/partials/own.hbs", "<p>"),
+        ]);
+        fixture.check_wires("views/parts/head.ejs:1", "ejs");
+        fixture.check_wires("views/partials/menu/top.hbs:1", "hbs");
+        fixture.check_wires("views/partials/own.hbs:1", "none");
+        let wires = wires_to(&fixture, &fixture.file("views/page.pug").unwrap(), 0, &[]).wires;
+        let lines = Vec::from_iter(wires.iter().map(|it| fixture.line(&it.path, it.at.start, it.to.evidence)));
+        assert_eq!(lines, ["views/books/show.pug:1 scoped"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::frameworks::common::*;
 use crate::model::uses::{ExprId, UNKNOWN};
-use crate::model::wiring::{Provider, Serves, Wiring};
+use crate::model::wiring::{Injected, Provider, Serves, Wiring};
 use crate::syntax::lower::Node;
 
 pub const SERVICES: Framework = Framework {
@@ -18,6 +18,11 @@ pub const SERVICES: Framework = Framework {
         "ServiceDescriptor.",
         ".Decorate<",
         "FromKeyedServices",
+        ".MapGet(",
+        ".MapPost(",
+        ".MapPut(",
+        ".MapPatch(",
+        ".MapDelete(",
     ],
     read,
     rules: &[SERVICE],
@@ -27,6 +32,7 @@ pub const SERVICES: Framework = Framework {
 const SERVICE: Rule = provider_rule("asp.net service");
 
 fn read(code: Code, wiring: &mut Wiring) {
+    wiring.injected.extend(code.calls().flat_map(parameters_of_endpoint));
     if !["ServiceCollection", "Services", "services."].iter().any(|it| code.root.text().contains(it)) {
         return;
     }
@@ -39,6 +45,15 @@ fn read(code: Code, wiring: &mut Wiring) {
         let body = around.nth(1).and_then(|function| function.field("body"));
         wiring.injected.extend(injected_parameter(code, body, name, &token(code, key)));
     }
+}
+
+/// The container fills the plain parameters of the lambda in `app.MapGet("/", (IClock clock) => ..)`.
+fn parameters_of_endpoint(call: CallSite) -> Vec<Injected> {
+    let verb = call.name.text().strip_prefix("Map");
+    let is_endpoint = verb.is_some_and(|verb| METHODS.iter().any(|it| it.eq_ignore_ascii_case(verb)));
+    let lambda = call.unlabelled().last().filter(|it| is_endpoint && it.kind() == "lambda_expression");
+    let plain = lambda.into_iter().flat_map(|it| it.inside("parameters")).filter(|it| it.child("attribute_list").is_none());
+    plain.filter_map(|it| Some(Injected { at: it.field("name")?.start(), ..Injected::default() })).collect()
 }
 
 fn type_arguments(call: CallSite) -> Vec<Node> {

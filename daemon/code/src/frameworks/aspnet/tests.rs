@@ -137,6 +137,17 @@ fn a_call_on_a_service_leads_to_the_one_class_that_is_registered() {
 }
 
 #[test]
+fn another_implementation_counts_only_where_the_file_uses_it() {
+    let program = "builder.Services.AddScoped<IClock, Real>();\nbuilder.Services.AddKeyedScoped<IClock, Fixed>(\"old\");\n\
+                   app.MapGet(\"/\", (IClock clock) => clock.Now()); // <real> <endpoint>\n\
+                   all.ForEach((IClock clock) => clock.Now());\n";
+    let orders = "class Orders(IClock clock) { int A() => clock.Now(); // <real>\n";
+    for (rest, tag) in [("}", "real"), ("void Stop() { clock = new Fixed(); } }", "endpoint")] {
+        Fixture::new(&[("Program.cs", format!("{program}{CLOCKS}\n{orders}{rest}"))]).check_wires("Real.Now", tag);
+    }
+}
+
+#[test]
 fn an_open_generic_serves_all_type_arguments_but_not_a_test() {
     let all = "public interface IStore<T> { void Save(T item); }\nclass Store<T> : IStore<T> { public void Save(T item) {} }\n\
                class Note { void A(IStore<Note> notes) => notes.Save(this); } // <a>";

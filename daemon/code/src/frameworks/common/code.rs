@@ -247,6 +247,12 @@ mod tests {
     }
 
     #[test]
+    fn a_shorthand_property_means_the_variable_and_not_its_own_key() {
+        let script = "const p = '/a';\nconst R = { p }, S = { q };\ngo(R.p, S.q);\nf({ p: '/b', run() { go(p) } });\n";
+        check("a.js", script, &["(/a, $)", "(/a)"]);
+    }
+
+    #[test]
     fn strings_are_put_together_in_each_usual_way() {
         let script = "const R = { a: { b: '/a' } };\nlet u = R.a.b;\nu += '/c';\ngo(u, ['/a', n].join('/'));\n\
                       go(process.env.P || '/a', '/a/{id}'.replace('{id}', n), new URL('/b', 'http://h/a').href);\n";

@@ -27,6 +27,9 @@ struct Providers(FxHashMap<Option<SymbolId>, Rc<[ProviderId]>>);
 #[derive(Default)]
 struct MadeByHand(FxHashMap<SymbolId, bool>);
 
+#[derive(Default)]
+struct UsedIn(FxHashMap<(UnitId, SymbolId), bool>);
+
 /// A rule for providers to name. No link follows it.
 pub const fn provider_rule(name: &'static str) -> Rule {
     Rule { name, follow: |_, _, _| Vec::new() }
@@ -208,8 +211,7 @@ impl Asked<'_> {
             return Some(provider);
         }
         let place = self.place.as_ref()?;
-        let is_spelled = |&rival: &SymbolId| place.home.uses().names.find(&resolver.symbol(rival).name).is_some();
-        let (has_no_rival, owner) = (!rivals.iter().any(is_spelled), place.owner()?);
+        let (has_no_rival, owner) = (!rivals.iter().any(|&it| is_used_in(resolver, &place.home, it)), place.owner()?);
         (has_no_rival && is_asked_for(resolver, owner, service) && !is_made_by_hand(resolver, owner))
             .then_some(provider)
     }
@@ -257,6 +259,15 @@ impl Asked<'_> {
         }
         fits
     }
+}
+
+/// Whether a file does more with a class than define or register it.
+fn is_used_in(resolver: &mut Resolver, unit: &Unit, class: SymbolId) -> bool {
+    let (name, span) = (resolver.symbol(class).name.clone(), resolver.symbol(class).span);
+    let is_inside = |it: &Reference| class.0 == unit.id && span.contains(it.at);
+    let is_registered = |it: &Reference| unit.facts.wiring.providers.iter().any(|provider| provider.class == it.expr);
+    let is_used = || unit.uses().references_to(&name).any(|it| !is_inside(&it) && !is_registered(&it));
+    *resolver.table::<UsedIn>().0.entry((unit.id, class)).or_insert_with(is_used)
 }
 
 /// Whether a class that has one type argument serves where another is asked for. None if that is not known.

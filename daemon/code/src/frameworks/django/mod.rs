@@ -1,6 +1,7 @@
 //! Django and its REST framework: routes, their names, signals and management commands.
 
 mod commands;
+mod default_templates;
 mod names;
 mod patterns;
 mod regexes;
@@ -46,6 +47,15 @@ pub const FRAMEWORKS: &[Framework] = &[
         marks: &["{% url", "{%url"],
         read_text: names::read_template,
         rules: &[names::URL_TAG],
+        ..Framework::NONE
+    },
+    Framework {
+        name: "django generic views",
+        languages: PYTHON,
+        marks: &["View"],
+        read: default_templates::read,
+        rules: &[default_templates::DEFAULT_TEMPLATE],
+        keys: default_templates::keys,
         ..Framework::NONE
     },
     Framework {

@@ -176,3 +176,41 @@ fn a_command_is_called_by_the_name_of_its_file() {
     Fixture::new(&[("shop/management/commands/prune.py", command), ("jobs.py", caller)])
         .check_wires("Command.handle", "a");
 }
+
+#[test]
+fn a_generic_view_renders_the_template_of_its_model() {
+    let views = "
+from django.views import generic
+from django.views.generic import DeleteView, ListView
+import other
+from shop import models
+from shop.models import Book
+class OfBooks:
+    model = Book
+class All(ListView): # <list>
+    model = Book
+class One(generic.DetailView): # <detail>
+    queryset = models.Book.objects.all()
+class New(OfBooks, generic.CreateView): ... # <form>
+class Drop(OfBooks, DeleteView): ... # <confirm_delete>
+class Edit(OfBooks, generic.UpdateView): # <edit>
+    template_name_suffix = '_edit'
+class Recent(ListView): # <list?>
+    def get_queryset(self): return Book.objects.all()
+class Named(OfBooks, ListView):
+    template_name = 'shop/named.html'
+class Foreign(OfBooks, other.ListView): ...
+";
+    let sorts = ["list", "detail", "form", "confirm_delete", "edit"];
+    let paths = sorts.map(|sort| format!("shop/templates/shop/book_{sort}.html"));
+    let mut files = vec![
+        ("shop/__init__.py", ""),
+        ("shop/models.py", "class Book: ...\n"),
+        ("shop/templates/bill/book_list.html", "{{ a }}"),
+        ("pages/views.py", views),
+    ];
+    files.extend(paths.iter().map(|path| (path.as_str(), "{{ a }}")));
+    let fixture = Fixture::new(&files);
+    paths.iter().zip(sorts).for_each(|(path, sort)| fixture.check_wires(&format!("{path}:1"), sort));
+    fixture.check_wires("bill/book_list.html", "none");
+}

@@ -55,7 +55,7 @@ const HOOKS: &[(Words, Words)] = &[
 pub(in crate::frameworks) struct View {
     pub class: Value,
     /// The dotted paths of the libraries' classes that it derives from.
-    bases: Vec<String>,
+    pub bases: Vec<String>,
 }
 
 pub fn link(expr: ExprId, at: Span, handler: &str, action: &str) -> WiredLink {

@@ -9,9 +9,9 @@ use super::{Decorators, NEUTRAL, versions};
 use crate::frameworks::common::*;
 use crate::model::uses::ExprId;
 use crate::model::wiring::{DeclaredRoute, Holder, Mount, Piece, Spelling, Wiring};
-use crate::model::{Name, RelPath, Role};
+use crate::model::{Name, RelPath, Role, SymbolIndex};
 use crate::resolve::paths::shared_folders;
-use crate::resolve::{Files, Resolver, SourceFile, Unit};
+use crate::resolve::{Files, Resolver, SourceFile, SymbolId, Unit};
 use crate::syntax::lower::Node;
 
 const GLOBAL_PREFIX: &str = "setGlobalPrefix";
@@ -53,36 +53,44 @@ pub fn locate(resolver: &mut Resolver, unit: &Unit, name: &str) -> Vec<Anchor> {
     all.prefixes.iter().map(|(path, _)| path).filter(is_meant).cloned().map(Anchor::of_file).collect()
 }
 
+/// A method has a route in each controller that has it, be that its own class or an heir.
 pub fn settle(resolver: &mut Resolver, unit: &Unit, declared: Vec<DeclaredRoute>) -> Vec<DeclaredRoute> {
     let (all, mut routes) = (Applications::of(resolver.files), Vec::<DeclaredRoute>::new());
-    let (prefix, versioning) = (all.own(&all.prefixes, &unit.file.path), all.own(&all.versionings, &unit.file.path));
     for route in declared {
-        let class = route.handlers.last().and_then(|it| unit.facts.symbol(it.symbol?).parent);
-        let module = class.and_then(|it| all.module_paths.get(&Anchor::of_symbol(resolver, (unit.id, it))));
-        let own = format!("{}/{}", module.map_or("", String::as_str), spelled(resolver, unit, &route.path));
-        let is_excluded =
-            |(method, path): &(String, String)| (method == "ALL" || *method == route.method) && is_matched(path, &own);
-        let prefix = prefix.filter(|(_, excluded)| !excluded.iter().any(is_excluded));
-        let on = prefix.map_or(Holder::Top, |(path, _)| Holder::Named(path.as_str().into()));
-        let starts = match (versioning, &route.on) {
-            (Some((_, it)), Holder::Named(version)) => {
-                let versions = if version.is_empty() { &it.defaults[..] } else { std::slice::from_ref(version) };
-                let start =
-                    |version: &Name| if version == NEUTRAL { String::new() } else { format!("{}{version}", it.prefix) };
-                versions.iter().map(start).collect()
-            }
-            _ => vec![String::new()],
-        };
-        for start in starts {
-            let path = Vec::from_iter(segments(&start).chain(segments(&own))).join("/");
-            let route =
-                DeclaredRoute { path: Spelling(vec![Piece::Text(path.into())]), on: on.clone(), ..route.clone() };
-            if routes.last() != Some(&route) {
-                routes.push(route);
+        let Some(method) = route.handlers.last().and_then(|it| it.symbol) else { continue };
+        let own = spelled(resolver, unit, &route.path);
+        for controller in classes_with(resolver, unit, method) {
+            let (home, holder) = (resolver.unit(controller.0), Holder::At(resolver.symbol(controller).name_span.start));
+            let module = all.module_paths.get(&Anchor::of_symbol(resolver, controller)).map_or("", String::as_str);
+            for router in home.facts.wiring.routers.iter().filter(|it| it.holder == holder) {
+                let path = format!("{module}/{}/{own}", spelled(resolver, &home, &router.prefix));
+                let version = match &route.on {
+                    Holder::Named(version) if !version.is_empty() => version,
+                    _ => &router.name_prefix,
+                };
+                for served in all.served(&home.file.path, &route, &path, version) {
+                    if !routes.iter().rev().take_while(|it| it.span == served.span).any(|it| *it == served) {
+                        routes.push(served);
+                    }
+                }
             }
         }
     }
     routes
+}
+
+/// The classes whose objects have a method. An override has none of its decorators.
+fn classes_with(resolver: &mut Resolver, unit: &Unit, method: SymbolIndex) -> Vec<SymbolId> {
+    let symbol = unit.facts.symbol(method);
+    let Some(class) = symbol.parent.map(|class| (unit.id, class)) else { return Vec::new() };
+    let mut all = vec![class];
+    for &heir in with_heirs(resolver, class).iter().filter(|&&heir| heir != class) {
+        let (home, object) = (resolver.unit(heir.0), object_of(resolver, heir));
+        let is_inherited = members_named(resolver, &home, &object, &symbol.name).first() == Some(&(unit.id, method));
+        all.extend((is_inherited && !home.is_test(Some(heir.1))).then_some(heir));
+    }
+    all.retain(|&it| is_concrete(resolver, it));
+    all
 }
 
 fn segments(path: &str) -> impl Iterator<Item = &str> {
@@ -136,6 +144,29 @@ impl Applications {
                 self.module_paths.extend(anchor.map(|it| (it, path.clone())));
             }
         }
+    }
+
+    /// A route as the application of the controller at `place` serves it. An empty `version` is the default one.
+    fn served(&self, place: &RelPath, route: &DeclaredRoute, path: &str, version: &Name) -> Vec<DeclaredRoute> {
+        let is_excluded = |(method, pattern): &(String, String)| {
+            (method == "ALL" || *method == route.method) && is_matched(pattern, path)
+        };
+        let prefix = self.own(&self.prefixes, place).filter(|(_, excluded)| !excluded.iter().any(is_excluded));
+        let on = prefix.map_or(Holder::Top, |(file, _)| Holder::Named(file.as_str().into()));
+        let starts = match self.own(&self.versionings, place) {
+            Some((_, it)) => {
+                let versions = if version.is_empty() { &it.defaults[..] } else { std::slice::from_ref(version) };
+                let start =
+                    |version: &Name| if version == NEUTRAL { String::new() } else { format!("{}{version}", it.prefix) };
+                versions.iter().map(start).collect()
+            }
+            None => vec![String::new()],
+        };
+        let at = |start: &String| {
+            let path = Vec::from_iter(segments(start).chain(segments(path))).join("/");
+            DeclaredRoute { path: Spelling(vec![Piece::Text(path.into())]), on: on.clone(), ..route.clone() }
+        };
+        starts.iter().map(at).collect()
     }
 
     /// The files that start the applications nearest to a file.

@@ -44,6 +44,18 @@ fn an_application_adds_its_prefix_versions_and_module_paths() {
 }
 
 #[test]
+fn a_controller_serves_the_routes_that_it_inherits_and_does_not_override() {
+    let base = "import { Get, Delete } from '@nestjs/common';\n\
+                export abstract class Crud<T> { @Get() list() {} @Delete(':id') remove() {} }\n";
+    let heirs = "import { Controller } from '@nestjs/common';\nimport { Crud } from './crud';\n\
+                 @Controller('notes')\nexport class Notes extends Crud<string> {}\n\
+                 @Controller('tags')\nexport class Tags extends Crud<string> { remove() {} }\n\
+                 export class Plain extends Crud<string> {}\n";
+    let expected = ["GET /notes -> Crud.list", "GET /tags -> Crud.list", "DELETE /notes/{id} -> Crud.remove"];
+    assert_eq!(Fixture::new(&[("crud.ts", base), ("heirs.ts", heirs)]).routes(), expected);
+}
+
+#[test]
 fn a_test_builds_its_application_without_the_prefix() {
     let test =
         "import { Test } from '@nestjs/testing';\nconst app = it.createNestApplication();\nfetch('/ping'); // <a>\n";

@@ -187,3 +187,14 @@ fn an_event_leads_to_its_listeners_which_are_entry_points() {
     let entries = facts.wiring.entries.iter().map(|it| format!("{} {}", facts.symbol(it.symbol).name, it.rule));
     assert_eq!(Vec::from_iter(entries), ["sweep spring scheduled", "on spring event listener", "run spring runner"]);
 }
+
+#[test]
+fn the_one_bean_is_given_though_its_file_defines_another_class() {
+    let all = "interface Store { void save(); }\n@Service class Sql implements Store { public void save() {} }\n\
+               class Memory implements Store { public void save() {} }\n\
+               @Service class Notes { final Store store; Notes(Store store) { this.store = store; }\n\
+               void add() { store.save(); } } // <sql>";
+    let fixture = application(&[("All.java", all)]);
+    fixture.check_wires("Sql.save", "sql");
+    fixture.check_wires("Memory.save", "none");
+}

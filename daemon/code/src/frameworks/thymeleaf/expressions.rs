@@ -25,7 +25,7 @@ pub struct Variables {
 }
 
 impl Variables {
-    fn get(&self, name: &str) -> Option<Path> {
+    pub fn get(&self, name: &str) -> Option<Path> {
         self.all.iter().rev().find(|(own, _)| own == name).map(|(_, path)| path.clone())
     }
 }

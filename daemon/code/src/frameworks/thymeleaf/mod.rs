@@ -20,7 +20,7 @@ pub const FRAMEWORKS: &[Framework] = &[Framework {
     languages: &["html"],
     marks: &[" th:", "\tth:", "\nth:", "data-th-", "layout:decorate"],
     read_text,
-    rules: &[PROPERTY, FIELD, FRAGMENT],
+    rules: &[PROPERTY, FIELD, FRAGMENT, ARGUMENT],
     keys: property_keys,
     ..Framework::NONE
 }];
@@ -31,6 +31,9 @@ const PROPERTY: Rule =
 /// The same for a form's field, which is also set.
 const FIELD: Rule = Rule { name: "thymeleaf field", follow: |resolver, unit, link| follow(resolver, unit, link, true) };
 const FRAGMENT: Rule = Rule { name: "thymeleaf fragment", follow: named_template };
+/// A string that a fragment is given, and may make a field of with `*{__${name}__}`. Its words are the fragment's
+/// template and a [`Path`].
+const ARGUMENT: Rule = Rule { name: "thymeleaf fragment argument", follow: follow_argument };
 const INCLUDING: Words = &["replace", "insert", "include", "decorate"];
 /// How many elements may be open, and how many variables set.
 const MAX_OPEN: usize = 256;
@@ -150,10 +153,28 @@ impl Reader<'_> {
                 }
                 "with" => self.assignments(value),
                 _ => {
-                    self.links.extend(INCLUDING.contains(&name).then(|| fragment(text, value.start)).flatten());
+                    if let Some(link) = INCLUDING.contains(&name).then(|| fragment(text, value.start)).flatten() {
+                        self.arguments(&link, value.clone());
+                        self.links.push(link);
+                    }
                     self.expression(value, if name == "field" { &FIELD } else { &PROPERTY });
                 }
             }
+        }
+    }
+
+    /// The strings in `~{parts :: input('Name', 'name')}` that may name a property of `th:object`.
+    fn arguments(&mut self, fragment: &WiredLink, value: Range<usize>) {
+        let Some(object) = self.variables.get("") else { return };
+        let mut start = value.start;
+        for (index, part) in self.source[value].split('\'').enumerate() {
+            if index % 2 == 1 && part.starts_with(char::is_lowercase) && part.chars().all(char::is_alphanumeric) {
+                let path = with_step(object.clone(), part);
+                let words = fragment.words.iter().cloned().chain(path.iter().map(|step| Spelling::of(step))).collect();
+                let link = WiredLink::new(ARGUMENT.name, span(start..start + part.len()), &property_key(part));
+                self.links.push(WiredLink { words, ..link });
+            }
+            start += part.len() + 1;
         }
     }
 
@@ -184,6 +205,17 @@ fn fragment(text: &str, at: usize) -> Option<WiredLink> {
         !name.is_empty() && name != "this" && name.chars().all(|it| it.is_alphanumeric() || "/._-".contains(it));
     let start = at + text.len() - rest.len();
     is_name.then(|| template_link(FRAGMENT.name, span(start..start + name.len()), name))
+}
+
+fn follow_argument(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Vec<Found> {
+    let templates = named_template(resolver, unit, link);
+    let makes_fields = |it: &Found| resolver.files.text(&it.path).is_some_and(|text| text.as_str().contains("*{__${"));
+    if !templates.iter().any(makes_fields) {
+        return Vec::new();
+    }
+    let all = follow(resolver, unit, &WiredLink { words: link.words[1..].to_vec(), ..link.clone() }, true);
+    let evidence = Evidence::Name { candidates: all.len() as u32 };
+    all.into_iter().map(|found| Found { evidence, ..found }).collect()
 }
 
 fn follow(resolver: &mut Resolver, unit: &Unit, link: &WiredLink, is_set: bool) -> Vec<Found> {
@@ -283,6 +315,25 @@ mod tests {
         }
         fixture.check_wires("src/main/resources/templates/owners/form.html:1", "view");
         fixture.check_wires("src/main/resources/templates/parts.html:1", "parts");
+    }
+
+    #[test]
+    fn a_string_is_a_lead_to_a_property_if_its_fragment_makes_a_field_of_it() {
+        let owners = r#"@Controller class Owners { @PostMapping String save(Owner owner) { return "form"; } }"#;
+        let form = r#"<form th:object="${owner}">
+            <p th:replace="~{input :: row('Name', 'name')}"></p> <!-- <owner?> -->
+            <p th:replace="~{label :: row('name')}"></p>
+        </form>"#;
+        let fixture = application(&[
+            ("Model.java", MODEL),
+            ("Owners.java", owners),
+            ("templates/form.html", form),
+            ("templates/input.html", r#"<input th:fragment="row(label, it)" th:field="*{__${it}__}">"#),
+            ("templates/label.html", r#"<b th:fragment="row(it)" th:text="${it}"></b>"#),
+        ]);
+        for (symbol, tag) in [("Owner.getName", "owner"), ("Owner.setName", "owner"), ("Pet.getName", "none")] {
+            fixture.check_wires(symbol, tag);
+        }
     }
 
     #[test]

@@ -41,7 +41,7 @@ pub(super) const BLADE: Language = Language {
             can_be_minified: false,
             ..files(&[], |_| "blade")
         },
-        &Container { read, reads_path: true, may_hide_scripts: true, called: Some(called) },
+        &Container { read, reads_path: true, may_hide_scripts: true, skips_code: false, called: Some(called) },
         PHP,
     )
 };

@@ -24,7 +24,7 @@ pub(super) const ERB: Language = Language {
     ..rendered(
         "erb",
         files(&["erb", "rhtml"], |_| "erb"),
-        &Container { read, reads_path: true, may_hide_scripts: true, called: Some(called) },
+        &Container { read, reads_path: true, may_hide_scripts: true, skips_code: false, called: Some(called) },
         RUBY,
     )
 };

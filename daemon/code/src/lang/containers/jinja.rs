@@ -62,7 +62,7 @@ enum Code<'a> {
 }
 
 const fn container(read: Translate) -> Container {
-    Container { read, reads_path: true, may_hide_scripts: true, called: Some(called) }
+    Container { read, reads_path: true, may_hide_scripts: true, skips_code: false, called: Some(called) }
 }
 
 /// Its path below the folder of templates.

@@ -14,6 +14,7 @@ mod jinja;
 mod jupyter;
 pub(crate) mod markup;
 mod razor;
+mod script_views;
 mod svelte;
 #[cfg(test)]
 mod tests;
@@ -40,6 +41,9 @@ pub const LANGUAGES: &[Language] = &[
     razor::RAZOR,
     jinja::JINJA,
     jinja::TWIG,
+    script_views::EJS,
+    script_views::PUG,
+    script_views::HANDLEBARS,
 ];
 
 /// The row of this name among those of another folder.

@@ -20,7 +20,7 @@ pub(super) const RAZOR: Language = Language {
     ..loaded(
         "razor",
         files(&["cshtml", "razor"], |_| "razor"),
-        &Container { read, reads_path: true, may_hide_scripts: true, called: None },
+        &Container { read, reads_path: true, may_hide_scripts: true, skips_code: false, called: None },
         CSHARP,
     )
 };

@@ -49,7 +49,7 @@ fn check_places(path: &str, source: &str) {
     assert!((0..).zip(&facts.symbols).all(|(index, it)| it.parent.is_none_or(|parent| parent < index)));
 }
 
-const SAMPLES: [(&str, &str); 10] = [
+const SAMPLES: [(&str, &str); 13] = [
     ("Cart.vue", components::VUE),
     ("Cart.svelte", components::SVELTE),
     ("Cart.astro", components::ASTRO),
@@ -60,6 +60,9 @@ const SAMPLES: [(&str, &str); 10] = [
     ("Shop/Cart.razor", templates::RAZOR),
     ("cart.html", templates::JINJA),
     ("cart.html.twig", templates::TWIG),
+    ("cart.ejs", "<%- include('parts/row', { a }) %>\n<% include row %><%# a %>"),
+    ("cart.pug", "extends page\n//- a\n  b\nblock c\n  include parts/row\n"),
+    ("cart.hbs", "{{> row a}}{{!-- b --}}{{#*inline \"c\"}}{{/inline}}{{#> 'page'}}"),
 ];
 
 #[test]

@@ -20,7 +20,7 @@ pub(super) fn template<'a>(source: &'a str, path: &RelPath) -> Program<'a> {
 }
 
 /// `books/show.html` for `shop/templates/books/show.html`.
-fn below_templates(path: &RelPath) -> Option<&str> {
+pub(super) fn below_templates(path: &RelPath) -> Option<&str> {
     let mut rest = path.as_str();
     loop {
         let (folder, inner) = rest.split_once('/')?;

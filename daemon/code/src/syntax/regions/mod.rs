@@ -28,6 +28,8 @@ pub struct Container {
     pub reads_path: bool,
     /// Its markup may have scripts in a further language, which are not read.
     pub may_hide_scripts: bool,
+    /// None of its code is read, besides the names of the templates that it includes.
+    pub skips_code: bool,
     /// What code writes in a string to have the file at a path rendered.
     pub called: Option<fn(&RelPath) -> String>,
 }
@@ -35,6 +37,6 @@ pub struct Container {
 impl Container {
     /// One that has none of the other traits.
     pub const fn new(read: Translate) -> Container {
-        Container { read, reads_path: false, may_hide_scripts: false, called: None }
+        Container { read, reads_path: false, may_hide_scripts: false, skips_code: false, called: None }
     }
 }
