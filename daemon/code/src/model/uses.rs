@@ -411,12 +411,14 @@ impl Usage {
 }
 
 impl Uses {
+    /// A file without code has no expressions and no scopes, yet a framework may ask for [`UNKNOWN`] or
+    /// [`FILE_SCOPE`] in it.
     pub fn expr(&self, id: ExprId) -> Expr {
-        self.exprs[id as usize]
+        self.exprs.get(id as usize).copied().unwrap_or(Expr::Unknown)
     }
 
     pub fn scope(&self, id: ScopeId) -> Scope {
-        self.scopes[id as usize]
+        self.scopes.get(id as usize).copied().unwrap_or(Scope { parent: None, kind: ScopeKind::Module })
     }
 
     pub fn list(&self, list: List) -> &[ExprId] {

@@ -73,10 +73,6 @@ pub fn is_on_router(resolver: &mut Resolver, unit: &Unit, route: &DeclaredRoute)
 
 /// The variables, functions and classes that a name means, with imports followed.
 pub fn definitions_meant(resolver: &mut Resolver, unit: &Unit, expr: ExprId) -> Vec<(UnitId, Binding)> {
-    // A file without a language has no expressions at all.
-    if expr == UNKNOWN {
-        return Vec::new();
-    }
     let uses = unit.uses();
     if let Expr::Name { name, scope, at, .. } = uses.expr(expr)
         && let Some(all) = uses
