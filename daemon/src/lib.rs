@@ -4,7 +4,7 @@
 //! ```text
 //! rpc
 //! assist  edit
-//! relations  impact  history  map  memory
+//! relations  impact  history  map  memory  unused
 //! navigate  unseen  graph  search
 //! observed  servers  symbols
 //! workspace
@@ -38,6 +38,7 @@ pub mod source;
 pub mod store;
 pub mod symbols;
 pub mod unseen;
+pub mod unused;
 pub mod workspace;
 
 pub use ctxd_code::{lang, model, resolve, role, syntax};

@@ -32,6 +32,7 @@ fn calls() -> Vec<Value> {
         call("select_tests", json!({"symbols": ["add_tax"]}), "test_total"),
         call("history", total(), "uncommitted: added"),
         call("repo_map", json!({}), "cart.py"),
+        call("find_unused", json!({}), "nused"),
         call("context_answer", json!({"question": "What does Cart.total add?"}), "shop/cart.py"),
         call("memory_store", json!({"content": "Tax comes last.", "symbols": ["Cart.total"]}), "stored"),
         call("memory_find", json!({"query": "tax"}), "Tax comes last"),

@@ -60,6 +60,7 @@ mod symbols;
 mod terminal;
 mod unseen;
 mod unseen_property;
+mod unused;
 mod usage;
 mod watching;
 mod words;

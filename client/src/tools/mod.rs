@@ -22,6 +22,7 @@ pub mod select_tests;
 pub mod status;
 pub mod symbols;
 mod unseen;
+pub mod unused;
 pub mod workspace;
 
 use crate::{Kind, Param, Tool};
@@ -44,6 +45,7 @@ pub static ALL: &[&Tool] = &[
     &select_tests::TOOL,
     &history::TOOL,
     &map::TOOL,
+    &unused::TOOL,
 
     &edit::TOOL,
     &rename::TOOL,

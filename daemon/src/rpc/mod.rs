@@ -20,5 +20,6 @@ mod services;
 mod status;
 mod symbols;
 mod unseen;
+mod unused;
 mod wire;
 mod workspaces;

@@ -28,6 +28,7 @@ pub(super) fn routes(registry: &Arc<Registry>) -> Routes {
     routes.add_service(pb::renames_server::RenamesServer::new(api.clone()));
     routes.add_service(pb::search_server::SearchServer::new(api.clone()));
     routes.add_service(pb::symbols_server::SymbolsServer::new(api.clone()));
+    routes.add_service(pb::unused_server::UnusedServer::new(api.clone()));
     routes.add_service(pb::workspaces_server::WorkspacesServer::new(api));
     routes.routes()
 }

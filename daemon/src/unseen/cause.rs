@@ -9,26 +9,8 @@ use crate::workspace::File;
 
 /// Files that hold code inside markup, and that no language reads.
 const TEMPLATE_EXTENSIONS: &[&str] = &[
-    "ascx",
-    "aspx",
-    "axaml",
-    "builder",
-    "eex",
-    "ftl",
-    "gohtml",
-    "haml",
-    "heex",
-    "jsp",
-    "liquid",
-    "mako",
-    "mustache",
-    "njk",
-    "slim",
-    "tera",
-    "tmpl",
-    "tpl",
-    "vm",
-    "xaml",
+    "ascx", "aspx", "axaml", "builder", "eex", "ftl", "gohtml", "haml", "heex", "jsp", "liquid", "mako", "mustache",
+    "njk", "slim", "tera", "tmpl", "tpl", "vm", "xaml",
 ];
 
 /// Those that are likelier to hide a use sort first.

@@ -55,6 +55,10 @@ impl Sought {
         Sought { family, is_shared: language.is_some_and(Language::shares_names_with_others), ..Sought::anywhere(name) }
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// What the users of a file write: its name as a module, or what a template is rendered by.
     pub fn of_file(path: &RelPath, language: Option<&'static Language>) -> Sought {
         let called = language.and_then(|language| language.syntax.container()?.called).map(|called| called(path));

@@ -13,6 +13,7 @@ mod rename;
 mod search;
 mod select_tests;
 mod symbols;
+mod unused;
 mod workspace;
 
 use crate::Exit;
@@ -52,6 +53,7 @@ commands! {
     Tests(select_tests::Tests),
     History(history::History),
     Map(impact::Map),
+    Unused(unused::Unused),
     Cite(impact::Cite),
 
     #[command(subcommand)]

@@ -103,7 +103,8 @@ fn read_bin(text: &Text, _: &FileFacts, wiring: &mut Wiring) {
 
 fn read_scripts(text: &Text, _: &FileFacts, wiring: &mut Wiring) {
     const STRING: &str = r#""(?:[^"\\]|\\.)*""#;
-    static SCRIPTS: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r#""scripts"\s*:\s*\{{((?:[\s:,]|{STRING})*)"#)));
+    static SCRIPTS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(&format!(r#""scripts"\s*:\s*\{{((?:[\s:,]|{STRING})*)"#)));
     static SCRIPT_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"{STRING}\s*:\s*({STRING})")));
     static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[&|;"]|[^\s&|;"\\]+"#));
     let Some(scripts) = SCRIPTS.captures(text.as_str()).and_then(|it| it.get(1)) else { return };

@@ -1,6 +1,6 @@
-//! What a rename has to know of a language: which names are allowed, and where a name does more than name something.
+//! What is known of a language's names: which names are allowed, and where a name does more than name something.
 
-use crate::model::{Symbol, Text, Words};
+use crate::model::{RelPath, Symbol, Text, Words};
 
 #[derive(Clone, Copy)]
 pub struct Naming {
@@ -30,6 +30,9 @@ pub struct Naming {
     pub is_named_after: fn(&str, &str) -> bool,
     /// Whether the name of a symbol, which is given with its parent, may show in data or to a linker.
     pub is_seen_outside: fn(&Symbol, Option<&Symbol>, &Text) -> bool,
+    /// Whether a tool or a framework reads an outermost name of the file at a path. For the empty name, whether it
+    /// reads all that the file has.
+    pub is_read_by_tools: fn(&RelPath, &str) -> bool,
 }
 
 #[derive(Clone, Copy)]
@@ -55,5 +58,8 @@ impl Naming {
         type_names_file: false,
         is_named_after: |_, _| false,
         is_seen_outside: |_, _, _| false,
+        is_read_by_tools: |_, _| false,
     };
+    /// For a language that describes things to another program.
+    pub const DECLARATIVE: Naming = Naming { is_read_by_tools: |_, _| true, ..Naming::PLAIN };
 }

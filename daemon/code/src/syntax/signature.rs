@@ -129,6 +129,14 @@ pub fn attribute_name<'a>(attribute: &[Token<'a>]) -> &'a str {
     path.filter(|text| text.starts_with(is_word)).last().unwrap_or_default()
 }
 
+impl Syntax {
+    /// Those of the attributes and decorators with which a signature begins.
+    pub fn attribute_names<'a>(&'a self, signature: &'a str) -> Vec<&'a str> {
+        let has_any = signature.starts_with(['@', '#', '[']);
+        Signature::read(self, if has_any { signature } else { "" }).attributes().map(attribute_name).collect()
+    }
+}
+
 pub(super) fn is_closer(text: &str) -> bool {
     matches!(text, ")" | "]" | "}" | ">")
 }

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::family::holder;
-use super::scopes::{binder, holds_members, is_in_function};
+use super::scopes::{binder, is_in_function};
 use super::sheet::{Part, Sheet};
 use super::subject::Renamed;
+use crate::graph::{holder, holds_members};
 use crate::model::uses::{Binding, BindingKind, Expr, FILE_SCOPE, ScopeKind};
 use crate::model::{Span, Symbol};
 use crate::resolve::{Packages, ScopeRef, Unit, Value};

@@ -2,14 +2,14 @@
 //! generator, or stored data. Where that is likely the rename is refused, and where it is possible it gets a leftover.
 
 use super::clashes::place_of;
-use super::family::{bases, holder};
 use super::leftovers::LeftoverReason as Reason;
 use super::sheet::Verdict;
 use super::subject::Renamed;
 use super::sweep::Swept;
-use crate::model::uses::{Expr, ScopeKind, UNKNOWN};
-use crate::model::{Role, Span, SymbolKind};
-use crate::resolve::{Overriding, Value};
+use crate::graph::{bases, holder, library_base, says_it_overrides};
+use crate::model::uses::{ScopeKind, UNKNOWN};
+use crate::model::{Role, SymbolKind};
+use crate::resolve::Overriding;
 use crate::servers::{Servers, SiteLocation};
 use crate::symbols::{LookupError, Resolver};
 use crate::workspace::{Definition, Snapshot};
@@ -70,34 +70,6 @@ fn namer(servers: &Servers, resolver: &mut Resolver, renamed: &Renamed, definiti
                 .then(|| format!("has a name that its library base class {base} dictates"))
         }
     }
-}
-
-/// By a modifier, or by calling the member of its own name on `super`.
-fn says_it_overrides(snapshot: &Snapshot, member: &Definition) -> bool {
-    let (symbol, uses) = (member.symbol(), &member.facts.uses);
-    let header = Span { start: symbol.signature.start.min(symbol.name_span.start), end: symbol.name_span.start };
-    let is_marked = snapshot.text(&member.file).is_ok_and(|text| {
-        text.slice(header)
-            .split(|it: char| !it.is_alphanumeric() && it != '_')
-            .any(|it| it.eq_ignore_ascii_case("override"))
-    });
-    let mut namesakes = uses.references_in(symbol.span).filter(|it| uses.names.get(it.name) == symbol.name);
-    is_marked
-        || namesakes.any(|it| uses.receivers(it.expr).nth(1).is_some_and(|of| matches!(uses.expr(of), Expr::Super(_))))
-}
-
-/// The name of an ancestor of a member's type that is not in the workspace, and may have members.
-fn library_base(resolver: &mut Resolver, member: &Definition) -> Option<String> {
-    let (inert, place) = (member.file.language?.changes.inert_bases, holder(resolver, member)?);
-    // What an object literal is expected to be, or spreads, is no base class.
-    if matches!(resolver.kind_of(place), ScopeKind::Type { .. }) && resolver.name_of(place).is_empty() {
-        return None;
-    }
-    let class = resolver.this(place).classes().next()?;
-    resolver.ancestors(class).iter().find_map(|base| match base.library_name() {
-        Some(name) => (!inert.contains(&name) || base.shape().is_some()).then(|| name.to_owned()),
-        None => (*base == Value::Unknown).then(|| "(not found)".to_owned()),
-    })
 }
 
 pub(super) fn add_doubts(resolver: &mut Resolver, renamed: &Renamed, swept: &mut Swept) -> Result<(), LookupError> {

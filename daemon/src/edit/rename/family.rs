@@ -3,11 +3,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scopes::{self, holds_members};
+use super::scopes;
 use super::spelling::word_of;
-use crate::model::uses::{ScopeKind, UNKNOWN};
+use crate::graph::{bases, holder};
+use crate::model::uses::ScopeKind;
 use crate::model::{EdgeKind, SymbolKind};
-use crate::resolve::{Constructor, Overriding, ScopeRef};
+use crate::resolve::{Constructor, ScopeRef};
 use crate::servers::{is_stub_of, is_variant_of};
 use crate::symbols::{Resolver, group_of};
 use crate::workspace::Definition;
@@ -67,30 +68,6 @@ fn links(resolver: &mut Resolver, namesakes: &[Definition]) -> FxHashMap<Definit
         }
     }
     links
-}
-
-/// The members that one overrides or implements.
-pub(super) fn bases(resolver: &mut Resolver, member: &Definition) -> Vec<Definition> {
-    let (Some(language), Some(place)) = (member.file.language, holder(resolver, member)) else { return Vec::new() };
-    let (kind, id) = (member.symbol().kind, resolver.id_of(member));
-    let can_override = match (language.semantics.overriding, resolver.kind_of(place)) {
-        (Overriding::ByBlock, ScopeKind::Extension { implements, .. }) => implements != UNKNOWN,
-        (Overriding::ByBlock, _) => false,
-        (Overriding::ByShape, _) => kind.is_callable(),
-        (Overriding::ByName, _) => !kind.is_type() && kind != SymbolKind::Constructor,
-    };
-    let all = if can_override { resolver.overridden_by(id) } else { Vec::new() };
-    let is_same_sort =
-        |it: &Definition| !language.naming.keeps_fields_apart || it.symbol().kind.is_callable() == kind.is_callable();
-    all.into_iter().map(|it| resolver.definition(it)).filter(is_same_sort).collect()
-}
-
-/// The type or the extension that a definition is a member of.
-pub(super) fn holder(resolver: &mut Resolver, definition: &Definition) -> Option<ScopeRef> {
-    let unit = resolver.load(&definition.file);
-    let mut own =
-        unit.uses().bindings_of(&definition.symbol().name).iter().filter(|it| it.symbol == Some(definition.index));
-    own.find(|it| holds_members(unit.uses().scope(it.scope).kind)).map(|it| unit.scope(it.scope))
 }
 
 pub(super) fn is_member(resolver: &mut Resolver, definition: &Definition) -> bool {

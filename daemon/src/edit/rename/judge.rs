@@ -5,13 +5,13 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leftovers::LeftoverReason as Reason;
-use super::scopes::{binder, binder_of, holds_members, is_in_function, is_member, references_at};
+use super::scopes::{binder, binder_of, is_in_function, is_member, references_at};
 use super::sense::{Sense, SymbolKey};
 use super::sheet::{Part, Place, Verdict};
 use super::spelling::{is_alone_in_literal, word_of};
 use super::subject::Renamed;
 use super::{family, followers, labels, shorthands};
-use crate::graph::{Edge, Places};
+use crate::graph::{Edge, Places, holds_members};
 use crate::lang::Language;
 use crate::model::uses::{Binding, BindingKind, Expr, Reference, ScopeId, Usage};
 use crate::model::{Parse, Role, Span, Surrounding, SymbolKind, Text};

@@ -1,6 +1,7 @@
 //! What the scopes of one file say of a name, without following any import. Pure.
 
 use super::spelling::word_of;
+use crate::graph::holds_members;
 use crate::model::uses::{Binding, Expr, MEMBER_ONLY, Reference, ScopeId, ScopeKind, Uses};
 use crate::model::{Span, SymbolIndex};
 use crate::resolve::{Locals, Unit};
@@ -25,10 +26,6 @@ pub(super) fn is_name(uses: &Uses, reference: Reference) -> bool {
 
 pub(super) fn is_member(uses: &Uses, reference: Reference) -> bool {
     matches!(uses.expr(reference.expr), Expr::Member { .. })
-}
-
-pub(super) fn holds_members(kind: ScopeKind) -> bool {
-    matches!(kind, ScopeKind::Type { .. } | ScopeKind::Extension { .. })
 }
 
 /// Whether a scope lies in a function.

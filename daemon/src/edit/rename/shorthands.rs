@@ -1,8 +1,9 @@
 //! Tells where one name is both a key and a value, as in `{ total }`, so that only one of the two may have to change.
 
-use super::scopes::{holds_members, is_member, references_at};
+use super::scopes::{is_member, references_at};
 use super::sheet::Part;
 use super::spelling::{is_in_tag, is_word_letter, sides};
+use crate::graph::holds_members;
 use crate::lang::Language;
 use crate::model::uses::{Binding, DEFAULT_EXPORT, Expr, FILE_SCOPE, Uses};
 use crate::model::{EdgeKind, FileFacts, Span, Surrounding, Text};

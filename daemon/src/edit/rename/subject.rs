@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::scopes::{binder_of, holds_members, is_in_function, parameter, references_at};
+use super::scopes::{binder_of, is_in_function, parameter, references_at};
 use super::sense::{Sense, SymbolKey};
 use super::spelling::word_of;
 use super::{RenameOrder, family, names};
+use crate::graph::holds_members;
 use crate::graph::resolve_at;
 use crate::lang::Language;
 use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, Expr, ScopeId};

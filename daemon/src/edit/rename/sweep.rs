@@ -11,7 +11,7 @@ use super::sheet::Sheet;
 use super::spelling::spellings;
 use super::subject::Renamed;
 use super::{family, scopes};
-use crate::graph::{Edge, uses_of};
+use crate::graph::{Edge, holder, uses_of};
 use crate::model::{RelPath, Role, Span};
 use crate::symbols::{LookupError, Resolver, group_of};
 use crate::workspace::{File, Snapshot};
@@ -50,7 +50,7 @@ pub(super) fn sweep(
     }
     let files = files.into_iter().filter(|it| it.role != Role::Minified);
     let files = BTreeMap::from_iter(files.map(|file| (file.path.clone(), file)));
-    let holders = Vec::from_iter(renamed.family.iter().filter_map(|it| family::holder(resolver, it)));
+    let holders = Vec::from_iter(renamed.family.iter().filter_map(|it| holder(resolver, it)));
     let describes_shape = holders.into_iter().any(|it| family::is_shape(resolver, it));
     let is_used_elsewhere =
         edges.iter().any(|(path, all)| *path != renamed.home.0.path && all.iter().any(|it| !it.evidence.is_lead()));

@@ -52,7 +52,8 @@ fn parameters_of_endpoint(call: CallSite) -> Vec<Injected> {
     let verb = call.name.text().strip_prefix("Map");
     let is_endpoint = verb.is_some_and(|verb| METHODS.iter().any(|it| it.eq_ignore_ascii_case(verb)));
     let lambda = call.unlabelled().last().filter(|it| is_endpoint && it.kind() == "lambda_expression");
-    let plain = lambda.into_iter().flat_map(|it| it.inside("parameters")).filter(|it| it.child("attribute_list").is_none());
+    let plain =
+        lambda.into_iter().flat_map(|it| it.inside("parameters")).filter(|it| it.child("attribute_list").is_none());
     plain.filter_map(|it| Some(Injected { at: it.field("name")?.start(), ..Injected::default() })).collect()
 }
 

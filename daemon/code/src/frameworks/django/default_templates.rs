@@ -57,7 +57,8 @@ fn follow(resolver: &mut Resolver, unit: &Unit, link: &WiredLink) -> Option<Vec<
         Some(_) => view.quoted(resolver, unit, "template_name_suffix")?.pop()?,
         None => usual.into(),
     };
-    let source = ["queryset", "model", "get_queryset", "get_object"].iter().find_map(|it| view.own(resolver, unit, it))?;
+    let source =
+        ["queryset", "model", "get_queryset", "get_object"].iter().find_map(|it| view.own(resolver, unit, it))?;
     let model = model_in(resolver, source)?;
     let mut all = templates_at(resolver, unit, &format!("{model}{suffix}.html"));
     // A method may choose another.

@@ -48,7 +48,8 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
-    naming: Naming::PLAIN,
+    // The programs that a script starts read its environment.
+    naming: Naming { is_read_by_tools: |_, name| name.starts_with(char::is_uppercase), ..Naming::PLAIN },
     running: Running { starts_programs: |_| true, ..Running::PLAIN },
 }];
 

@@ -45,7 +45,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     fragments: Fragments::WITHIN_FILE,
     testing: Testing::NONE,
     changes: Changes::OF_FOLDER_NAMES,
-    naming: Naming::PLAIN,
+    naming: Naming::DECLARATIVE,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

@@ -43,7 +43,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     fragments: Fragments::WITHIN_FILE,
     testing: Testing::NONE,
     changes: Changes::OF_GLOBAL_NAMES,
-    naming: Naming::PLAIN,
+    naming: Naming::DECLARATIVE,
     running: Running { is_configuration: |_| true, ..Running::PLAIN },
 }];
 

@@ -1,7 +1,7 @@
-//! What a rename has to know of Python.
+//! What is known of Python's names.
 
 use crate::lang::Naming;
-use crate::model::Words;
+use crate::model::{RelPath, Words};
 
 pub const NAMING: Naming = Naming {
     reserved: Some(KEYWORDS),
@@ -12,8 +12,22 @@ pub const NAMING: Naming = Naming {
     export_list: Some("__all__"),
     matches_by_shape: true,
     is_named_after: |other, name| ["clean_", "validate_"].iter().any(|it| other.strip_prefix(it) == Some(name)),
+    is_read_by_tools,
     ..Naming::PLAIN
 };
+
+/// Settings, the hooks of servers and migrations, and what Django looks for in its modules.
+fn is_read_by_tools(path: &RelPath, name: &str) -> bool {
+    let has_part = |parts: Words| path.as_str().split(['/', '.', '_']).any(|it| parts.contains(&it));
+    match name {
+        "" => false,
+        "urlpatterns" | "app_name" | "handler400" | "handler403" | "handler404" | "handler500" => true,
+        "default_app_config" | "application" | "app" | "lambda_handler" => true,
+        _ if name.starts_with('_') => false,
+        _ if !name.contains(char::is_lowercase) => has_part(&["settings", "config", "conf", "formats"]),
+        _ => matches!(path.stem(), "conf" | "gunicorn.conf") || has_part(&["migrations", "alembic", "gunicorn"]),
+    }
+}
 
 #[rustfmt::skip]
 const KEYWORDS: Words = &[

@@ -12,7 +12,6 @@ use super::words::WordCounts;
 use crate::lang::Language;
 use crate::model::{FileFacts, Name, Parse, RelPath, Role, Symbol, SymbolIndex, SymbolKind, Text};
 use crate::resolve::Family;
-use crate::syntax::signature::{Signature, attribute_name};
 
 /// The hash of a name and its family of languages. A collision only selects a test too many.
 pub(super) type Key = u64;
@@ -202,9 +201,7 @@ impl Part {
     fn of(symbol: &Symbol, role: Role, language: &Language, text: &Text) -> Part {
         let (running, name, header) = (&language.running, symbol.name.as_str(), text.slice(symbol.signature));
         let is_test = role == Role::Test || symbol.is_test;
-        let is_read = header.starts_with(['@', '#', '[']);
-        let signature = Signature::read(&language.syntax, if is_read { header } else { "" });
-        let attributes = Vec::from_iter(signature.attributes().map(attribute_name));
+        let attributes = language.syntax.attribute_names(header);
         let mut part = Part {
             name: symbol.name.clone(),
             key: key(language.family(), name),
