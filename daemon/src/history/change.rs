@@ -118,7 +118,7 @@ fn departs_from_all<'a>(own: &[&'a str], parents: &[Vec<&'a str>]) -> bool {
         let is_telling = |line: &str| line.contains(char::is_alphanumeric) || had.contains(line) != kept.contains(line);
         for Hunk { before, after } in diff(theirs.iter().copied(), own.iter().copied()) {
             let removed = before.map(|at| theirs[at as usize]).filter(|line| is_telling(line));
-            found.extend(removed.map(|line| Departure::Removed(line, after.start)));
+            found.extend(removed.flat_map(|line| [after.start, after.end].map(|at| Departure::Removed(line, at))));
             found.extend(after.filter(|&at| is_telling(own[at as usize])).map(Departure::Written));
         }
         found

@@ -56,7 +56,7 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
 /// How deeply those lines are indented for which nothing else tells what they belong to.
 fn depths(place: &Place) -> Vec<usize> {
     let (text, lines) = (&place.file.text, place.range());
-    let may_nest_by_indentation = place.file.language.is_none_or(|it| matches!(it.name, "yaml" | "makefile"));
+    let may_nest_by_indentation = place.file.language.is_none_or(|it| it.syntax.quirks.nests_by_indentation);
     match place.shape {
         Shape::Lines if may_nest_by_indentation => spelling::depths(text, 0, lines),
         Shape::Lines => spelling::depths(text, 0, lines.start..lines.start + 1),

@@ -63,8 +63,9 @@ impl Grammar {
 
     /// Whether a word has a meaning of its own somewhere in the language.
     pub fn has_keyword(&self, word: &str) -> bool {
-        let is_named_node = matches!(word, "true" | "false" | "null" | "nil" | "this" | "self" | "super");
-        [false, is_named_node].into_iter().any(|is_named| (self.load)().id_for_node_kind(word, is_named) != 0)
+        // Grammars give these nodes of their own, under any name.
+        matches!(word, "true" | "false" | "null" | "nil" | "this" | "self" | "super")
+            || (self.load)().id_for_node_kind(word, false) != 0
     }
 
     /// Compiled on first need, which can take half a second.
@@ -136,6 +137,8 @@ pub struct Quirks {
     pub file_directives: Words,
     /// The kinds of node whose statements are grouped by their indentation alone.
     pub indented_blocks: Words,
+    /// Indentation has meaning, and no node shows it.
+    pub nests_by_indentation: bool,
     /// Modifiers that make a variable a constant.
     pub constant_words: Words,
     /// A function with the name of its class is a constructor, although the grammar does not say so.
@@ -161,6 +164,7 @@ impl Quirks {
         colon_marks_keyword: false,
         file_directives: &[],
         indented_blocks: &[],
+        nests_by_indentation: false,
         constant_words: &[],
         names_constructor_after_class: false,
         is_function: None,

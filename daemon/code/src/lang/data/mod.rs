@@ -22,6 +22,7 @@ pub const LANGUAGES: &[Language] = &[
         syntax: Syntax {
             reader: Reader::Keys(|syntax, text| keys::facts(&JSON_GRAMMAR, syntax, text)),
             line_comment: "//",
+            quirks: QUIRKS,
             ..YAML.syntax
         },
         ..YAML
@@ -29,11 +30,17 @@ pub const LANGUAGES: &[Language] = &[
     Language {
         name: "toml",
         files: FileKinds { extensions: &["toml"], names: &["Pipfile"], lsp_id: |_| "toml", ..YAML.files },
-        syntax: Syntax { reader: Reader::Keys(|syntax, text| keys::facts(&TOML_GRAMMAR, syntax, text)), ..YAML.syntax },
+        syntax: Syntax {
+            reader: Reader::Keys(|syntax, text| keys::facts(&TOML_GRAMMAR, syntax, text)),
+            quirks: QUIRKS,
+            ..YAML.syntax
+        },
         ..YAML
     },
     YAML,
 ];
+
+const QUIRKS: Quirks = Quirks { name_openers: &["[", "@"], ..Quirks::NONE };
 
 const YAML: Language = Language {
     name: "yaml",
@@ -56,7 +63,7 @@ const YAML: Language = Language {
         parts: Parts::NAMESPACES,
         constructor_names: &[],
         test_attributes: &[],
-        quirks: Quirks { name_openers: &["[", "@"], ..Quirks::NONE },
+        quirks: Quirks { nests_by_indentation: true, ..QUIRKS },
     },
     semantics: &Semantics::NONE,
     fragments: Fragments::WITHIN_FILE,

@@ -37,7 +37,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         parts: Parts { kinds: &[SymbolKind::Variable, SymbolKind::Function], words: &[], has_prototypes: false },
         constructor_names: &[],
         test_attributes: &[],
-        quirks: Quirks::NONE,
+        quirks: Quirks { nests_by_indentation: true, ..Quirks::NONE },
     },
     semantics: &SEMANTICS,
     fragments: Fragments::WITHIN_FILE,
