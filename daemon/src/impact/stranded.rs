@@ -6,8 +6,9 @@ use super::dangling::Dangling;
 use super::subject::{ChangeKind, FormerKind, Subject};
 use super::wired::EarlierFiles;
 use crate::graph::{EdgeReader, Places, uses_of};
+use crate::model::uses::FIXTURE;
 use crate::model::wiring::{WiredLink, link_key};
-use crate::model::{RelPath, Role, Span, Symbol, SymbolIndex, SymbolKind};
+use crate::model::{FileFacts, Name, RelPath, Role, Span, Symbol, SymbolIndex, SymbolKind};
 use crate::resolve::{Files, SourceFile};
 use crate::symbols::{as_source, definition_in, definitions_named, facts_with_routes, group_of};
 use crate::workspace::{Definition, File};
@@ -64,7 +65,7 @@ impl EarlierFiles<'_> {
             let Some(file) = snapshot.file(wire.path.as_str()) else { continue };
             let kept = if wire.to.evidence.is_lead() { &possible } else { &known };
             for span in self.places_now(wire).into_iter().filter(|&span| !kept.touches(&file.path, span)) {
-                if self.still_asks(file, span, facts.symbols.get(symbol as usize)) {
+                if self.still_asks(file, span, &facts, symbol) {
                     let (now, route) = (self.new_target(file, span, wire), self.route_now(file, wire));
                     let link = Dangling { file: file.clone(), span, kind: wire.kind, evidence: wire.to.evidence, now };
                     all.push(Stranded { link, route });
@@ -94,17 +95,21 @@ impl EarlierFiles<'_> {
         places.map(|at| Span { start: at + inside, end: at + inside + wire.at.len() }).collect()
     }
 
-    /// Whether a place names a symbol, or a route if there is none. What a framework runs unasked is not missed.
-    fn still_asks(&self, file: &File, span: Span, symbol: Option<&Symbol>) -> bool {
+    /// Whether a place names a symbol or route of some `earlier` facts. What a framework runs unasked is not missed.
+    fn still_asks(&self, file: &File, span: Span, earlier: &FileFacts, index: SymbolIndex) -> bool {
         let (Ok(facts), Ok(text)) = (self.snapshot.facts(file), self.snapshot.text(file)) else { return false };
         let handlers = facts.wiring.routes.iter().flat_map(|route| &route.handlers);
         let links: Vec<&WiredLink> =
             facts.wiring.links_in(span).iter().chain(handlers).filter(|it| it.at == span).collect();
+        let symbol = earlier.symbols.get(index as usize);
         let Some(symbol) = symbol.filter(|it| it.kind != SymbolKind::Template) else { return !links.is_empty() };
         let (name, written) = (link_key(&symbol.name), link_key(text.slice(span).trim_matches(['"', '\'', ':'])));
+        let bound = earlier.uses.bindings.iter().filter(|it| it.symbol == Some(index));
+        let aliases = Vec::from_iter(bound.map(|it| earlier.uses.names.get(it.name)).filter(|&it| it != FIXTURE));
+        let is_for_it = |key: &Name| *key == name || *key == written || aliases.contains(&key.as_str());
         // The name may still mean the method of an interface. A stub goes with what it is generated from.
         let mut edges = EdgeReader::new(self.snapshot).edges(file, span, false).into_iter();
-        (written.contains(name.as_str()) || links.iter().any(|link| link.key == name || link.key == written))
+        (written.contains(name.as_str()) || links.iter().any(|link| is_for_it(&link.key)))
             && !edges.any(|edge| edge.span == span && edge.target.file.role != Role::Generated)
     }
 
