@@ -170,3 +170,15 @@ fn a_folder_is_judged_by_the_uses_of_all_and_a_broken_file_is_named() {
     assert_contains(&project.error(&["unused", "--under", "nowhere"]), "nowhere");
     assert_contains(&project.mcp().call("find_unused", json!({"under": "lib"})), "_spare");
 }
+
+#[test]
+fn nothing_is_listed_while_files_are_pending() {
+    let project = Project::start().with_files(&[("a.py", "def spare(): ...\n")]).with_failpoints();
+    project.status();
+    project.hold("analyze-new.py");
+    project.write("new.py", "from a import spare\n");
+    project.wait_until_held("analyze-new.py");
+    let said = project.run(&["unused"]).stdout;
+    project.release("analyze-new.py");
+    assert!(said.starts_with("No file was examined.\n") && said.contains("any pending file may hold a use"), "{said}");
+}

@@ -21,7 +21,9 @@ pub static TOOL: Tool = Tool {
 
 fn render(view: &mut View, request: &pb::FindUnusedRequest, response: &pb::FindUnusedResponse) {
     let (private, public) = response.symbols.split_at((response.first_public as usize).min(response.symbols.len()));
-    if response.symbols.is_empty() {
+    if response.examined_files == 0 {
+        view.nothing("No file was examined.");
+    } else if response.symbols.is_empty() {
         view.nothing(format_args!("No unused symbol found in {}.", counted(response.examined_files, "file")));
     }
     render_list(view, "Unused", private, response.total_private);

@@ -39,6 +39,10 @@ pub struct UnusedReport {
 
 pub fn find_unused(snapshot: &Snapshot, filter: &Filter) -> UnusedReport {
     let mut report = UnusedReport { gaps: snapshot.gaps(), ..UnusedReport::default() };
+    if snapshot.pending_files() > 0 {
+        report.gaps.push("nothing was examined, as any pending file may hold a use; ask again after indexing".into());
+        return report;
+    }
     let is_code = |file: &&File| file.role == Role::Source && file.language.is_some_and(|it| it.holds_code());
     let (whole, broken): (Vec<&File>, Vec<&File>) =
         filter.files(snapshot).filter(is_code).partition(|file| file.parse == Parse::Complete);
@@ -106,7 +110,8 @@ fn without_used(snapshot: &Snapshot, files: &[&File]) -> Vec<Group> {
 
 fn is_used(snapshot: &Snapshot, group: &Group) -> bool {
     let is_outside = |edge: &Edge| {
-        !group.fragments.iter().any(|it| it.file.path == edge.file.path && it.symbol().span.encloses(edge.span))
+        edge.rule.is_some()
+            || !group.fragments.iter().any(|it| it.file.path == edge.file.path && it.symbol().span.encloses(edge.span))
     };
     // Nothing names the class that holds extension methods.
     let is_member_used = |member: Definition| {

@@ -50,13 +50,17 @@ fn strike_used_in(resolver: &mut Resolver, file: &File, by_name: &mut FxHashMap<
     for reference in unit.uses().references() {
         let name = unit.uses().names.get(reference.name);
         let Some(namesakes) = by_name.get_mut(name) else { continue };
+        let mut around = unit.facts.symbol_at(reference.at).into_iter().flat_map(|it| unit.facts.chain(it));
+        if around.any(|it| unit.facts.symbol(it).name == name) {
+            continue;
+        }
         let (targets, is_open) = resolver.targets(&unit, reference);
         let targets = Vec::from_iter(targets.into_iter().map(|it| resolver.definition(it)));
-        let is_of_unknown = is_open && matches!(unit.uses().expr(reference.expr), Expr::Member { .. });
+        let is_member = matches!(unit.uses().expr(reference.expr), Expr::Member { .. });
         namesakes.retain(|it| {
-            let is_inside = it.file.path == file.path && it.symbol().span.contains(reference.at);
-            let may_be_meant = is_of_unknown && it.symbol().parent.is_some() && family(&it.file) == family(file);
-            is_inside || !(may_be_meant || targets.contains(it))
+            // What seems to be a library's object may be one of ours.
+            let is_possible = is_open || targets.is_empty() && it.symbol().parent.is_some();
+            !(is_member && is_possible && family(&it.file) == family(file) || targets.contains(it))
         });
         if namesakes.is_empty() {
             by_name.remove(name);
