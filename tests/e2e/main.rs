@@ -15,6 +15,7 @@ mod daemon;
 mod dashboard;
 mod downloads;
 mod edit;
+mod edit_borders;
 mod edit_faults;
 mod frameworks;
 mod freshness;

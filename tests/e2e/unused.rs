@@ -182,3 +182,20 @@ fn nothing_is_listed_while_files_are_pending() {
     project.release("analyze-new.py");
     assert!(said.starts_with("No file was examined.\n") && said.contains("any pending file may hold a use"), "{said}");
 }
+
+#[test]
+fn what_counts_by_its_place_or_adds_to_a_library_is_not_listed() {
+    let files = [
+        (
+            "g.go",
+            "package g\nconst (\n\tlow = iota\n\tmid\n)\nconst spare = 1\ntype pair struct{ lo int }\nvar _ = pair{1}\n",
+        ),
+        ("types.ts", "export {};\ndeclare global {\n  interface Window { cart: 1 }\n}\ninterface Spare {}\n"),
+        (
+            "app/models/post.rb",
+            "class Record < ActiveRecord::Base; end\nclass Post < Record\n  def to_param; end\nend\n",
+        ),
+        ("db/migrate/1_add.rb", "class Add < ActiveRecord::Migration[8.0]\n  def change; end\nend\n"),
+    ];
+    assert_eq!(listed(&Project::start().with_files(&files).json(&["unused"])), ["spare", "Spare"]);
+}

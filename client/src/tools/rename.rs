@@ -20,7 +20,7 @@ pub static TOOL: Tool = Tool {
         Param::optional("former_name", Kind::Text, "To accept leftovers after the rename"),
         DRY_RUN,
         Param::hidden("syntax_only", Kind::Flag),
-        Param::hidden("force", Kind::Flag),
+        Param::optional("force", Kind::Flag, ""),
     ],
     effect: Effect::Edits,
     run: unary!(RenamesClient::rename_symbol, render),

@@ -1,11 +1,13 @@
 //! What a member belongs to, and whether something above its type has it too.
 
 use crate::lang::Language;
-use crate::model::uses::{Expr, ScopeKind, UNKNOWN};
+use crate::model::uses::{Expr, ExprId, ScopeKind, UNKNOWN};
 use crate::model::{Span, SymbolKind};
 use crate::resolve::{Overriding, ScopeRef, Value};
 use crate::symbols::Resolver;
 use crate::workspace::{Definition, Snapshot};
+
+const NOT_FOUND: &str = "(not found)";
 
 pub fn holds_members(kind: ScopeKind) -> bool {
     matches!(kind, ScopeKind::Type { .. } | ScopeKind::Extension { .. })
@@ -63,8 +65,24 @@ pub fn library_base(resolver: &mut Resolver, member: &Definition) -> Option<Stri
 /// The same for the type itself.
 pub fn library_ancestor(resolver: &mut Resolver, language: &Language, class: ScopeRef) -> Option<String> {
     let inert = language.changes.inert_bases;
-    resolver.ancestors(class).iter().find_map(|base| match base.library_name() {
+    let ancestors = resolver.ancestors(class);
+    let known = ancestors.iter().find_map(|base| match base.library_name() {
         Some(name) => (!inert.contains(&name) || base.shape().is_some()).then(|| name.to_owned()),
-        None => (*base == Value::Unknown).then(|| "(not found)".to_owned()),
-    })
+        None => (*base == Value::Unknown).then(|| NOT_FOUND.to_owned()),
+    });
+    // Some languages list only the ancestors that are ours.
+    let mut written = ancestors.iter().flat_map(Value::classes).flat_map(|class| foreign_bases(resolver, class));
+    known.or_else(|| written.find(|name| !inert.contains(&name.as_str())))
+}
+
+fn foreign_bases(resolver: &mut Resolver, class: ScopeRef) -> Vec<String> {
+    let (unit, ScopeKind::Type { supertypes, .. }) = (resolver.unit(class.unit), resolver.kind_of(class)) else {
+        return Vec::new();
+    };
+    let uses = unit.uses();
+    let is_foreign = |&&base: &&ExprId| {
+        uses.reference(uses.head(base)).is_none_or(|it| resolver.targets(&unit, it).0.is_empty())
+            && resolver.value(&unit, base).classes().next().is_none()
+    };
+    uses.list(supertypes).iter().filter(is_foreign).map(|&it| uses.last_name(it).unwrap_or(NOT_FOUND).into()).collect()
 }

@@ -8,7 +8,7 @@ use crate::graph::{bases, holder, importers_of, library_ancestor, library_base, 
 use crate::index::terms::words;
 use crate::lang::Language;
 use crate::model::uses::{DEFAULT_EXPORT, Expr, FILE_SCOPE, ScopeKind, UNKNOWN};
-use crate::model::{EdgeKind, RelPath, SymbolKind, Text};
+use crate::model::{EdgeKind, RelPath, Symbol, SymbolKind, Text};
 use crate::resolve::{Family, Overriding, ScopeRef, Value};
 use crate::symbols::{Group, Resolver};
 use crate::workspace::{Definition, File, Snapshot};
@@ -42,9 +42,21 @@ impl Excuse {
             Excuse::Computed => "computed",
         }
     }
+
+    /// What may be so of the symbol.
+    pub fn as_clause(self) -> &'static str {
+        match self {
+            Excuse::EntryPoint => "the language, a tool or a framework finds it by its name",
+            Excuse::Override => "it overrides a member, whose callers reach it",
+            Excuse::Attribute => "an attribute may hand it to a framework",
+            Excuse::Library => "a library may call it",
+            Excuse::Data => "it may be read as data, or count by its position",
+            Excuse::Computed => "its name may be computed",
+        }
+    }
 }
 
-pub(super) struct Excuses<'s> {
+pub struct Excuses<'s> {
     snapshot: &'s Snapshot,
     patterns: FxHashMap<Family, NamePatterns>,
     taken_whole: FxHashMap<RelPath, bool>,
@@ -68,23 +80,31 @@ impl<'s> Excuses<'s> {
         })
     }
 
+    /// Whether something may look for it under a name that no line spells.
+    pub fn may_be_sought(&mut self, it: &Definition) -> bool {
+        let is_sought = |language| is_started(language, it) || self.patterns_of(language).fit(&it.symbol().name);
+        !is_default_export(it) && it.file.language.is_some_and(is_sought)
+    }
+
     fn of_fragment(&mut self, resolver: &mut Resolver, it: &Definition) -> Option<Excuse> {
         // The answer names a file that is changing, and must not list its symbols.
         let Ok(text) = self.snapshot.text(&it.file) else { return Some(Excuse::Computed) };
         let (language, symbol, place) = (it.file.language?, it.symbol(), holder(resolver, it));
         let is_outermost = symbol.parent.is_none() && place.is_none();
         let parent = it.parent();
-        let is_data = matches!(symbol.kind, SymbolKind::Field | SymbolKind::Variant)
-            && (symbol.is_public
-                || symbol.kind == SymbolKind::Variant
-                || parent.as_ref().is_some_and(|parent| is_marked(language, parent, &text)));
+        let is_in_marked = parent.as_ref().is_some_and(|parent| is_marked(language, parent, &text));
+        let is_data = match symbol.kind {
+            SymbolKind::Field => is_in_marked || !is_hidden(it, &text) && !symbol.name.starts_with('_'),
+            SymbolKind::Constant => is_in_numbered_list(it, &text),
+            kind => kind == SymbolKind::Variant,
+        };
         Some(match () {
             () if is_started(language, it) || is_called_by_language(language, it, place.is_some()) => {
                 Excuse::EntryPoint
             }
             () if is_outermost && symbol.is_public && self.is_convention(language, it) => Excuse::EntryPoint,
             () if place.is_some_and(|place| overrides(resolver, it, place)) => Excuse::Override,
-            () if is_marked(language, it, &text) => Excuse::Attribute,
+            () if is_marked(language, it, &text) || is_in_marked && symbol.is_declaration => Excuse::Attribute,
             () if is_known_to_library(resolver, language, it, place, &text) => Excuse::Library,
             () if is_data
                 || (language.naming.is_seen_outside)(symbol, parent.as_ref().map(|it| it.symbol()), &text) =>
@@ -115,12 +135,15 @@ impl<'s> Excuses<'s> {
 
     /// An import that is resolved at run time names no default export, and a module that is a value names nothing.
     fn is_reached_through_file(&mut self, resolver: &mut Resolver, it: &Definition) -> bool {
-        let defaults = it.facts.uses.bindings_named(DEFAULT_EXPORT, FILE_SCOPE);
-        if it.symbol().kind == SymbolKind::Component || defaults.iter().any(|own| own.symbol == Some(it.index)) {
+        if it.symbol().kind == SymbolKind::Component || is_default_export(it) {
             return !importers_of(self.snapshot, &it.file).is_empty();
         }
         *self.taken_whole.entry(it.file.path.clone()).or_insert_with(|| is_taken_whole(resolver, &it.file))
     }
+}
+
+fn is_default_export(it: &Definition) -> bool {
+    it.facts.uses.bindings_named(DEFAULT_EXPORT, FILE_SCOPE).iter().any(|own| own.symbol == Some(it.index))
 }
 
 fn is_started(language: &Language, it: &Definition) -> bool {
@@ -128,7 +151,8 @@ fn is_started(language: &Language, it: &Definition) -> bool {
     it.entry_rule().is_some()
         || it.symbol().kind.is_callable()
             && (naming.fixed_names.contains(&name) || (language.running.runs_on_load)(name))
-        || it.symbol().parent.is_none_or(|parent| it.facts.symbol(parent).kind == SymbolKind::Component)
+        || it.symbol().is_public
+            && it.symbol().parent.is_none_or(|parent| it.facts.symbol(parent).kind == SymbolKind::Component)
             && (naming.is_read_by_tools)(&it.file.path, name)
         || (naming.is_read_by_tools)(&it.file.path, "")
 }
@@ -141,9 +165,26 @@ fn is_called_by_language(language: &Language, it: &Definition, is_member: bool) 
     is_special || is_member && is_hook && it.symbol().kind.is_callable()
 }
 
-fn is_marked(language: &Language, it: &Definition, text: &Text) -> bool {
+/// Whether it has an attribute that may hand it to a framework.
+pub fn is_marked(language: &Language, it: &Definition, text: &Text) -> bool {
     let attributes = language.syntax.attribute_names(text.slice(it.symbol().signature));
     attributes.iter().any(|name| !language.running.inert_attributes.contains(name))
+}
+
+/// Whether the language keeps all other code from it.
+fn is_hidden(it: &Definition, text: &Text) -> bool {
+    let symbol = it.symbol();
+    let header = text.as_str().get(symbol.signature.start as usize..symbol.name_span.start as usize);
+    symbol.name.starts_with('#') || words(header.unwrap_or_default()).any(|word| word == "private")
+}
+
+/// Whether a constant or the next one is only a name, and has its value from its place in a list.
+fn is_in_numbered_list(it: &Definition, text: &Text) -> bool {
+    let is_bare = |symbol: &Symbol| {
+        let line = text.line(text.line_of(symbol.name_span.start));
+        symbol.kind == SymbolKind::Constant && line.split("//").next().is_some_and(|it| it.trim() == symbol.name)
+    };
+    it.facts.symbols[it.index as usize..].iter().take(2).any(is_bare)
 }
 
 fn overrides(resolver: &mut Resolver, member: &Definition, place: ScopeRef) -> bool {
@@ -161,13 +202,11 @@ fn is_known_to_library(
     text: &Text,
 ) -> bool {
     let (symbol, inherits) = (it.symbol(), language.semantics.overriding == Overriding::ByName);
-    let header = text.as_str().get(symbol.signature.start as usize..symbol.name_span.start as usize);
-    let is_hidden = symbol.name.starts_with('#') || words(header.unwrap_or_default()).any(|word| word == "private");
     let is_of_literal = place.is_some_and(|place| {
         matches!(resolver.kind_of(place), ScopeKind::Type { .. }) && resolver.name_of(place).is_empty()
     });
     is_of_literal
-        || inherits && !is_hidden && library_base(resolver, it).is_some()
+        || inherits && !is_hidden(it, text) && library_base(resolver, it).is_some()
         || inherits && symbol.kind == SymbolKind::Class && may_be_found_as_subclass(resolver, language, it)
 }
 

@@ -11,8 +11,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-pub use self::excuses::Excuse;
-use self::excuses::Excuses;
+pub use self::excuses::{Excuse, Excuses, is_marked};
 use crate::graph::{Edge, implementations, uses_of};
 use crate::model::{Parse, RelPath, Role, Symbol, SymbolKind, some_of};
 use crate::search::Filter;
@@ -51,7 +50,7 @@ pub fn find_unused(snapshot: &Snapshot, filter: &Filter) -> UnusedReport {
     for files in whole.chunks(FILES_PER_ROUND) {
         let mut gaps = Vec::new();
         let groups = without_spelled(&limited, without_used(&limited, files), &mut gaps);
-        let judged = Vec::from_iter(groups.iter().map(|group| (group.primary().clone(), excuses.of(group))));
+        let judged = Vec::from_iter(groups.iter().map(|group| (group, excuses.of(group))));
         // A search that was cut short finds no uses.
         if limited.is_cancelled() {
             let (rest, first) = (whole.len() - report.examined_files, &files[0].path);
@@ -75,11 +74,13 @@ pub fn find_unused(snapshot: &Snapshot, filter: &Filter) -> UnusedReport {
 }
 
 impl UnusedReport {
-    fn add(&mut self, judged: Vec<(Definition, Option<Excuse>)>, gaps: Vec<String>) {
-        let unused = FxHashSet::from_iter(judged.iter().filter(|(_, it)| it.is_none()).map(|(it, _)| it.clone()));
+    fn add(&mut self, judged: Vec<(&Group, Option<Excuse>)>, gaps: Vec<String>) {
+        let unused = judged.iter().filter(|(_, excuse)| excuse.is_none());
+        let unused = FxHashSet::from_iter(unused.flat_map(|(group, _)| group.fragments.clone()));
         let is_inside_unused =
             |it: &Definition| std::iter::successors(it.parent(), Definition::parent).any(|it| unused.contains(&it));
-        for (definition, excuse) in judged.into_iter().filter(|(it, _)| !is_inside_unused(it)) {
+        for (group, excuse) in judged.into_iter().filter(|(group, _)| !is_inside_unused(group.primary())) {
+            let definition = group.primary().clone();
             match excuse {
                 Some(excuse) => self.excused.push((definition, excuse)),
                 None => self.unused.push(definition),

@@ -1,6 +1,7 @@
 //! `ctx rename`: what it changes, what it leaves and what it refuses.
 
 mod calls;
+mod implicit;
 mod languages;
 mod refusals;
 mod servers;

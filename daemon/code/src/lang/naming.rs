@@ -20,6 +20,8 @@ pub struct Naming {
     pub outer_words: Words,
     /// The variable whose strings say what a file exports.
     pub export_list: Option<&'static str>,
+    /// Joins the names of fields in a query, as in `author__name`.
+    pub field_joiner: Option<&'static str>,
     /// A type can stand for another by having members of the same names.
     pub matches_by_shape: bool,
     /// A type may have a field and a method of one name.
@@ -30,7 +32,7 @@ pub struct Naming {
     pub is_named_after: fn(&str, &str) -> bool,
     /// Whether the name of a symbol, which is given with its parent, may show in data or to a linker.
     pub is_seen_outside: fn(&Symbol, Option<&Symbol>, &Text) -> bool,
-    /// Whether a tool or a framework reads an outermost name of the file at a path. For the empty name, whether it
+    /// Whether a tool or a framework reads a public, outermost name of the file at a path. For the empty name, whether it
     /// reads all that the file has.
     pub is_read_by_tools: fn(&RelPath, &str) -> bool,
 }
@@ -53,6 +55,7 @@ impl Naming {
         label_marks: &["=", ":"],
         outer_words: &[],
         export_list: None,
+        field_joiner: None,
         matches_by_shape: false,
         keeps_fields_apart: false,
         type_names_file: false,

@@ -135,6 +135,8 @@ pub struct Quirks {
     pub colon_marks_keyword: bool,
     /// How opening lines begin that speak to a program instead of a reader. `#!` always does.
     pub file_directives: Words,
+    /// How the comments above a definition begin that speak to a compiler.
+    pub comment_directives: Words,
     /// The kinds of node whose statements are grouped by their indentation alone.
     pub indented_blocks: Words,
     /// Indentation has meaning, and no node shows it.
@@ -163,6 +165,7 @@ impl Quirks {
         has_optional_parentheses: false,
         colon_marks_keyword: false,
         file_directives: &[],
+        comment_directives: &[],
         indented_blocks: &[],
         nests_by_indentation: false,
         constant_words: &[],

@@ -1,5 +1,6 @@
 //! Plans `edit_symbols`: replaces or deletes the lines that `extract` shows, or inserts beside them.
 
+mod borders;
 mod indentation;
 mod neighbours;
 mod place;
@@ -15,6 +16,7 @@ use super::plan::{EditPlan, Refusal};
 use crate::model::{Lines, RelPath};
 use crate::navigate::View;
 use crate::symbols::LookupError;
+use crate::unused::Excuses;
 use crate::workspace::{File, Snapshot};
 
 const MAX_EDITS: usize = 1000;
@@ -98,9 +100,11 @@ impl SymbolEdits {
         plan.notes.extend(files.iter().flat_map(|file| neighbours::dropped_parts(file, &places)));
         if !self.is_forced {
             let of_files = Vec::from_iter(files.iter().map(|file| neighbours::check(file, &places)));
+            let of_borders = places.iter().map(|place| borders::check(snapshot, place));
             let deletions = places.iter().filter(|place| place.edit.action == EditAction::Delete);
-            let of_uses = deletions.map(|place| uses::check(snapshot, place, &files, &mut plan.notes));
-            Refusal::gather(of_files.into_iter().chain(of_uses))?;
+            let mut excuses = Excuses::new(snapshot);
+            let of_uses = deletions.map(|place| uses::check(snapshot, place, &files, &mut excuses, &mut plan.notes));
+            Refusal::gather(of_files.into_iter().chain(of_borders).chain(of_uses))?;
         }
         Ok(plan)
     }

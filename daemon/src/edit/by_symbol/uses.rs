@@ -9,6 +9,7 @@ use crate::navigate::{AskedName, QuotedLine, UsageAnswer, quote, usage};
 use crate::servers::Servers;
 use crate::symbols::{LookupError, facts_with_routes, group_of};
 use crate::unseen::{Cause, UnseenLine};
+use crate::unused::Excuses;
 use crate::workspace::{Definition, Snapshot};
 
 const MAX_LISTED: usize = 20;
@@ -18,6 +19,7 @@ pub(super) fn check(
     snapshot: &Snapshot,
     place: &Place,
     files: &[RewrittenFile],
+    excuses: &mut Excuses,
     notes: &mut Vec<String>,
 ) -> Result<(), Refusal> {
     if !place.takes_symbols_away() {
@@ -29,12 +31,15 @@ pub(super) fn check(
         }
         let (servers, mut rows, mut total) = (Servers::new(snapshot), Vec::new(), 0);
         for definition in going(snapshot, place)? {
-            let found = usage(&servers, &AskedName::Symbol(group_of(snapshot, &definition)))?;
+            let (group, name) = (group_of(snapshot, &definition), definition.qualified_name());
+            let caution = match definition.entry_rule() {
+                Some(rule) => Some(format!("{name} was a {rule}, which code need not call")),
+                None if definition.is_route() => None,
+                None => excuses.of(&group).map(|it| format!("{name} may be needed without a use: {}", it.as_clause())),
+            };
+            let found = usage(&servers, &AskedName::Symbol(group))?;
             total += list_remaining(snapshot, &found, &definition.symbol().name, files, &mut rows)?;
-            let entry = definition
-                .entry_rule()
-                .map(|rule| format!("{} was a {rule}, which code need not call", definition.qualified_name()));
-            for note in found.unseen.gaps.into_iter().chain(entry) {
+            for note in found.unseen.gaps.into_iter().chain(caution) {
                 notes.extend((!notes.contains(&note)).then_some(note));
             }
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::scopes::{binder, is_in_function};
 use super::sheet::{Part, Sheet};
 use super::subject::Renamed;
-use crate::graph::{holder, holds_members};
+use crate::graph::{holder, holds_members, importers_of};
 use crate::model::uses::{Binding, BindingKind, Expr, FILE_SCOPE, ScopeKind};
 use crate::model::{Span, Symbol};
 use crate::resolve::{Packages, ScopeRef, Unit, Value};
@@ -30,7 +30,10 @@ pub(super) fn refuse_taken_at_uses(
     }
     let hidden =
         |place| LookupError::new(format_args!("`{}` would not be exported, and {place} uses it", renamed.new_name));
-    hidden_use(resolver, renamed, sheets).map(hidden).map_or(Ok(()), Err)
+    hidden_use(resolver, renamed, sheets)
+        .or_else(|| starred_use(resolver, renamed, sheets))
+        .map(hidden)
+        .map_or(Ok(()), Err)
 }
 
 fn clash(renamed: &Renamed, place: &str) -> LookupError {
@@ -141,6 +144,26 @@ fn in_package(resolver: &mut Resolver, renamed: &Renamed) -> Option<String> {
 fn package_of<'u>(unit: &'u Unit, binding: &Binding) -> Option<&'u str> {
     let ScopeKind::Namespace { path } = unit.uses().scope(binding.scope).kind else { return None };
     Some(unit.uses().names.get(path))
+}
+
+/// A use in another file, if an import of all that a module has leaves out the new name.
+fn starred_use(resolver: &mut Resolver, renamed: &Renamed, sheets: &[Sheet]) -> Option<String> {
+    let (snapshot, language, home) = (resolver.snapshot, renamed.language, resolver.load(&renamed.home.0));
+    let is_hidden = matches!(language.syntax.visibility, Visibility::UnlessUnderscore)
+        && renamed.new.starts_with('_')
+        && !renamed.old.starts_with('_')
+        && !renamed.is_member
+        && renamed.local.is_none()
+        && language.naming.export_list.is_none_or(|list| home.symbols_named(list).is_empty());
+    let is_starred = |file: &File| {
+        let unit = resolver.load(file);
+        let mut modules = unit.uses().globs.iter().map(|glob| resolver.value(&unit, glob.module));
+        modules.any(|it| matches!(it, Value::Module(place) if place.unit == home.id))
+    };
+    let importers = if is_hidden { importers_of(snapshot, &renamed.home.0) } else { Vec::new() };
+    importers.iter().any(is_starred).then_some(())?;
+    let mut others = sheets.iter().filter(|it| it.file.path != renamed.home.0.path);
+    others.find_map(|sheet| Some(sheet.name_of(sheet.changed().next()?.span.start)))
 }
 
 /// A use in another package, if the case of the first letter is what exports a name.

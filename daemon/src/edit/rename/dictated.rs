@@ -12,6 +12,7 @@ use crate::model::{Role, SymbolKind};
 use crate::resolve::Overriding;
 use crate::servers::{Servers, SiteLocation};
 use crate::symbols::{LookupError, Resolver};
+use crate::unused::{Excuses, is_marked};
 use crate::workspace::{Definition, Snapshot};
 
 pub(super) fn refuse_if_named_by_others(
@@ -83,13 +84,16 @@ pub(super) fn add_doubts(resolver: &mut Resolver, renamed: &Renamed, swept: &mut
     };
     let (is_used, is_used_outside_tests) = (is_used(&|_| true), is_used(&|role| role != Role::Test));
     let is_usual = language.running.protocol_methods.contains(&name);
+    let mut excuses = Excuses::new(snapshot);
+    let is_named_test = |name: &str| name.to_lowercase().starts_with("test");
     for definition in &renamed.family {
         let (symbol, text) = (definition.symbol(), snapshot.text(&definition.file)?);
         let is_public_method = symbol.kind == SymbolKind::Method && symbol.is_public;
         let may_be_dictated = match language.semantics.overriding {
             Overriding::ByBlock => false,
             Overriding::ByShape => is_public_method && !symbol.is_declaration && (is_usual || !is_used_outside_tests),
-            Overriding::ByName if !symbol.is_public || !bases(resolver, definition).is_empty() => false,
+            Overriding::ByName if !bases(resolver, definition).is_empty() => false,
+            Overriding::ByName if !symbol.is_public && !symbol.is_declaration => is_usual && definition.is_method(),
             Overriding::ByName => match library_base(resolver, definition) {
                 Some(base) if is_public_method && !is_used && !definition.is_test() && !renamed.is_forced => {
                     let reason = format!("is used nowhere here, so its library base class {base} may dictate its name");
@@ -103,14 +107,29 @@ pub(super) fn add_doubts(resolver: &mut Resolver, renamed: &Renamed, swept: &mut
         let names_file = language.naming.type_names_file
             && symbol.kind.is_type()
             && definition.file.path.stem().replace('_', "").eq_ignore_ascii_case(name);
+        // A runner finds tests and their hooks by how their names begin.
+        let is_run_by_name = definition.is_test()
+            && symbol.kind.is_callable()
+            && !is_used
+            && !is_marked(language, definition, &text)
+            && !(is_named_test(name) && is_named_test(&renamed.new_name));
+        let is_entry = definition.entry_rule().is_some();
         let reasons = [
-            (may_be_dictated, Reason::Library),
-            (definition.entry_rule().is_some(), Reason::Framework),
+            (may_be_dictated || is_run_by_name || !is_entry && excuses.may_be_sought(definition), Reason::Library),
+            (is_entry, Reason::Framework),
             (is_seen_outside, Reason::Data),
             (names_file, Reason::NamedAfter),
         ];
         let reasons = reasons.into_iter().filter(|&(holds, _)| holds);
         swept.doubts.extend(reasons.map(|(_, reason)| (definition.file.clone(), symbol.name_span.start, reason)));
+    }
+    // A framework may fill a parameter from a request or a command line, by its name.
+    let (home, at) = &renamed.home;
+    if let Some(function) = snapshot.definition_at(home, *at).filter(|_| renamed.local.is_some())
+        && function.symbol().signature.contains(*at)
+        && is_marked(language, &function, &*snapshot.text(home)?)
+    {
+        swept.doubts.push((home.clone(), *at, Reason::Data));
     }
     let mut derived = Vec::new();
     if renamed.local.is_none() {

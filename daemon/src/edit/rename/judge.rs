@@ -8,13 +8,13 @@ use super::leftovers::LeftoverReason as Reason;
 use super::scopes::{binder, binder_of, is_in_function, is_member, references_at};
 use super::sense::{Sense, SymbolKey};
 use super::sheet::{Part, Place, Verdict};
-use super::spelling::{is_alone_in_literal, word_of};
+use super::spelling::{is_alone_in_literal, sides, word_of};
 use super::subject::Renamed;
 use super::{family, followers, labels, shorthands};
 use crate::graph::{Edge, Places, holds_members};
 use crate::lang::Language;
 use crate::model::uses::{Binding, BindingKind, Expr, Reference, ScopeId, Usage};
-use crate::model::{Parse, Role, Span, Surrounding, SymbolKind, Text};
+use crate::model::{FileFacts, Parse, Role, Span, Surrounding, SymbolIndex, SymbolKind, Text};
 use crate::resolve::{Locals, Unit};
 use crate::symbols::Resolver;
 use crate::workspace::File;
@@ -95,6 +95,12 @@ pub(super) fn places(
     places
 }
 
+/// The names of all fields of the struct that has a field.
+fn fields_beside(facts: &FileFacts, field: SymbolIndex) -> Option<Vec<&str>> {
+    let holder = facts.symbol(field).parent.filter(|&it| facts.symbol(it).kind == SymbolKind::Struct)?;
+    Some(facts.symbols.iter().filter(|it| it.parent == Some(holder)).map(|it| it.name.as_str()).collect())
+}
+
 impl Judge<'_, '_> {
     fn survey(&mut self, spans: &[Span]) {
         let (unit, renamed) = (self.unit.clone(), self.renamed);
@@ -136,6 +142,12 @@ impl Judge<'_, '_> {
     }
 
     fn places_at(&mut self, span: Span) -> Vec<Place> {
+        let (before, after) = sides(self.text, span);
+        if self.renamed.field_joiner().is_some_and(|it| before.ends_with(it) || after.starts_with(it)) {
+            let is_comment = self.unit.facts.surroundings.at(span.start) == Surrounding::Comment;
+            let verdict = Verdict::Left(if is_comment { Reason::Comment } else { Reason::Framework });
+            return vec![Place { span, part: Part::Whole, sense: None, verdict }];
+        }
         let (unit, bindings) = (self.unit.clone(), self.bindings.get(&span.start).cloned().unwrap_or_default());
         let Some(key) = shorthands::key_at(self.language, &unit.facts, self.text, span, &bindings) else {
             return vec![self.place(span, Part::Whole, &bindings)];
@@ -165,7 +177,7 @@ impl Judge<'_, '_> {
             None => self.by_meaning(&place, reference, bindings),
         };
         let is_changed = matches!(place.verdict, Verdict::Certain | Verdict::Use);
-        if is_changed && shorthands::is_bare_directive(self.language, &unit.facts, self.text, span) {
+        if is_changed && self.has_second_meaning(span, reference) {
             place.verdict = Verdict::Left(Reason::Shared);
         }
         let is_sound = !matches!(unit.facts.parse, Parse::Partial { first_error_line } if first_error_line <= self.text.line_of(span.start));
@@ -173,6 +185,17 @@ impl Judge<'_, '_> {
             place.verdict = Verdict::Left(Reason::Unfollowed);
         }
         place
+    }
+
+    /// Whether the one word stands for something else too, in a form that cannot be written out.
+    fn has_second_meaning(&self, span: Span, reference: Option<Reference>) -> bool {
+        let (snapshot, name) = (self.resolver.snapshot, &self.renamed.old_name);
+        let is_accessor = self.renamed.family.first().is_some_and(|it| it.symbol().kind == SymbolKind::Method)
+            && shorthands::is_updated(self.text, span)
+            && (name.ends_with('=') || !snapshot.files_defining(&format!("{name}=")).is_empty());
+        is_accessor
+            || shorthands::is_bare_directive(self.language, &self.unit.facts, self.text, span)
+            || reference.is_some() && labels::is_key(self.language, &self.unit.facts, self.text, span)
     }
 
     fn is_certain(&self, place: &Place, reference: Option<Reference>, bindings: &[Binding]) -> bool {
@@ -270,10 +293,14 @@ impl Judge<'_, '_> {
     fn may_share_shape(&mut self, member: &Binding) -> bool {
         let (unit, place) = (self.unit.clone(), self.unit.scope(member.scope));
         let is_fake = unit.file.role == Role::Test && self.renamed.home.0.role != Role::Test;
+        // A struct can be converted to one of the same fields.
+        let is_twin = member.symbol.zip(self.renamed.family.first()).is_some_and(|(other, own)| {
+            fields_beside(&unit.facts, other).is_some_and(|it| Some(it) == fields_beside(&own.facts, own.index))
+        });
         self.renamed.is_member
             && self.language.naming.matches_by_shape
             && holds_members(self.resolver.kind_of(place))
-            && (self.case.describes_shape || is_fake || family::is_shape(self.resolver, place))
+            && (self.case.describes_shape || is_fake || is_twin || family::is_shape(self.resolver, place))
     }
 
     /// For a place that is not the variable which is renamed.
@@ -281,7 +308,14 @@ impl Judge<'_, '_> {
         let (renamed, unit, span) = (self.renamed, self.unit.clone(), place.span);
         let functions = renamed.local.iter().flat_map(|it| &it.functions);
         let is_name = reference.is_some_and(|it| !is_member(unit.uses(), it));
-        if let Some(callees) = self.callees(span).filter(|_| bindings.is_empty() && !is_name) {
+        let is_label = labels::is_key(self.language, &unit.facts, self.text, span) && bindings.is_empty();
+        let (marks, name) = (self.language.naming.label_marks, &renamed.old_name);
+        let callees = match is_label {
+            // A call needs no parentheses there.
+            true => Some(labels::callees(self.resolver, &unit, self.text, span, name, marks).unwrap_or_default()),
+            false => self.callees(span).filter(|_| bindings.is_empty() && !is_name),
+        };
+        if let Some(callees) = callees {
             let ours = functions.filter(|it| callees.contains(it)).count();
             return match callees.len() {
                 _ if renamed.is_confined() => Verdict::Other,

@@ -3,8 +3,18 @@
 use super::scopes::parameter;
 use super::sense::SymbolKey;
 use super::spelling::{open_bracket, sides};
-use crate::model::{Span, Text, Words};
+use crate::lang::Language;
+use crate::model::{FileFacts, Span, Surrounding, Text, Words};
 use crate::resolve::{Resolver, Unit};
+
+/// Whether a word is the `total` of `total: 1` or `total:`, in a language that writes a label as the key of a hash.
+pub(super) fn is_key(language: &Language, facts: &FileFacts, text: &Text, span: Span) -> bool {
+    let surrounding = |at: u32| facts.surroundings.at(at);
+    language.syntax.quirks.colon_marks_keyword
+        && sides(text, span).1.strip_prefix(':').is_some_and(|rest| !rest.starts_with(':'))
+        && surrounding(span.start) == Surrounding::String
+        && surrounding(span.start.saturating_sub(1)) == Surrounding::Code
+}
 
 /// If the word at `span` is the name of an argument, the functions of ours that are called there and have a parameter
 /// `name`.

@@ -39,6 +39,13 @@ pub(super) fn is_bare_directive(language: &Language, facts: &FileFacts, text: &T
     before.ends_with(':') && !after.starts_with('=') && is_in_tag_of_markup(language, facts, before)
 }
 
+/// Whether a name is read and assigned at once, as in `total += 1`.
+pub(super) fn is_updated(text: &Text, span: Span) -> bool {
+    let after = sides(text, span).1.trim_start_matches(' ');
+    let rest = after.trim_start_matches(['+', '-', '*', '/', '%', '|', '&', '^']);
+    rest.len() < after.len() && rest.starts_with('=')
+}
+
 fn is_in_tag_of_markup(language: &Language, facts: &FileFacts, before: &str) -> bool {
     language.syntax.container().is_some()
         && facts.surroundings.at((before.len() as u32).saturating_sub(1)) == Surrounding::Markup

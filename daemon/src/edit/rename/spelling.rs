@@ -24,6 +24,19 @@ pub(super) fn spellings<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item 
     text.match_indices(word).map(|(at, _)| at).filter(is_whole).map(move |at| (at..at + word.len()).into())
 }
 
+/// Where `word` is one of several that `joiner` joins.
+pub(super) fn joined_spellings<'t>(text: &'t str, word: &'t str, joiner: &'t str) -> impl Iterator<Item = Span> + 't {
+    let is_joined = move |&at: &usize| {
+        let (before, after) = (&text[..at], &text[at + word.len()..]);
+        let follows = before.strip_suffix(joiner).is_some_and(|it| it.ends_with(char::is_alphanumeric));
+        let leads = after.strip_prefix(joiner).is_some_and(|it| it.starts_with(char::is_alphanumeric));
+        (follows || leads)
+            && (follows || !before.ends_with(is_word_letter))
+            && (leads || !after.starts_with(is_word_letter))
+    };
+    text.match_indices(word).map(|(at, _)| at).filter(is_joined).map(move |at| (at..at + word.len()).into())
+}
+
 /// What precedes and what follows a span.
 pub(super) fn sides(text: &Text, span: Span) -> (&str, &str) {
     (&text.as_str()[..span.start as usize], &text.as_str()[span.end as usize..])

@@ -6,11 +6,10 @@ use super::scopes::{binder_of, is_in_function, parameter, references_at};
 use super::sense::{Sense, SymbolKey};
 use super::spelling::word_of;
 use super::{RenameOrder, family, names};
-use crate::graph::holds_members;
-use crate::graph::resolve_at;
+use crate::graph::{holds_members, resolve_at};
 use crate::lang::Language;
 use crate::model::uses::{Binding, BindingKind, DEFAULT_EXPORT, Expr, ScopeId};
-use crate::model::{EdgeKind, RelPath, SymbolKind};
+use crate::model::{EdgeKind, RelPath, SymbolKind, Text};
 use crate::servers::{ServerBinding, Servers, bindings_at};
 use crate::symbols::{LookupError, Occurrence, Resolver, Target, lookup, primary_of};
 use crate::workspace::{Definition, File};
@@ -135,6 +134,12 @@ impl Renamed {
         sense.symbols.iter().any(|it| self.keys.contains(it))
     }
 
+    /// What may join its name to others, if it is a field.
+    pub fn field_joiner(&self) -> Option<&'static str> {
+        let is_field = self.family.iter().any(|it| it.symbol().kind == SymbolKind::Field && !it.symbol().is_hoisted);
+        self.language.naming.field_joiner.filter(|_| is_field)
+    }
+
     /// Whether only one file can spell it.
     pub fn is_confined(&self) -> bool {
         self.local.as_ref().is_some_and(|it| it.functions.is_empty())
@@ -148,7 +153,14 @@ impl Local {
         let twins = unit.uses().bindings_of(name).iter().filter(|it| it.at == binding.at);
         let scopes = twins.map(|it| (file.path.clone(), it.scope)).collect();
         let mut local = Local { scopes, functions: FxHashSet::default() };
-        let has_labels = file.language.is_some_and(|it| !it.naming.label_marks.is_empty());
+        let is_keyword = || {
+            let after =
+                |text: &Text| text.as_str().get(binding.at as usize + name.len()..).map(|it| it.starts_with(':'));
+            resolver.snapshot.text(file).is_ok_and(|text| after(&text) == Some(true))
+        };
+        let has_labels = file.language.is_some_and(|it| {
+            !it.naming.label_marks.is_empty() && (!it.syntax.quirks.colon_marks_keyword || is_keyword())
+        });
         let is_own = |it: &Definition| parameter(&unit, it.index, name).is_some_and(|it| it.scope == binding.scope);
         let function = resolver.definition_at(&unit, binding.at).filter(|it| has_labels && is_own(it));
         // Constructors need not agree with each other.
@@ -199,6 +211,11 @@ fn chosen_at(servers: &Servers, resolver: &mut Resolver, occurrence: Occurrence)
     let mut named = known.iter().filter(|it| word_of(&it.symbol().name) == word);
     match (named.next(), named.next()) {
         (Some(only), None) => Ok(Chosen::Symbol(primary_of(snapshot, only))),
+        (None, _) if uses.binding_at(span.start).is_some_and(|it| holds_members(uses.scope(it.scope).kind)) => {
+            Err(LookupError::new(format_args!(
+                "`{word}` is a member of a variant or a nameless type, which is not renamed"
+            )))
+        }
         _ => {
             let message =
                 format!("`{word}` is an alias here, a library's, or not known to mean one symbol; name the definition");

@@ -8,7 +8,7 @@ use super::judge::{self, Case};
 use super::leftovers::LeftoverReason;
 use super::sense::Sense;
 use super::sheet::Sheet;
-use super::spelling::spellings;
+use super::spelling::{joined_spellings, spellings};
 use super::subject::Renamed;
 use super::{family, scopes};
 use crate::graph::{Edge, holder, uses_of};
@@ -44,6 +44,10 @@ pub(super) fn sweep(
     if !renamed.is_confined() {
         let spelling = snapshot.files_with_words([renamed.old.as_str()]).into_iter();
         files.extend(spelling.chain(snapshot.files_documenting(&renamed.old)).cloned());
+        // The index has the words of a longer name, and not the runs of them.
+        let longest = renamed.field_joiner().and(renamed.old.split('_').max_by_key(|it| it.len()));
+        let is_kin = |it: &&File| it.language.is_some_and(|it| it.family() == renamed.language.family());
+        files.extend(snapshot.files_with_words(longest).into_iter().filter(is_kin).cloned());
         files.extend(snapshot.files_mentioning(&renamed.old_name).into_iter().chain(also));
         files
             .extend(renamed.family.iter().map(|it| it.file.clone()).chain(edges.values().map(|it| it[0].file.clone())));
@@ -59,6 +63,9 @@ pub(super) fn sweep(
     for (path, file) in files.into_iter().take_while(|_| !snapshot.is_cancelled()) {
         let (text, edges) = (snapshot.text(&file)?, edges.remove(&path).unwrap_or_default());
         let mut spans = Vec::from_iter(spellings(text.as_str(), &renamed.old));
+        if let Some(joiner) = file.language.and_then(|it| it.naming.field_joiner).and(renamed.field_joiner()) {
+            spans.extend(joined_spellings(text.as_str(), &renamed.old, joiner));
+        }
         // Some languages take a name in any case. Where it is an alias instead, resolving the result shows that.
         let is_respelled =
             |span: &Span| text.as_str().get(span.range()).is_some_and(|it| it.eq_ignore_ascii_case(&renamed.old));

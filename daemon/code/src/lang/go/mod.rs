@@ -40,7 +40,11 @@ pub const LANGUAGES: &[Language] = &[Language {
         parts: Parts::NAMESPACES,
         constructor_names: &[],
         test_attributes: &[],
-        quirks: Quirks { file_directives: &["//go:build", "// +build"], ..Quirks::NONE },
+        quirks: Quirks {
+            file_directives: &["//go:build", "// +build"],
+            comment_directives: &["//go:", "//export "],
+            ..Quirks::NONE
+        },
     },
     semantics: &SEMANTICS,
     fragments: Fragments {

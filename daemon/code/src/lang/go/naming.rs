@@ -1,4 +1,4 @@
-//! What a rename has to know of Go.
+//! What is known of Go's names.
 
 use crate::lang::Naming;
 use crate::model::{Symbol, SymbolKind, Text, Words};

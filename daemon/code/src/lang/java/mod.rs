@@ -58,7 +58,16 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: false,
         imports_have_extensions: false,
     },
-    naming: Naming { label_marks: &[], keeps_fields_apart: true, type_names_file: true, ..Naming::PLAIN },
+    naming: Naming {
+        label_marks: &[],
+        keeps_fields_apart: true,
+        type_names_file: true,
+        // `@Tag("a")` gives the element `value`.
+        is_seen_outside: |symbol, parent, text| {
+            symbol.name == "value" && parent.is_some_and(|it| text.slice(it.signature).contains("@interface"))
+        },
+        ..Naming::PLAIN
+    },
     running: Running {
         protocol_methods: &["finalize", "clone", "readObject", "writeObject", "readResolve", "writeReplace"],
         member_getters: &["getMethod", "getDeclaredMethod", "getMethods", "getDeclaredMethods"],

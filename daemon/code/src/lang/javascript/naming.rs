@@ -1,7 +1,7 @@
 //! What is known of the names of JavaScript and TypeScript.
 
 use crate::lang::{Naming, Shorthand};
-use crate::model::{RelPath, Words};
+use crate::model::{RelPath, Symbol, SymbolKind, Text, Words};
 
 pub const NAMING: Naming = Naming {
     reserved: Some(KEYWORDS),
@@ -11,6 +11,7 @@ pub const NAMING: Naming = Naming {
     shorthand: Some(Shorthand { separator: ": ", modifiers: &[] }),
     label_marks: &[],
     matches_by_shape: true,
+    is_seen_outside,
     is_read_by_tools,
     ..Naming::PLAIN
 };
@@ -18,17 +19,28 @@ pub const NAMING: Naming = Naming {
 /// Stories, declarations for the compiler, migrations, and the files that a router finds by their name.
 fn is_read_by_tools(path: &RelPath, name: &str) -> bool {
     let file = path.file_name();
-    let is_routed = file.starts_with('+') || ROUTED_STEMS.iter().any(|stem| file.split('.').next() == Some(stem));
     let is_in = |folders: Words| path.as_str().split('/').any(|it| folders.contains(&it));
-    [".stories.", ".d."].iter().any(|mark| file.contains(mark))
-        || !name.is_empty() && (is_routed || is_in(&["migrations", "seeders", "seeds"]))
-        || ROUTER_EXPORTS.contains(&name) && is_in(&["app", "pages", "routes", "api"])
+    let is_routed = file.starts_with('+')
+        || matches!(path.stem(), "middleware" | "instrumentation" | "hooks.server" | "hooks.client")
+        || ROUTED_STEMS.contains(&path.stem()) && is_in(&["app", "pages"]);
+    match name {
+        "" => file.contains(".d."),
+        _ if is_routed || file.contains(".stories.") || is_in(&["migrations", "seeders", "seeds"]) => true,
+        _ => ROUTER_EXPORTS.contains(&name) && is_in(&["app", "pages", "routes", "api"]),
+    }
+}
+
+/// JSX fills `children` without the name, and an ambient block adds to what others declare.
+fn is_seen_outside(symbol: &Symbol, _: Option<&Symbol>, text: &Text) -> bool {
+    let since_block = text.as_str()[..symbol.name_span.start as usize].rsplit("\n}").next().unwrap_or_default();
+    symbol.kind == SymbolKind::Field && symbol.name == "children"
+        || since_block.lines().any(|line| line.starts_with("declare global") || line.starts_with("declare module"))
 }
 
 #[rustfmt::skip]
 const ROUTED_STEMS: Words = &[
-    "_app", "_document", "_error", "global-error", "hooks", "instrumentation", "layout", "loading", "middleware",
-    "not-found", "opengraph-image", "page", "robots", "route", "sitemap",
+    "_app", "_document", "_error", "global-error", "layout", "loading", "not-found", "opengraph-image", "page",
+    "robots", "route", "sitemap",
 ];
 
 #[rustfmt::skip]

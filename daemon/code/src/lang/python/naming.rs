@@ -10,6 +10,7 @@ pub const NAMING: Naming = Naming {
     label_marks: &["="],
     outer_words: &["global", "nonlocal"],
     export_list: Some("__all__"),
+    field_joiner: Some("__"),
     matches_by_shape: true,
     is_named_after: |other, name| ["clean_", "validate_"].iter().any(|it| other.strip_prefix(it) == Some(name)),
     is_read_by_tools,

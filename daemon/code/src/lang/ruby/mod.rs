@@ -79,7 +79,13 @@ pub const LANGUAGES: &[Language] = &[Language {
         has_global_names: true,
         imports_have_extensions: true,
     },
-    naming: Naming { fixed_names: &[], type_names_file: true, ..Naming::PLAIN },
+    naming: Naming {
+        fixed_names: &[],
+        type_names_file: true,
+        // Migrations and the set-up of an application.
+        is_read_by_tools: |path, _| path.as_str().split('/').any(|it| matches!(it, "db" | "config" | "bin")),
+        ..Naming::PLAIN
+    },
     running: Running {
         protocol_methods: &[
             "method_missing",
