@@ -3,9 +3,9 @@
 
     bench/rename.py PROJECT --sources '*.go' ':!*_test.go' --check 'go test ./...' [--seed N] [--count N]
 
-Symbols are drawn from the files of `--sources` until `--count` renames were written. Each is renamed by syntax alone and
-again with a language server, in a copy of the project. After each, the check runs and the rename is undone. `ctx` and
-the server have to be on PATH.
+Symbols are drawn from the files of `--sources` until `--count` renames were written. Each is renamed by syntax alone
+and again with a language server, in a copy of the project. After each, the check runs and the rename is undone. `ctx`
+and the server have to be on PATH.
 
 A failure counts as listed if the check names the line of a leftover, or passes once leftovers are accepted.
 """

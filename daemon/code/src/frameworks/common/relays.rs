@@ -6,13 +6,16 @@ use crate::model::uses::Reference;
 use crate::model::{EdgeKind, Name, Span, SymbolIndex};
 use crate::resolve::{Family, Files, Resolver, SymbolId, Unit};
 
+/// A rule, the kind of use, and what is reached.
+type Relayed = (&'static str, EdgeKind, SymbolId);
+
 pub struct Relay {
     /// It applies only in a language of which some file is listed under this name.
     pub term: &'static str,
     /// The names whose uses may lead to a symbol.
     pub names: fn(&mut Resolver, SymbolId) -> Vec<Name>,
     /// Where a name leads, each with the rule and the kind of the edge.
-    pub follow: fn(&mut Resolver, &Unit, Reference) -> Vec<(&'static str, EdgeKind, SymbolId)>,
+    pub follow: fn(&mut Resolver, &Unit, Reference) -> Vec<Relayed>,
 }
 
 struct Families(Vec<Family>);

@@ -102,7 +102,7 @@ pub fn settle(resolver: &mut Resolver, unit: &Unit, registered: &DeclaredRoute) 
         path.push(if path.0.is_empty() { "" } else { viewset.word(0) });
         for (method, handler) in action.methods.iter().filter(|(method, _)| view.admits(resolver, unit, method)) {
             routes.push(DeclaredRoute {
-                method: method.to_ascii_uppercase().into(),
+                method: method.to_ascii_uppercase(),
                 path: path.clone(),
                 name: base.as_ref().map(|base| format!("{base}-{}", action.name).into()).unwrap_or_default(),
                 handlers: vec![link(viewset.expr, viewset.at, handler, handler)],
@@ -162,7 +162,7 @@ fn read_actions(code: Code) -> FxHashMap<Option<SymbolIndex>, Vec<(Name, Action)
                     .option("url_name")
                     .and_then(|it| code.string(it))
                     .unwrap_or_else(|| own.replace('_', "-").into()),
-                methods: methods.iter().map(|method| (method.to_ascii_lowercase().into(), own.clone())).collect(),
+                methods: methods.iter().map(|method| (method.to_ascii_lowercase(), own.clone())).collect(),
             };
             siblings.push((own, action));
         } else if let Some(first) = decorator.receiver.and_then(|it| it.text().strip_suffix(".mapping"))

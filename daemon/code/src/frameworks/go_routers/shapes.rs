@@ -179,5 +179,5 @@ fn matched_methods<'t>(code: Code<'t>, call: CallSite<'t>, on: Node<'t>) -> Opti
 /// From `"GET"` or `http.MethodGet`. One that is computed may be any.
 pub fn method<'t>(code: Code<'t>, node: Node<'t>) -> Name {
     let constant = || parts_of_name(node).1.text().strip_prefix("Method").filter(|it| !it.is_empty()).map(Name::from);
-    code.string(node).or_else(constant).map_or(ANY.into(), |it| it.to_ascii_uppercase().into())
+    code.string(node).or_else(constant).map_or(ANY.into(), |it| it.to_ascii_uppercase())
 }

@@ -51,7 +51,7 @@ impl Services {
         if self.is_sure { Evidence::Scoped } else { Evidence::Name { candidates: self.all.len() as u32 } }
     }
 
-    pub fn methods<'c>(&self, catalog: &'c Catalog, spelling: &str) -> impl Iterator<Item = usize> {
+    pub fn methods(&self, catalog: &Catalog, spelling: &str) -> impl Iterator<Item = usize> {
         let spelled = catalog.methods_spelled(spelling).iter().copied();
         spelled.filter(move |&method| self.all.contains(&catalog.methods[method].service))
     }

@@ -189,7 +189,7 @@ impl Class<'_> {
             |field: &Field| field.declaration.child("modifiers").is_some_and(|it| it.text().contains("Default"));
         self.fields
             .iter()
-            .filter(move |it| !it.is_static() && !(it.is_initialised && self.is_final(it) && !has_default(it)))
+            .filter(move |it| !(it.is_static() || it.is_initialised && self.is_final(it) && !has_default(it)))
     }
 
     fn constructors(&self, w: &mut Walker) {

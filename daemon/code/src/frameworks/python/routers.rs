@@ -61,8 +61,7 @@ pub fn path_of(code: Code, node: Node) -> Option<Spelling> {
 
 /// A literal list of methods, in capitals. Any method if it is computed.
 pub fn methods_in(code: Code, list: Node) -> Vec<Name> {
-    let all =
-        entries(code.assigned(list).unwrap_or(list)).map(|it| Some(code.string(it.value)?.to_ascii_uppercase().into()));
+    let all = entries(code.assigned(list).unwrap_or(list)).map(|it| Some(code.string(it.value)?.to_ascii_uppercase()));
     all.collect::<Option<Vec<Name>>>().filter(|all| !all.is_empty()).unwrap_or_else(|| vec![ANY.into()])
 }
 

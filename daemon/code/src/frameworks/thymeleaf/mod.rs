@@ -42,7 +42,10 @@ const MAX_LEADS: usize = 64;
 
 /// By the template and the name of the variable. A bean is the same in all templates.
 #[derive(Default)]
-struct Models(FxHashMap<(Option<UnitId>, Name), Vec<(UnitId, Value)>>);
+struct Models(FxHashMap<(Option<UnitId>, Name), Vec<GivenValue>>);
+
+/// A value, with the file that gives it.
+type GivenValue = (UnitId, Value);
 
 struct Reader<'a> {
     source: &'a str,
