@@ -91,6 +91,10 @@ impl Client {
         });
         router.unhandled_request(|client, request| std::future::ready(client.answer(&request)));
         router.unhandled_notification(|client, notification| {
+            if notification.method == "textDocument/publishDiagnostics" {
+                client.health.inbox.receive(notification.params);
+                return ControlFlow::Continue(());
+            }
             // Before the end of loading, which lets questions through.
             if let Some(complaint) = client.complaint_after(&notification) {
                 client.health.update(|state| state.complaint = complaint);
@@ -111,10 +115,16 @@ impl Client {
             }
             "workspace/workspaceFolders" => Ok(self.folders.clone()),
             "workspace/applyEdit" => Ok(json!({ "applied": false })),
-            "client/registerCapability"
-            | "client/unregisterCapability"
-            | "window/workDoneProgress/create"
-            | "window/showMessageRequest" => Ok(Value::Null),
+            "client/registerCapability" => {
+                let mut registrations = request.params["registrations"].as_array().into_iter().flatten();
+                if registrations.any(|it| it["method"] == "textDocument/diagnostic") {
+                    self.health.update(|state| state.offers_diagnostics = true);
+                }
+                Ok(Value::Null)
+            }
+            "client/unregisterCapability" | "window/workDoneProgress/create" | "window/showMessageRequest" => {
+                Ok(Value::Null)
+            }
             method if method.ends_with("/refresh") => Ok(Value::Null),
             method => Err(ResponseError::new(ErrorCode::METHOD_NOT_FOUND, method)),
         }
@@ -129,6 +139,9 @@ impl Client {
         let message = match (method.as_str(), &params["value"]) {
             ("experimental/serverStatus", _) if params["health"] == "ok" => None,
             ("experimental/serverStatus", _) => params["message"].as_str(),
+            ("window/logMessage", _) => {
+                Some(params["message"].as_str()?.split_once("initial workspace load failed: ")?.1)
+            }
             // gopls keeps a complaint on the screen as work that lasts until it is mended.
             ("$/progress", work) if work["title"].as_str().is_some_and(|title| title.starts_with("Error")) => {
                 self.complaint_token = Some(params["token"].clone());

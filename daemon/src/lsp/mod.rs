@@ -4,11 +4,14 @@
 //! Callers block. Each server has a thread of its own for its pipes and its limits.
 
 mod catalog;
+mod checking;
 mod client;
 mod discover;
 mod documents;
+mod examination;
 mod frames;
 mod home;
+mod inbox;
 pub mod keeper;
 mod launch;
 mod loose;
@@ -27,9 +30,12 @@ pub mod trust;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use checking::{Severity, TextDiagnostic};
+pub use examination::Examination;
 pub use loose::LooseFiles;
 pub use markup::{Hint, HintKind, Hover};
 pub use pool::{Patience, Pool, ServerStatus};
+pub use rows::is_project_file;
 pub use sandbox::Confinement;
 pub use session::{Goal, Session, Site, SiteSource};
 
@@ -156,6 +162,8 @@ pub enum Unavailable {
     Failed { server: String, reason: String },
     #[error("{server} does not offer {method}")]
     Lacks { server: String, method: &'static str },
+    #[error("{server} has published no diagnostics so far")]
+    Silent { server: String },
     /// The server runs, but has no answer to this one question.
     #[error("{server} refused the question: {reason}")]
     Refused { server: String, reason: String },

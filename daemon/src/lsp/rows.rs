@@ -70,8 +70,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn is_project_file(&self, file_name: &str) -> bool {
-        let fits = |name: &&str| name.strip_prefix('*').map_or(*name == file_name, |end| file_name.ends_with(end));
-        self.built_in.is_some_and(|row| row.project_files.iter().any(fits))
+        self.built_in.is_some_and(|row| defines_project(row, file_name))
     }
 
     /// Whether the user has said not to confine it.
@@ -106,6 +105,16 @@ impl<'a> Row<'a> {
         }
         Ok(setup)
     }
+}
+
+/// Whether any built-in server takes its settings or its dependencies from a file of this name.
+pub fn is_project_file(file_name: &str) -> bool {
+    BUILT_IN.iter().any(|row| defines_project(row, file_name))
+}
+
+fn defines_project(row: &BuiltIn, file_name: &str) -> bool {
+    let fits = |name: &&str| name.strip_prefix('*').map_or(*name == file_name, |end| file_name.ends_with(end));
+    row.project_files.iter().any(fits)
 }
 
 #[cfg(test)]

@@ -7,11 +7,13 @@ use std::time::Instant;
 use async_lsp::lsp_types::request::Request;
 use crossbeam_channel::Receiver;
 use futures::FutureExt;
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, RwLock};
 use tokio::sync::Notify;
 
 use super::catalog::Readiness;
+use super::checking::Checking;
 use super::documents::Documents;
+use super::inbox::Inbox;
 use super::launch::{Launch, Remedy};
 use super::position::Encoding;
 use super::supervise::{self, ServerChannel};
@@ -29,6 +31,8 @@ pub(super) struct ServerState {
     /// Known once the handshake is over.
     pub encoding: Option<Encoding>,
     pub is_loading: bool,
+    /// It has said that it can be asked for diagnostics.
+    pub offers_diagnostics: bool,
     /// What it says is wrong with the project, such as a dependency that it cannot find.
     pub complaint: Option<String>,
     pub end: Option<(ServerEnd, Instant)>,
@@ -50,6 +54,7 @@ pub(super) struct Health {
     changed: Condvar,
     used: Notify,
     ended: Notify,
+    pub inbox: Inbox,
 }
 
 impl Health {
@@ -100,6 +105,11 @@ pub(super) struct Server {
     pub remedy: Remedy,
     /// Held from bringing the server up to date until a question is sent, so that nothing comes between the two.
     pub documents: Mutex<Documents>,
+    /// Shared by ordinary questions. An examination holds it alone, since it may show the server texts that are on no
+    /// disk, and no other request must get an answer about those.
+    pub turn: RwLock<()>,
+    pub checking: Checking,
+    pub lags_behind: bool,
     link: ServerChannel,
 }
 
@@ -110,6 +120,7 @@ impl Server {
         let state = ServerState {
             encoding: None,
             is_loading,
+            offers_diagnostics: false,
             complaint: launch.setup.complaint.map(str::to_owned),
             end: None,
             keeper_pid: None,
@@ -121,10 +132,13 @@ impl Server {
             changed: Condvar::new(),
             used: Notify::new(),
             ended: Notify::new(),
+            inbox: Inbox::default(),
         });
         let (name, remedy) = (launch.name.clone(), launch.remedy());
+        let (checking, lags_behind) = (launch.setup.checking, launch.setup.lags_behind);
         let link = supervise::start(launch, health.clone())?;
-        Ok(Server { name, health, started, remedy, documents: Mutex::new(Documents::new(link.socket.clone())), link })
+        let documents = Mutex::new(Documents::new(link.socket.clone()));
+        Ok(Server { name, health, started, remedy, documents, turn: RwLock::default(), checking, lags_behind, link })
     }
 
     /// Queues a request behind everything sent so far. The channel closes without an answer if the server ends.

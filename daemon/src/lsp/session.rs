@@ -14,10 +14,11 @@ use crossbeam_channel::RecvTimeoutError;
 use serde_json::{Value, json};
 
 use super::client::file_uri;
-use super::documents::MAX_OPEN;
+use super::documents::{Documents, MAX_OPEN};
 use super::position::{Encoding, with_plain_breaks};
+use super::rows::Row;
 use super::server::{Server, ServerEnd};
-use super::{Checkout, Document, Hint, Hover, Patience, Unavailable};
+use super::{Checkout, Document, FileKind, Hint, Hover, Patience, Unavailable};
 use crate::model::{Span, Text, escape_path};
 
 /// How often a wait looks whether its client has left.
@@ -28,7 +29,7 @@ const RETRY_PAUSE: Duration = Duration::from_millis(20);
 /// Declares requests whose parameters are built as JSON, which is far shorter than the library's structs.
 macro_rules! requests {
     ($($name:ident: $method:literal -> $result:ty;)*) => {$(
-        enum $name {}
+        pub(super) enum $name {}
         impl Request for $name {
             type Params = Value;
             type Result = Option<$result>;
@@ -46,6 +47,8 @@ requests! {
     Rename: "textDocument/rename" -> wire::WorkspaceEdit;
     HoverAt: "textDocument/hover" -> wire::Hover;
     InlayHints: "textDocument/inlayHint" -> Vec<wire::InlayHint>;
+    PullDiagnostics: "textDocument/diagnostic" -> Value;
+    ExecuteCommand: "workspace/executeCommand" -> Value;
     VirtualText: "workspace/textDocumentContent" -> Value;
     DenoText: "deno/virtualTextDocument" -> Value;
     ClassFileText: "java/classFileContents" -> Value;
@@ -92,10 +95,10 @@ impl Site {
 
 /// One request's use of a server. The server does not count as idle while this lives.
 pub struct Session<'a> {
-    server: Arc<Server>,
-    checkout: &'a dyn Checkout,
-    patience: Patience,
-    encoding: Encoding,
+    pub(super) server: Arc<Server>,
+    pub(super) checkout: &'a dyn Checkout,
+    pub(super) patience: Patience,
+    pub(super) encoding: Encoding,
 }
 
 impl<'a> Session<'a> {
@@ -118,6 +121,15 @@ impl<'a> Session<'a> {
             format!("{name} loaded the project only in part and may be wrong; workspace_status (ctx status) says why")
         };
         self.server.health.state().complaint.map(word)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.server.name
+    }
+
+    /// Whether the server reads this kind of file, even if another one is asked about it.
+    pub fn reads(&self, kind: &FileKind) -> bool {
+        Row::all(&self.checkout.project().config).any(|row| row.name == self.name() && row.serves(kind))
     }
 
     /// Tells one run of a server from another.
@@ -168,6 +180,7 @@ impl<'a> Session<'a> {
 
     /// Opens documents, for a server that searches only those.
     pub fn show(&self, documents: &[Document]) {
+        let Ok(_turn) = self.await_turn(|until| self.server.turn.try_read_until(until)) else { return };
         let mut open = self.server.documents.lock();
         documents.iter().for_each(|document| open.sync(self.checkout, document));
     }
@@ -240,14 +253,21 @@ impl<'a> Session<'a> {
     /// break. Gives it our text of such files, and says whether there were any.
     fn open_misread(&self, sites: &[Site]) -> bool {
         let sources: BTreeSet<&SiteSource> = sites.iter().map(|site| &site.source).collect();
-        let mut documents = self.server.documents.lock();
-        let closed = sources.into_iter().filter_map(|source| match source {
-            SiteSource::File(path) if !documents.is_open(path) => self.checkout.document(path),
-            _ => None,
+        let files = sources.into_iter().filter_map(|source| match source {
+            SiteSource::File(path) => self.checkout.document(path),
+            SiteSource::Virtual(_) => None,
         });
         let is_misread =
             |file: &Document| file.is_transcoded || matches!(with_plain_breaks(file.text.as_str()), Cow::Owned(_));
-        let misread: Vec<Document> = closed.filter(is_misread).take(MAX_OPEN - 1).collect();
+        let mut misread: Vec<Document> = files.filter(is_misread).collect();
+        if misread.is_empty() {
+            return false;
+        }
+        // Without a turn, asking again fails and says why.
+        let Ok(_turn) = self.await_turn(|until| self.server.turn.try_read_until(until)) else { return true };
+        let mut documents = self.server.documents.lock();
+        misread.retain(|document| !documents.is_open(&document.path));
+        misread.truncate(MAX_OPEN - 1);
         misread.iter().for_each(|document| documents.open(document));
         !misread.is_empty()
     }
@@ -256,14 +276,31 @@ impl<'a> Session<'a> {
     where
         R: Request<Params = Value, Result: Send> + 'static,
     {
+        let _turn = self.await_turn(|until| self.server.turn.try_read_until(until))?;
+        self.ask_after::<R>(|documents| about.into_iter().for_each(|it| documents.sync(self.checkout, it)), params)
+    }
+
+    pub(super) fn await_turn<Guard>(&self, lock: impl Fn(Instant) -> Option<Guard>) -> Result<Guard, Unavailable> {
+        loop {
+            let wake = self.next_wake(self.patience.answer);
+            if let Some(guard) = lock(wake.unwrap_or_else(Instant::now)) {
+                return Ok(guard);
+            }
+            wake.ok_or_else(|| self.slow())?;
+        }
+    }
+
+    /// The caller has its turn. `prepare` runs before each attempt.
+    pub(super) fn ask_after<R>(&self, prepare: impl Fn(&mut Documents), params: Value) -> Result<R::Result, Unavailable>
+    where
+        R: Request<Params = Value, Result: Send> + 'static,
+    {
         loop {
             self.wait_until_ready()?;
             self.next_wake(self.patience.answer).ok_or_else(|| self.slow())?;
             let answer = {
                 let mut documents = self.server.documents.lock();
-                if let Some(document) = about {
-                    documents.sync(self.checkout, document);
-                }
+                prepare(&mut documents);
                 self.server.send::<R>(params.clone())
             };
             let result = loop {
@@ -292,7 +329,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn wait_until_ready(&self) -> Result<Encoding, Unavailable> {
+    pub(super) fn wait_until_ready(&self) -> Result<Encoding, Unavailable> {
         loop {
             let wake = self.next_wake(self.patience.loading);
             let state = self.server.health.settled(wake.unwrap_or_else(Instant::now));
@@ -307,12 +344,12 @@ impl<'a> Session<'a> {
     }
 
     /// When to look again; none once the deadline has passed or the client has left.
-    fn next_wake(&self, deadline: Instant) -> Option<Instant> {
+    pub(super) fn next_wake(&self, deadline: Instant) -> Option<Instant> {
         let now = Instant::now();
         (now < deadline && !self.checkout.is_cancelled()).then(|| deadline.min(now + CANCEL_CHECK_PERIOD))
     }
 
-    fn slow(&self) -> Unavailable {
+    pub(super) fn slow(&self) -> Unavailable {
         let server = self.server.name.clone();
         if self.server.health.state().is_loading {
             Unavailable::Loading { server }
@@ -321,7 +358,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn refused(&self, reason: String) -> Unavailable {
+    pub(super) fn refused(&self, reason: String) -> Unavailable {
         Unavailable::Refused { server: self.server.name.clone(), reason: self.server.remedy.after(reason) }
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::checking::Checking;
 use super::toolchain::Toolchain;
 use super::{Checkout, Project};
 use crate::config::ServerConfig;
@@ -38,6 +39,7 @@ pub(super) struct Setup {
     pub writable: Vec<PathBuf>,
     /// What it is known to miss of the project.
     pub complaint: Option<&'static str>,
+    pub checking: Checking,
 }
 
 impl Setup {

@@ -115,7 +115,10 @@ impl Supervisor {
         _ = self.socket.notify::<Initialized>(InitializedParams {});
         let settings = setup.settings.clone();
         _ = self.socket.notify::<DidChangeConfiguration>(DidChangeConfigurationParams { settings });
-        self.health.update(|state| state.encoding = Some(Encoding::chosen(capabilities.position_encoding.as_ref())));
+        self.health.update(|state| {
+            state.offers_diagnostics |= capabilities.diagnostic_provider.is_some();
+            state.encoding = Some(Encoding::chosen(capabilities.position_encoding.as_ref()));
+        });
         Ok(())
     }
 

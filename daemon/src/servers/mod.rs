@@ -2,6 +2,7 @@
 
 mod binding;
 mod build_output;
+mod checkers;
 mod session;
 mod spelling;
 mod told;

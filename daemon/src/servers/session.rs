@@ -42,7 +42,7 @@ struct DefinitionSites(Vec<Site>);
 pub struct Servers<'a> {
     snapshot: &'a Snapshot,
     patience: Patience,
-    is_syntax_only: bool,
+    pub(super) is_syntax_only: bool,
     sessions: RefCell<HashMap<FileKind, Result<Rc<Session<'a>>, Unavailable>>>,
     notes: RefCell<Vec<String>>,
     /// Each reason why no server answered, and whether an earlier answer has named it.
@@ -62,6 +62,12 @@ impl<'a> Servers<'a> {
     /// As [`Servers::new`]. If the request or the configuration wants no server, none answers and no note says so.
     pub fn unless(is_syntax_only: bool, snapshot: &'a Snapshot) -> Servers<'a> {
         Servers { is_syntax_only: is_syntax_only || !snapshot.config().lsp.enabled, ..Servers::new(snapshot) }
+    }
+
+    /// The same with half the time, for what only adds to an answer.
+    pub fn hurried(self) -> Servers<'a> {
+        let deadline = Instant::now() + Duration::from_secs(self.snapshot.config().lsp.wait_seconds) / 2;
+        Servers { patience: Patience { loading: deadline, answer: deadline }, ..self }
     }
 
     /// For a read, which starts a server and never waits for it to load.
@@ -255,7 +261,7 @@ impl<'a> Servers<'a> {
         question(&session, &self.snapshot.document_of(file).ok_or(Unavailable::Changing)?)
     }
 
-    fn session(&self, kind: FileKind) -> Result<Rc<Session<'a>>, Unavailable> {
+    pub(super) fn session(&self, kind: FileKind) -> Result<Rc<Session<'a>>, Unavailable> {
         let begin = |kind: &FileKind| self.snapshot.server_session(kind, self.patience).map(Rc::new);
         self.sessions.borrow_mut().entry(kind).or_insert_with_key(begin).clone()
     }

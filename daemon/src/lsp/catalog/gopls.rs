@@ -1,11 +1,13 @@
 //! What gopls is told, and how it gets to load a module whose dependencies it may not download.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde_json::json;
 
 use super::{BuiltIn, Readiness};
+use crate::lsp::checking::{Checking, Delivery};
 use crate::lsp::setup::{Setup, Start};
 use crate::lsp::toolchain::Toolchain;
 
@@ -35,6 +37,12 @@ const GO: Toolchain = Toolchain {
 fn prepare(Start { checkout, .. }: &Start) -> Result<Setup, String> {
     let project = checkout.project();
     let mut setup = Setup { cache_variables: &["GOCACHE", "GOPLSCACHE", "GOTMPDIR"], ..Setup::default() };
+    // Confined, go could not create a missing module cache, and gopls would take each file for a package of its own.
+    if module_cache().is_none_or(|folder| !folder.is_dir()) {
+        setup.cache_variables = &["GOCACHE", "GOPLSCACHE", "GOTMPDIR", "GOMODCACHE"];
+    }
+    // It answers the request without announcing it.
+    setup.checking = Checking { delivery: Delivery::Pulled, ..Checking::COMPILER };
     let mut options = json!({
         "hints": { "assignVariableTypes": true, "parameterNames": true, "rangeVariableTypes": true },
         "linksInHover": false,
@@ -88,9 +96,20 @@ fn needed_manifests(sums: &str) -> impl Iterator<Item = String> {
 }
 
 fn module_cache() -> Option<PathBuf> {
-    let first_of = |name| env::split_paths(&env::var_os(name)?).next().filter(|path| path.is_absolute());
+    let first_of = |name| env::split_paths(&setting(name)?).next().filter(|path| path.is_absolute());
     let gopath = || first_of("GOPATH").or_else(|| Some(env::home_dir()?.join("go")));
     first_of("GOMODCACHE").or_else(|| Some(gopath()?.join("pkg/mod")))
+}
+
+/// From the environment, or else from the file that `go env -w` writes.
+fn setting(name: &str) -> Option<OsString> {
+    let given = |name: &str| env::var_os(name).filter(|value| !value.is_empty());
+    let folder = || given("XDG_CONFIG_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".config")));
+    given(name).or_else(|| {
+        let file = given("GOENV").map(PathBuf::from).or_else(|| Some(folder()?.join("go/env")))?;
+        let text = fs::read_to_string(file).ok()?;
+        text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('=')).map(OsString::from)
+    })
 }
 
 #[cfg(test)]

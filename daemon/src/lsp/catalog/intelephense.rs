@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::{BuiltIn, Readiness};
+use crate::lsp::checking::{Checking, Delivery};
 use crate::lsp::setup::{Setup, Start, path_value};
 
 pub(super) const SERVER: BuiltIn = BuiltIn {
@@ -27,6 +28,8 @@ fn prepare(&Start { checkout, name, .. }: &Start) -> Result<Setup, String> {
         lags_behind: true,
         // It keeps its licence below the home folder.
         has_private_home: true,
+        // With diagnostics on, it would check each file that any request opens.
+        checking: Checking { delivery: Delivery::Never, ..Checking::default() },
         ..Setup::default()
     })
 }

@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{BuiltIn, Readiness};
+use crate::lsp::checking::Checking;
 use crate::lsp::setup::{Setup, Start, path_value};
 use crate::lsp::toolchain::Toolchain;
 
@@ -61,7 +62,7 @@ fn prepare(Start { checkout, .. }: &Start) -> Result<Setup, String> {
     let python = path_value(&own.unwrap_or_else(|| project.scratch.join("no-python")));
     let settings =
         json!({ "python": { "pythonPath": python, "analysis": analysis }, "basedpyright": { "analysis": analysis } });
-    let mut setup = Setup { settings, toolchain, ..Setup::default() };
+    let mut setup = Setup { settings, toolchain, checking: Checking::COMPILER, ..Setup::default() };
     setup.set_env(&[("PYTHONSAFEPATH", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]);
     // Python runs `usercustomize.py` and `.pth` files from below the home folder.
     if std::env::home_dir().is_some_and(|home| !project.may_run(&home)) {

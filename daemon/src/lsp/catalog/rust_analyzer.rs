@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::{BuiltIn, Probe, Readiness};
 use crate::lsp::Checkout;
+use crate::lsp::checking::Checking;
 use crate::lsp::setup::{Setup, Start, path_value};
 use crate::lsp::toolchain::Toolchain;
 
@@ -67,7 +68,8 @@ fn prepare(&Start { checkout, name, is_confined, .. }: &Start) -> Result<Setup, 
         "procMacro": { "enable": project.is_trusted },
         "checkOnSave": false,
         "cachePriming": { "enable": false },
-        "diagnostics": { "enable": false },
+        // It works them out only when asked. Unknown names, imports and methods count as experimental.
+        "diagnostics": { "enable": true, "experimental": { "enable": true } },
         "hover": { "links": { "enable": false }, "memoryLayout": { "enable": false }, "dropGlue": { "enable": false } },
         "inlayHints": { "maxLength": 60, "closingBraceHints": { "enable": false } },
     });
@@ -83,6 +85,13 @@ fn prepare(&Start { checkout, name, is_confined, .. }: &Start) -> Result<Setup, 
     }
     let settings = json!({ "rust-analyzer": options });
     let mut setup = Setup { initialization_options: options, settings, ..Setup::default() };
+    let caveat = Some(match project.is_trusted {
+        true => {
+            "misses some errors, such as an unknown type or path, and may report sound code; `cargo check` is exact"
+        }
+        false => "misses some errors, and without trust all that proc macros define; `cargo check` is exact",
+    });
+    setup.checking = Checking { caveat, code_of_stray_file: Some("unlinked-file"), ..Checking::COMPILER };
     if !project.may_fetch() {
         setup.set_env(&[("CARGO_NET_OFFLINE", "true"), ("RUSTUP_AUTO_INSTALL", "0")]);
         setup.toolchain = Some(RUST);

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{BuiltIn, Probe, Readiness};
 use crate::lsp::LooseFiles;
+use crate::lsp::checking::{Checking, Delivery};
 use crate::lsp::setup::{Setup, Start, path_value};
 
 const LANGUAGES: &[&str] = &["typescript", "tsx", "javascript"];
@@ -64,6 +65,7 @@ fn prepare_compiler(Start { checkout, .. }: &Start) -> Result<Setup, String> {
     Ok(Setup {
         initialization_options: json!({ "runExternalCode": checkout.project().is_trusted }),
         settings: json!({ "js/ts": preferences, "typescript": preferences, "javascript": preferences }),
+        checking: Checking::COMPILER,
         ..Setup::default()
     })
 }
@@ -86,7 +88,30 @@ fn prepare_language_server(Start { checkout, program, .. }: &Start) -> Result<Se
             "includeInlayFunctionLikeReturnTypeHints": true,
         },
     });
-    Ok(Setup { initialization_options, ..Setup::default() })
+    // What it publishes has no version and comes in parts. A client that does not offer to take it is spared the work.
+    let delivery = Delivery::Commanded { commands: diagnostic_commands, items: diagnostics_in };
+    Ok(Setup { initialization_options, checking: Checking { delivery, ..Checking::COMPILER }, ..Setup::default() })
+}
+
+fn diagnostic_commands(uri: &str) -> Vec<Value> {
+    let command = |name| json!({ "command": "typescript.tsserverRequest", "arguments": [name, { "file": uri }] });
+    ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"].map(command).into()
+}
+
+/// tsserver counts lines and columns from 1.
+fn diagnostics_in(answer: &Value) -> Option<Vec<Value>> {
+    let from_zero = |number: &Value| number.as_u64()?.checked_sub(1);
+    let position = |at: &Value| json!({ "line": from_zero(&at["line"]), "character": from_zero(&at["offset"]) });
+    let convert = |it: &Value| {
+        let severity = match it["category"].as_str() {
+            Some("error") => 1,
+            Some("warning") => 2,
+            _ => 4,
+        };
+        let range = json!({ "start": position(&it["start"]), "end": position(&it["end"]) });
+        json!({ "range": range, "severity": severity, "code": it["code"], "message": it["text"] })
+    };
+    Some(answer["body"].as_array()?.iter().map(convert).collect())
 }
 
 /// The TypeScript that Node.js would load for the script at `program`.
