@@ -4,7 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Json, Project, assert_contains, is_alive, repository, wait_until};
+use crate::check::{checked, expected};
+use crate::edit::given;
+use crate::support::{Json, Project, Run, assert_contains, is_alive, repository, run, wait_until};
 
 const SOURCE: &str = "import os\ndef price():\n    return 1\ndef bill():\n    return price() + conjure()\n";
 const CALL: &str = "shop.py:5:price";
@@ -138,6 +140,44 @@ fn junk_output_harms_nothing() {
         assert_eq!(project.pid(), daemon);
     }
     assert_eq!(jump(&scripted("chatter")).0, "resolved");
+}
+
+#[test]
+fn published_diagnostics_are_those_of_the_last_round_for_the_present_text() {
+    for script in ["versions", "no versions"] {
+        let project = scripted(script);
+        project.commit("Start");
+        assert_eq!(checked(&project, &["shop.py"]), expected(1, &["old shop.py:5"]));
+        project.write("shop.py", format!("\nconjure(1)\n{SOURCE}"));
+        assert_eq!(checked(&project, &[]), expected(1, &["new shop.py:2", "old shop.py:7"]));
+        project.write("shop.py", "def price():\n    return 1\n");
+        let text = project.text(&["check"]);
+        assert_contains(&text, "No errors in 1 file (scripted).\nnote: scripted does not say when it has finished");
+    }
+}
+
+#[test]
+fn a_check_fails_when_its_server_does() {
+    for (script, wait, reason) in
+        [("crash", 100, "out of cheese"), ("nonsense", 100, "malformed"), ("slow", 1, "loading")]
+    {
+        let project = scripted(script).with_config(&format!("lsp.wait_seconds = {wait}"));
+        let Run { code, stdout, .. } = project.run(&["check"]);
+        assert_eq!(code, 1, "{stdout}");
+        assert_contains(
+            &stdout,
+            "other errors were NOT looked for.\nnote: no language server checked shop.py: scripted",
+        );
+        assert_contains(&stdout, reason);
+    }
+}
+
+#[test]
+fn a_server_that_never_publishes_is_waited_for_only_once() {
+    let project = scripted("").with_config("lsp.wait_seconds = 1");
+    wait_until("it counts as silent", || project.ctx(&["check"]).contains("scripted has published no diagnostics"));
+    let edit = run(&mut given(&project, &["edit", "replace", "price"], "def price():\n    return 2")).success();
+    assert_contains(&edit, "note: no language server checked shop.py: scripted");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::edits_client::EditsClient;
 
+use super::check;
 use super::extract::VIEWS;
 use super::impact::render_direct;
 use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
@@ -30,7 +31,7 @@ const EDITS: Param = Param::required(
 pub static TOOL: Tool = Tool {
     name: "edit_symbols",
     description: "Replace or delete exactly what extract showed, or insert before or after it. All edits are written or \
-                  none. Returns new handles, callers that no longer fit, and tests to run.",
+                  none. Returns new handles and errors, callers that no longer fit, and tests to run.",
     params: &[EDITS, DRY_RUN, FORCE],
     effect: Effect::Edits,
     run: unary!(EditsClient::edit_symbols, |view, _, response| render(view, response)),
@@ -59,9 +60,7 @@ pub fn render_with(view: &mut View, response: &pb::EditResponse, more: impl FnOn
     } else {
         render_files(view, response);
         render_symbols(view, &response.symbols);
-        list(view, "New syntax errors", &response.diagnostics, response.diagnostics.len(), |view, it| {
-            view.push("- ").place(&it.path, it.line, it.line).push(' ').line(&it.message);
-        });
+        render_diagnostics(view, response);
         more(view);
         if response.has_impact {
             render_impact(view, response);
@@ -71,7 +70,7 @@ pub fn render_with(view: &mut View, response: &pb::EditResponse, more: impl FnOn
             view.gap().source(&response.diff);
         }
     }
-    view.notes(&response.notes).freshness(&response.freshness);
+    view.notes(check::omissions(&response.checked_files)).notes(&response.notes).freshness(&response.freshness);
 }
 
 fn render_files(view: &mut View, response: &pb::EditResponse) {
@@ -95,10 +94,24 @@ fn render_symbols(view: &mut View, symbols: &[pb::EditedSymbol]) {
     });
 }
 
+fn render_diagnostics(view: &mut View, response: &pb::EditResponse) {
+    let (errors, total) = (&response.diagnostics, response.total_diagnostics as usize);
+    let are_all_new = errors.iter().all(|it| it.novelty == "new");
+    let heading = match errors.iter().all(|it| it.server.is_empty()) {
+        _ if !are_all_new => "Errors that are or may be new",
+        true => "New syntax errors",
+        false => "New errors",
+    };
+    list(view, heading, errors, total, |view, it| check::render_row(view, it, !are_all_new));
+    if total == 0 && !response.checked_files.is_empty() {
+        view.line(check::verdict(&response.checked_files, "new "));
+    }
+}
+
 fn render_impact(view: &mut View, response: &pb::EditResponse) {
     let total = response.total_misfits as usize;
     list(view, "Uses that no longer fit", &response.misfits, total, |view, it| render_direct(view, it, false));
-    if total == 0 {
+    if total == 0 && response.checked_files.iter().all(|file| file.server.is_empty()) {
         view.line("No known use has a name that is gone or the wrong arguments; types are not checked.");
     }
     if response.tests.is_empty() {

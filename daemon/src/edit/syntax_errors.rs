@@ -1,8 +1,8 @@
 //! Tells whether an edit makes a syntax error that the file did not have. Pure.
 
 use super::rewrite::RewrittenFile;
-use crate::model::{FileFacts, Lines, Parse, Span, Text};
-use crate::syntax;
+use crate::diagnostics::{parser_errors, strict_error};
+use crate::model::{FileFacts, Span, Text};
 use crate::workspace::File;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -24,21 +24,7 @@ pub(super) fn check(it: &RewrittenFile) -> SyntaxVerdict {
 }
 
 fn errors(file: &File, text: &Text, facts: &FileFacts) -> Vec<Span> {
-    let all = file.language.and_then(|language| syntax::error_spans(&language.syntax, text));
-    all.unwrap_or_else(|| match facts.parse {
-        Parse::Partial { first_error_line: line } => vec![text.span_of(Lines { first: line, last: line })],
-        Parse::GaveUp => vec![(0..text.as_str().len()).into()],
-        Parse::Complete | Parse::PlainText => Vec::new(),
-    })
-}
-
-/// The line at which a program would reject data. ctxd's own readers put up with trailing commas and repeated keys.
-fn strict_error(extension: Option<&str>, text: &Text) -> Option<u32> {
-    match extension? {
-        "json" => Some(serde_json::from_str::<serde::de::IgnoredAny>(text.as_str()).err()?.line() as u32),
-        "toml" => Some(text.line_of(text.as_str().parse::<toml::Table>().err()?.span()?.start as u32)),
-        _ => None,
-    }
+    parser_errors(file, text, || facts.parse).unwrap_or_else(|| vec![(0..text.as_str().len()).into()])
 }
 
 fn compare(before: &[Span], after: &[Span], places: &[(Span, Span)], text: &Text) -> SyntaxVerdict {
@@ -64,6 +50,7 @@ fn compare(before: &[Span], after: &[Span], places: &[(Span, Span)], text: &Text
 mod tests {
     use super::*;
     use crate::lang::Language;
+    use crate::syntax;
 
     /// Replaces `old`, which stands in `code` once.
     fn verdict(language: &str, code: &str, old: &str, new: &str) -> SyntaxVerdict {
@@ -93,11 +80,5 @@ mod tests {
         }
         let right = "    def f(self): a(); c()\n  # Odd.\n    x = (1,\n  2); y = \\\n 3\n";
         assert_eq!(verdict("python", code, method, right), SyntaxVerdict::Sound);
-    }
-
-    #[test]
-    fn data_is_held_to_what_its_programs_accept() {
-        assert_eq!(strict_error(Some("json"), &Text::new("{\n\"a\": 1,\n}")), Some(3));
-        assert_eq!(strict_error(Some("toml"), &Text::new("a = 1\na = 2\n")), Some(2));
     }
 }
