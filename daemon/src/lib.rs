@@ -4,6 +4,7 @@
 //! ```text
 //! rpc
 //! assist  edit
+//! diagnostics
 //! relations  impact  history  map  memory  unused
 //! navigate  unseen  graph  search
 //! observed  servers  symbols
@@ -17,6 +18,7 @@
 mod allocator;
 pub mod assist;
 pub mod config;
+pub mod diagnostics;
 pub mod edit;
 pub mod embed;
 mod environment;

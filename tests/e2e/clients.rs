@@ -30,6 +30,7 @@ fn calls() -> Vec<Value> {
         call("symbol_graph", json!({"symbols": ["Cart.total"], "query_type": "callers"}), "checkout"),
         call("impact", json!({"symbols": ["add_tax"]}), "test_total"),
         call("select_tests", json!({"symbols": ["add_tax"]}), "test_total"),
+        call("diagnostics", json!({"files": ["shop/cart.py"]}), "No syntax errors in 1 file"),
         call("history", total(), "uncommitted: added"),
         call("repo_map", json!({}), "cart.py"),
         call("find_unused", json!({}), "nused"),

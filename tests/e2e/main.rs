@@ -5,6 +5,7 @@ mod support;
 mod answer;
 mod architecture;
 mod bounds;
+mod check;
 mod cite;
 mod cli;
 mod clients;

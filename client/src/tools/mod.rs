@@ -1,6 +1,7 @@
 //! The tool table. A tool is one file here, with its description and text view, and one line in [`ALL`].
 
 pub mod answer;
+pub mod check;
 pub mod cite;
 pub mod definition;
 pub mod edit;
@@ -43,6 +44,7 @@ pub static ALL: &[&Tool] = &[
     &graph::TOOL,
     &impact::TOOL,
     &select_tests::TOOL,
+    &check::TOOL,
     &history::TOOL,
     &map::TOOL,
     &unused::TOOL,

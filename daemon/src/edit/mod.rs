@@ -18,7 +18,7 @@ mod rewrite;
 mod syntax_errors;
 mod version;
 
-pub use aftermath::{WrittenSymbol, consequences, written_symbols};
+pub use aftermath::{WrittenSymbol, consequences, new_errors, written_symbols};
 pub use apply::stop_writing;
 pub use by_symbol::{EditAction, SymbolEdit, SymbolEdits};
 pub use editor::{EditReport, Editor};

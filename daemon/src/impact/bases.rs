@@ -14,7 +14,7 @@ pub struct Bases {
     /// In some repository, the revision is no ancestor of HEAD.
     pub is_fork_point: bool,
     /// The code that has no commit to be compared with, each kind in a sentence.
-    pub(super) unseen: Vec<String>,
+    pub unseen: Vec<String>,
     pub(super) has_failures: bool,
 }
 

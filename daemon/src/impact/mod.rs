@@ -93,6 +93,11 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
     Impact { affected, run: TestRun::new(snapshot, &tests, not_found), tests, blind_spots, unseen, review }
 }
 
+/// The places that use the subjects themselves, and those that the subjects have left behind.
+pub fn direct_dependants(servers: &Servers, subjects: &Subjects) -> Vec<Reached> {
+    reach::from(servers, &subjects.list, 0).found.into_iter().filter(|place| place.distance == 1).collect()
+}
+
 fn is_small_enough_to_select(snapshot: &Snapshot) -> bool {
     let code = snapshot.files().filter(|file| file.language.is_some_and(|language| language.holds_code()));
     code.map(|file| u64::from(file.line_count)).sum::<u64>() <= MAX_LINES_TO_SELECT

@@ -1,6 +1,7 @@
 //! The gRPC edge: turns wire types into domain types and back. The only floor that sees tonic.
 
 mod assist;
+mod check;
 mod cite;
 mod edit;
 mod graph;

@@ -16,7 +16,7 @@ const MAX_LEFTOVERS: usize = 5_000;
 impl pb::renames_server::Renames for Api {
     async fn rename_symbol(&self, request: Request<pb::RenameSymbolRequest>) -> Reply<pb::EditResponse> {
         let request = request.into_inner();
-        let (root, is_dry_run) = (request.workspace_root.clone(), request.dry_run);
+        let (root, is_dry_run, is_syntax_only) = (request.workspace_root.clone(), request.dry_run, request.syntax_only);
         let planner = move |snapshot: &Snapshot| {
             let order = RenameOrder {
                 symbol: &request.symbol,
@@ -29,7 +29,7 @@ impl pb::renames_server::Renames for Api {
             let planned = order.plan(&Servers::unless(request.syntax_only, snapshot));
             planned.map_err(|cause| Refusal(vec![(request.symbol.clone(), cause)]))
         };
-        let (mut response, leftovers) = carry_out(&self.registry, &root, is_dry_run, planner).await?;
+        let (mut response, leftovers) = carry_out(&self.registry, &root, is_dry_run, is_syntax_only, planner).await?;
         let leftovers = leftovers.unwrap_or_default();
         if leftovers.len() > MAX_LEFTOVERS {
             response.notes.push(format!("only {MAX_LEFTOVERS} of {} leftovers are given", leftovers.len()));

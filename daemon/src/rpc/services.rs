@@ -16,6 +16,7 @@ pub(super) struct Api {
 pub(super) fn routes(registry: &Arc<Registry>) -> Routes {
     let api = Api { registry: registry.clone() };
     let mut routes = Routes::builder();
+    routes.add_service(pb::checks_server::ChecksServer::new(api.clone()));
     routes.add_service(pb::edits_server::EditsServer::new(api.clone()));
     routes.add_service(pb::graph_server::GraphServer::new(api.clone()));
     routes.add_service(pb::history_server::HistoryServer::new(api.clone()));

@@ -1,5 +1,6 @@
 //! The command table. A command is a file here with its arguments and a `run`, and one entry in [`Command`].
 
+mod check;
 mod edit;
 mod graph;
 mod grep;
@@ -51,6 +52,7 @@ commands! {
     Graph(graph::Graph),
     Impact(impact::Impact),
     Tests(select_tests::Tests),
+    Check(check::Check),
     History(history::History),
     Map(impact::Map),
     Unused(unused::Unused),
