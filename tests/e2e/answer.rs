@@ -81,6 +81,7 @@ fn each_failure_of_the_model_leaves_the_sources_and_a_reason() {
         (status(200, r#"{"choices": [{"message": {"content": null}}]}"#), "empty"),
         (Reply::saying(" \n"), "empty"),
         (Reply::saying("<think>Let me see"), "empty"),
+        (status(200, r#"{"choices": [{"message": {"refusal": "Not that."}}]}"#), "declined: Not that."),
         (Reply::Redirect(elsewhere.address.clone()), "307"),
     ] {
         endpoint.play(&[reply]);
@@ -109,6 +110,51 @@ fn a_model_that_refuses_max_tokens_is_asked_in_its_own_terms() {
     endpoint.play(&[Reply::Status(400, "use 'max_completion_tokens' instead".into()), Reply::saying("Tax [1].")]);
     assert_eq!(ask(&project)["answer"], "Tax [1].");
     assert_eq!(endpoint.received()[1].body["max_completion_tokens"], 700);
+}
+
+#[test]
+fn a_refused_temperature_is_left_out_once() {
+    let (project, endpoint) = shop_with_model(Reply::Cut);
+    let refusal =
+        |status| Reply::Status(status, r#"{"error": {"message": "Unsupported value: 'temperature'"}}"#.into());
+    endpoint.play(&[refusal(400), Reply::Status(400, "use 'max_completion_tokens'".into()), Reply::saying("Tax [1].")]);
+    assert_eq!(ask(&project)["answer"], "Tax [1].");
+    endpoint.play(&[refusal(422)]);
+    check_unanswered(&project, "Unsupported value");
+    let settings = |body: &Value| ["temperature", "max_tokens"].map(|name| body.get(name).is_some());
+    let sent: Vec<_> = endpoint.received().iter().map(|request| settings(&request.body)).collect();
+    assert_eq!(sent, [[true, true], [false, true], [false, false], [true, true], [false, true]]);
+}
+
+#[test]
+fn an_answer_comes_in_parts_or_after_reasoning() {
+    let (project, endpoint) = shop_with_model(Reply::saying("Is it `round_half` [9]?\n</think>\n\nTax [1]."));
+    let parts = json!([{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "Tax [1]."}]);
+    for _ in 0..2 {
+        let answer = ask(&project);
+        assert_eq!((&answer["answer"], &answer["flags"]), (&json!("Tax [1]."), &json!([])));
+        endpoint.play(&[Reply::Status(200, json!({"choices": [{"message": {"content": parts}}]}).to_string())]);
+    }
+}
+
+#[test]
+fn a_busy_model_is_waited_for_if_there_is_time() {
+    let (project, endpoint) = shop_with_model(Reply::Cut);
+    endpoint.play(&[Reply::Later(429, "1"), Reply::Later(503, "0"), Reply::saying("Tax [1].")]);
+    assert_eq!(ask(&project)["answer"], "Tax [1].");
+    let received = endpoint.received();
+    assert!((received[1].at - received[0].at).as_secs() >= 1);
+
+    for (reply, reason, requests) in [
+        (Reply::Later(429, "3600"), "tried again in 3600 s", 1),
+        (Reply::Later(429, "0"), "429 Too Many Requests", 4),
+        (Reply::Later(401, "0"), "401 Unauthorized", 1),
+    ] {
+        let before = endpoint.received().len();
+        endpoint.play(&[reply]);
+        check_unanswered(&project, reason);
+        assert_eq!(endpoint.received().len() - before, requests, "{reason}");
+    }
 }
 
 #[test]

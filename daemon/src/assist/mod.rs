@@ -3,6 +3,7 @@
 
 pub mod answer;
 pub mod citations;
+mod completion;
 mod consultation;
 pub mod context;
 mod conversation;
