@@ -51,3 +51,14 @@ fn what_is_missing_for_a_link_is_named() {
     project.commit("first");
     assert_contains(&project.error(&["cite", "total"]), "git remote add");
 }
+
+#[test]
+fn a_link_to_azure_devops_has_its_layout_and_no_doubt() {
+    let (project, _) = pushed();
+    project.git(&["remote", "set-url", "origin", "git@ssh.dev.azure.com:v3/acme/Web%20Shop/shop"]);
+    let commit = project.git(&["rev-parse", "HEAD"]);
+    let page =
+        format!("https://dev.azure.com/acme/Web%20Shop/_git/shop?path=/my%20shop/price.py&version=GC{}", commit.trim());
+    let lines = "&line=4&lineEnd=6&lineStartColumn=1&lineEndColumn=1&lineStyle=plain&_a=contents";
+    assert_eq!(project.text(&["cite", "total", "my shop/price.py"]), format!("{page}{lines}\n{page}\n"));
+}
