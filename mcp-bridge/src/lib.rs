@@ -55,7 +55,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         root: default_root(arguments.root)?,
         tools: arguments.tools,
         offers_edits: arguments.edits,
-        can_ask_client: arguments.http.address.is_none(),
+        can_send_requests: arguments.http.address.is_none(),
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {

@@ -8,7 +8,7 @@ use ctxd_client::{Caller, Connection, Effect, Outcome, Progress, Tool, tools};
 use futures::FutureExt;
 use rmcp::model::{
     self, CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
+    ListToolsResult, MetaObject, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
     ToolAnnotations,
 };
 use rmcp::service::RequestContext;
@@ -24,6 +24,10 @@ const CORE: &[&str] =
 
 /// Gemini CLI adds this to every tool's schema, to order its own calls, and passes it on.
 const CLIENT_ARGUMENT: &str = "wait_for_previous";
+
+/// Claude Code shows a model only the names of a server's tools until it searches for one, which costs a turn. It
+/// loads a tool with this mark at once.
+const ALWAYS_LOAD: &str = "anthropic/alwaysLoad";
 
 /// The list changes only with an upgrade.
 const TOOL_LIST_TTL_MS: u64 = 60 * 60 * 1000;
@@ -45,7 +49,7 @@ pub struct Bridge {
     /// Users have allowed the other tools as harmless, so those that write are offered only when asked for.
     pub offers_edits: bool,
     /// Over HTTP there is no session, and so no way for the client's reply to come back.
-    pub can_ask_client: bool,
+    pub can_send_requests: bool,
 }
 
 impl Bridge {
@@ -86,8 +90,14 @@ impl ServerHandler for Bridge {
         };
         let (latest, progress) = watch::channel(None);
         let on_progress = Arc::new(move |progress| _ = latest.send(Some(progress)));
+        let named = request.arguments.as_ref().and_then(|arguments| arguments.get("workspace_root")?.as_str());
         let root = match &self.root {
-            None if self.can_ask_client => only_root(&context).await,
+            None if !named.is_some_and(|named| named.starts_with('/')) => {
+                match only_root(&request, &context, self.can_send_requests).await {
+                    Ok(root) => root,
+                    Err(question) => return Ok((*question).into()),
+                }
+            }
             root => root.clone(),
         };
         let caller = Caller { connection: self.connection.clone(), root, on_progress };
@@ -127,7 +137,11 @@ fn describe(tool: &Tool) -> model::Tool {
         Effect::Removes => hints.read_only(false).destructive(true).idempotent(true),
         Effect::Edits => hints.read_only(false).destructive(true).idempotent(false),
     };
-    model::Tool::new(tool.name, tool.description, tool.input_schema()).with_annotations(annotations)
+    let mut described =
+        model::Tool::new(tool.name, tool.description, tool.input_schema()).with_annotations(annotations);
+    described.meta =
+        CORE.contains(&tool.name).then(|| MetaObject([(ALWAYS_LOAD.into(), true.into())].into_iter().collect()));
+    described
 }
 
 /// Passes progress on if the client asked for it. MCP wants a number that only rises, and each phase counts from zero,

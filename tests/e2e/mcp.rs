@@ -144,6 +144,45 @@ fn a_bridge_started_nowhere_takes_the_clients_only_root() {
 }
 
 #[test]
+fn the_stateless_revision_is_asked_for_its_roots_in_a_result() {
+    let project = project();
+    let mut mcp = Mcp::without_handshake(project.command(CTX_MCP).current_dir("/"));
+    let mut call = |capabilities: &Value, arguments: Value, answers: Option<Value>| {
+        let meta = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientInfo": {"name": "editor", "version": "0"},
+            "io.modelcontextprotocol/clientCapabilities": capabilities,
+        });
+        let mut params = json!({"name": "grep", "arguments": arguments, "_meta": meta});
+        params.as_object_mut().unwrap().extend(answers.map(|answers| ("inputResponses".into(), answers)));
+        mcp.request("tools/call", params)["result"].take()
+    };
+    let text = |result: Value| result.column("content", "text").remove(0);
+    let (able, root) = (json!({"roots": {}}), json!({"uri": format!("file://{}", project.root_text())}));
+
+    let asked = call(&able, grep(), None);
+    assert_eq!(asked["resultType"], "input_required");
+    assert_eq!(asked["inputRequests"], json!({"roots": {"method": "roots/list"}}));
+    assert_contains(&text(call(&able, grep(), Some(json!({"roots": {"roots": [root]}})))), "src/lease.rs");
+    for useless in [json!({"roots": {"roots": [root, root]}}), json!({"roots": 3}), json!({})] {
+        assert_contains(&text(call(&able, grep(), Some(useless))), "give `workspace_root`");
+    }
+    assert_contains(&text(call(&json!({}), grep(), None)), "give `workspace_root`");
+    let named = json!({"pattern": "renew_lease", "workspace_root": project.root});
+    assert_contains(&text(call(&able, named, None)), "src/lease.rs");
+    assert_eq!(mcp.notifications, [Value::Null; 0]);
+}
+
+#[test]
+fn claude_code_is_told_to_load_the_core_tools_at_once() {
+    let project = project();
+    let list = |set| Mcp::start(project.command(CTX_MCP).args(["--tools", set])).request("tools/list", json!({}));
+    let mut marked = list("all")["result"].take();
+    marked["tools"].as_array_mut().unwrap().retain(|tool| tool["_meta"]["anthropic/alwaysLoad"] == true);
+    assert_eq!(marked.column("tools", "name"), list("core")["result"].column("tools", "name"));
+}
+
+#[test]
 fn progress_only_rises() {
     let project = Project::start();
     (0..300).for_each(|n| project.write(format!("m{n}.py"), format!("def f{n}():\n    return {n}\n").repeat(20)));

@@ -4,12 +4,20 @@ use std::os::unix::fs::MetadataExt;
 
 use serde_json::{Value, json};
 
-use crate::support::{CTX_MCP, HttpBridge, Project, assert_contains, http, run, wait_until};
+use crate::support::{CTX_MCP, Endpoint, HttpBridge, Project, Reply, assert_contains, http, run, wait_until};
+
+fn send(url: &str, headers: &[(&str, &str)], mut message: Value) -> (u16, String) {
+    let usual = [("Content-Type", "application/json"), ("Accept", "application/json, text/event-stream")];
+    message["jsonrpc"] = "2.0".into();
+    http("POST", url, &[&usual, headers].concat(), &message.to_string())
+}
 
 fn post(bridge: &HttpBridge, headers: &[(&str, &str)], params: Value) -> (u16, String) {
-    let usual = [("Content-Type", "application/json"), ("Accept", "application/json, text/event-stream")];
-    let message = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
-    http("POST", &bridge.url, &[&usual, headers].concat(), &message.to_string())
+    send(&bridge.url, headers, json!({"id": 1, "method": "tools/call", "params": params}))
+}
+
+fn header<'a>(response: &'a str, name: &str) -> Option<&'a str> {
+    response.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
 }
 
 #[test]
@@ -33,6 +41,74 @@ fn a_request_needs_the_token_and_an_allowed_host_and_origin() {
     assert_eq!(status(&[token, ("Origin", "http://other.test")]), 403);
     assert_eq!(status(&[token, ("Origin", "null")]), 403);
     assert_eq!(status(&[token, ("Origin", "http://tool.test:81")]), 200);
+}
+
+#[test]
+fn a_page_of_an_allowed_origin_passes_its_preflight_and_no_other_does() {
+    let project = Project::start();
+    let bridge = HttpBridge::start(&project, &["--allow-origin", "http://tool.test:81"]);
+    let wanted = "authorization,content-type,mcp-protocol-version";
+    let asks = [("Access-Control-Request-Method", "POST"), ("Access-Control-Request-Headers", wanted)];
+    let preflight = |headers: &[(&str, &str)]| http("OPTIONS", &bridge.url, &[&asks, headers].concat(), "");
+    let origin = ("Origin", "http://tool.test:81");
+
+    let (status, response) = preflight(&[origin]);
+    assert_eq!((status, header(&response, "access-control-allow-origin")), (204, Some(origin.1)));
+    assert_eq!(header(&response, "access-control-allow-headers"), Some(wanted));
+    for refused in [&[("Origin", "http://tool.test:82")][..], &[("Origin", "null")], &[origin, ("Host", "other.test")]]
+    {
+        let (status, response) = preflight(refused);
+        assert_eq!((status, header(&response, "access-control-allow-origin")), (403, None));
+    }
+
+    let bearer = format!("Bearer {}", bridge.token);
+    for (token, expected) in [(bearer.as_str(), 200), ("Bearer wrong", 401)] {
+        let headers = [&asks[..], &[origin, ("Authorization", token)]].concat();
+        let (status, response) = send(&bridge.url, &headers, json!({"id": 1, "method": "tools/list"}));
+        assert_eq!((status, header(&response, "access-control-allow-origin")), (expected, Some(origin.1)));
+    }
+}
+
+#[test]
+fn a_cancelled_call_stops_and_another_clients_with_the_same_id_goes_on() {
+    let model = Endpoint::start(Reply::Silence);
+    let project = Project::start()
+        .with_files(&[("tax.py", "def add_tax(price):\n    return price\n")])
+        .with_config(&format!("[answer]\nendpoint = '{}'\ntimeout_seconds = 300", model.address));
+    let bridge = HttpBridge::start(&project, &[]);
+    let (url, bearer) = (bridge.url.as_str(), format!("Bearer {}", bridge.token));
+    let send_as = |session: Option<&str>, message: Value| {
+        let mut headers = vec![("Authorization", bearer.as_str())];
+        headers.extend(session.map(|session| ("Mcp-Session-Id", session)));
+        send(url, &headers, message)
+    };
+    let shake_hands = || {
+        let client = json!({"name": "test", "version": "0"});
+        let params = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+        let (_, response) = send_as(None, json!({"id": 0, "method": "initialize", "params": params}));
+        header(&response, "mcp-session-id").unwrap().to_owned()
+    };
+    let cancel = |session, id: u32| {
+        assert_eq!(send_as(session, json!({"method": "notifications/cancelled", "params": {"requestId": id}})).0, 202);
+    };
+    let (first, second) = (shake_hands(), shake_hands());
+    // A client may skip the handshake, or have its label from a bridge that has since been restarted.
+    let sessions = [Some(first.as_str()), Some(second.as_str()), Some("earlier"), None];
+    let params = json!({"name": "context_answer", "arguments": {"question": "What does add_tax do?"}});
+    let call = json!({"id": 1, "method": "tools/call", "params": params});
+    std::thread::scope(|scope| {
+        let (send_as, call) = (&send_as, &call);
+        let calls = sessions.map(|session| scope.spawn(move || send_as(session, call.clone())));
+        wait_until("all wait for the model", || model.received().len() == sessions.len());
+        cancel(sessions[0], 2);
+        for (done, (session, call)) in sessions.into_iter().zip(calls).enumerate() {
+            assert!(model.hang_ups() == done && !call.is_finished());
+            cancel(session, 1);
+            let (status, response) = call.join().unwrap();
+            assert!(status == 200 && !response.contains("jsonrpc"), "{response}");
+            wait_until("the daemon hangs up on the model", || model.hang_ups() > done);
+        }
+    });
 }
 
 #[test]

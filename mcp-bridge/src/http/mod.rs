@@ -1,6 +1,9 @@
 //! The Streamable HTTP transport, for agents that can't start a process. Every request needs the bearer token, and a
 //! Host and Origin that were allowed, so that neither another user nor a web page can read the checkout.
 
+mod cancel;
+mod origin;
+
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::os::unix::fs::DirBuilderExt;
@@ -21,11 +24,14 @@ use futures::StreamExt;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 
+use self::cancel::{OpenCalls, Purpose};
 use crate::incoming::{Incoming, MAX_MESSAGE_BYTES};
 use crate::server::Bridge;
 
 const TOKEN_VARIABLE: &str = "CTXD_HTTP_TOKEN";
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
+
+type Service = StreamableHttpService<Bridge, NeverSessionManager>;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "HTTP")]
@@ -38,7 +44,7 @@ pub struct Options {
     /// Also accept this Host header, such as host.docker.internal
     #[arg(long, value_name = "HOST", requires = "address")]
     allow_host: Vec<String>,
-    /// Also accept this Origin header, such as http://localhost:6274
+    /// Also let in a web page of this origin, such as http://localhost:6274
     #[arg(long, value_name = "ORIGIN", requires = "address")]
     allow_origin: Vec<String>,
 }
@@ -67,13 +73,18 @@ pub async fn serve(bridge: Bridge, address: SocketAddr, options: &Options, home:
     let service =
         StreamableHttpService::new(move || Ok(bridge.clone()), Arc::new(NeverSessionManager::default()), config);
     let router = axum::Router::new()
-        .route_service("/mcp", service)
+        .route_service("/mcp", service.clone())
+        .route_layer(middleware::from_fn_with_state(OpenCalls::default(), cancel::track))
         .route_layer(middleware::from_fn(read_message))
-        .layer(middleware::from_fn_with_state(token, authorize));
+        .layer(middleware::from_fn_with_state(token, authorize))
+        .layer(middleware::from_fn_with_state(service, origin::admit));
 
     writeln!(io::stdout(), "Serving MCP on http://{address}/mcp\nThe bearer token is in {token_source}")?;
     if !address.ip().is_loopback() {
         eprintln!("ctx-mcp: other machines may reach {address}, and neither the token nor the code is encrypted");
+    }
+    for origin in options.allow_origin.iter().filter(|origin| !origin.contains("://") && *origin != "null") {
+        eprintln!("ctx-mcp: --allow-origin {origin} lets nobody in; give SCHEME://HOST:PORT");
     }
     axum::serve(listener, router).await.context("cannot serve")
 }
@@ -91,19 +102,24 @@ async fn read_message(request: Request, next: Next) -> Response {
     if request.method() != Method::POST {
         return next.run(request).await;
     }
-    let (head, body) = request.into_parts();
+    let (mut head, body) = request.into_parts();
     let (mut chunks, mut incoming) = (body.into_data_stream(), Incoming::default());
     while let Some(chunk) = chunks.next().await {
         let Ok(chunk) = chunk else { return StatusCode::BAD_REQUEST.into_response() };
         incoming.push(&chunk);
     }
-    let Err(refusal) = incoming.finish() else {
-        return next.run(Request::from_parts(head, Body::from(incoming.json().to_vec()))).await;
-    };
-    // rmcp looks at Host and Origin before the body, and that refusal has to come first.
-    let response = next.run(Request::from_parts(head, Body::empty())).await;
-    let status = if incoming.is_too_large() { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
-    if response.status() == StatusCode::BAD_REQUEST { (status, Json(refusal.reply)).into_response() } else { response }
+    match incoming.finish() {
+        Ok(message) => {
+            if let Some(purpose) = Purpose::of(message) {
+                head.extensions.insert(purpose);
+            }
+            next.run(Request::from_parts(head, Body::from(incoming.json().to_vec()))).await
+        }
+        Err(refusal) => {
+            let status = if incoming.is_too_large() { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
+            (status, Json(refusal.reply)).into_response()
+        }
+    }
 }
 
 /// The token, and where the user finds it. It is never printed, as the output of a service ends up in logs.
