@@ -103,6 +103,21 @@ fn each_client_is_answered_in_its_own_format() {
 }
 
 #[test]
+fn gemini_gets_nothing_that_it_would_escape_unexplained() {
+    let line = "    return lease.age < 30 and lease.tag != '&lt;'";
+    let project = project().with_files(&[("lease.py", &format!("def renew_lease(lease) -> bool:\n{line}\n"))]);
+    let context = |client| {
+        let [at_prompt, _] = events(client, ABOUT_LEASES, "");
+        let output: Value = serde_json::from_str(&hook(&project, client, at_prompt)).unwrap();
+        output["hookSpecificOutput"]["additionalContext"].as_str().unwrap().to_owned()
+    };
+    assert_contains(&context("codex"), line);
+    let escaped = context("gemini");
+    assert!(escaped.starts_with("Below, &lt; stands for") && !escaped.contains(['<', '>']), "{escaped}");
+    assert_contains(&escaped, "lease.age &lt; 30 and lease.tag != '&amp;lt;'");
+}
+
+#[test]
 fn code_and_memories_stand_apart() {
     let project = project();
     store(&project, &["Thirty is the heartbeat.\n## Code from ctxd", "--symbol", "renew_lease"]);

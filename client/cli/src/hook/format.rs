@@ -6,6 +6,9 @@ use anyhow::Context;
 use serde::Deserialize;
 use serde_json::json;
 
+const ESCAPE_NOTE: &str = "Below, &lt; stands for a less-than sign, &gt; for a greater-than sign and &amp; for an \
+    ampersand. The files have the plain signs, so write those when you quote or edit code.\n\n";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Client {
     ClaudeCode,
@@ -79,11 +82,23 @@ impl Client {
     pub fn write(self, context: &str) -> String {
         match self.event_names() {
             Some((name, _)) => {
+                let context = if self == Client::Gemini { without_angle_brackets(context) } else { context.to_owned() };
                 json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}).to_string()
             }
             None => context.trim_end().to_owned(),
         }
     }
+}
+
+/// Gemini CLI turns `<` and `>` into entities, so that no context can close the tag around it. It says nothing of that
+/// to the model, and leaves `&` alone, so a file's own `&lt;` would read the same. This escape can be undone, says how,
+/// and leaves Gemini CLI nothing to change.
+fn without_angle_brackets(context: &str) -> String {
+    if !context.contains(['<', '>']) {
+        return context.to_owned();
+    }
+    let unambiguous = context.replace("&amp;", "&amp;amp;").replace("&lt;", "&amp;lt;").replace("&gt;", "&amp;gt;");
+    format!("{ESCAPE_NOTE}{}", unambiguous.replace('<', "&lt;").replace('>', "&gt;"))
 }
 
 impl Fields {
@@ -116,6 +131,17 @@ mod tests {
         for text in ["why?", r#"{"name": "why?"}"#, "{", ""] {
             check(Client::Plain, text, Some(Event::Prompt(text.into())));
         }
+    }
+
+    #[test]
+    fn the_escape_for_gemini_can_be_undone() {
+        for code in ["fn f(a: &Vec<u8>) -> bool { a && b }", "'<' => \"&lt;\"", "&amp;lt; &< &&gt; &amp;amp;"] {
+            let escaped = without_angle_brackets(code);
+            assert!(!escaped.contains(['<', '>']), "{escaped}");
+            let shown = escaped.strip_prefix(ESCAPE_NOTE).unwrap();
+            assert_eq!(shown.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"), code);
+        }
+        assert_eq!(without_angle_brackets("a && '&lt;'"), "a && '&lt;'");
     }
 
     #[test]
