@@ -9,7 +9,7 @@ use std::process::Stdio;
 use ctxd_proto::home::Home;
 use tokio::process::{Child, Command};
 
-use crate::Error;
+use crate::{Error, variables};
 
 /// Variables that speak of the client's own surroundings, and would mislead a daemon that serves every checkout.
 const CLIENT_VARIABLES: &[&str] =
@@ -34,6 +34,11 @@ impl Launch {
         command.envs(home.custom.iter().map(|folder| ("CTXD_HOME", folder)));
         for variable in CLIENT_VARIABLES {
             command.env_remove(variable);
+        }
+        for (name, value) in std::env::vars_os() {
+            if variables::is_placeholder(&name.to_string_lossy(), &value.to_string_lossy()) {
+                command.env_remove(name);
+            }
         }
         // SAFETY: `detach` makes only system calls, which are safe between fork and exec.
         unsafe { command.pre_exec(detach) };

@@ -12,6 +12,7 @@ mod surrogates;
 mod token;
 mod tool;
 pub mod tools;
+pub mod variables;
 mod view;
 
 pub use budget::Page;

@@ -122,6 +122,19 @@ fn settings_and_trust_hold() {
 
 #[test]
 fn its_set_up_is_undone() {
+    check_undo(|_| ());
+}
+
+#[test]
+fn its_set_up_is_upgraded_and_can_still_be_undone() {
+    check_undo(|user| {
+        user.ctx(&["setup"]).success();
+        assert!(user.read(".codex/config.toml").contains("env_vars = [\"HTTPS_PROXY\""));
+        assert!(user.read(".gemini/settings.json").contains("$SSL_CERT_FILE"));
+    });
+}
+
+fn check_undo(meanwhile: impl FnOnce(&User)) {
     let user = returning_user();
     let record_file = user.project.folders().data.join("setup.json");
     let record: Value = serde_json::from_slice(&fs::read(&record_file).unwrap()).unwrap();
@@ -131,6 +144,7 @@ fn its_set_up_is_undone() {
         assert!(Path::new(path).starts_with(&user.project.scratch), "{path}");
         user.project.write(path, texts["after"].as_str().unwrap());
     }
+    meanwhile(&user);
     user.ctx(&["setup", "--undo"]).success();
     for (path, texts) in files {
         assert_eq!(fs::read_to_string(path).ok().as_deref(), texts["before"].as_str(), "{path}");

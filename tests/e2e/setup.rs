@@ -117,6 +117,88 @@ fn the_entry_that_was_written_starts_a_working_bridge() {
     assert_eq!(user.files().len(), 1);
 }
 
+fn codex_entry(user: &User) -> Value {
+    json!(user.read(".codex/config.toml").parse::<toml::Table>().unwrap())["mcp_servers"]["ctxd"].take()
+}
+
+#[test]
+fn agents_that_withhold_variables_are_told_which_to_pass_on() {
+    let own = "[mcp_servers.ctxd]\ncommand = 'x'\nenv_vars = ['MINE', { name = 'HF_TOKEN' }]\n";
+    let gemini = json!({"mcpServers": {"ctxd": {"command": "x", "env": {"PIP_CERT": "/mine.pem"}}}});
+    let user = User::with_files(&[(".codex/config.toml", own), (".gemini/settings.json", &gemini.to_string())]);
+    let ctx = |arguments: &[&str]| run(user.command(CTX).env("MODEL_KEY", "open-sesame").args(arguments)).success();
+    user.project.configure("answer.api_key_env = 'sk_open_sesame'");
+    ctx(&["setup"]);
+    user.project.configure("answer.api_key_env = 'MODEL_KEY'");
+    let lacking = diagnosis(&ctx(&["doctor", "--json"]), "Codex");
+    assert_eq!(lacking["detail"], "a daemon that it starts would lack MODEL_KEY");
+    assert_eq!(lacking["remedy"], "ctx setup codex");
+
+    assert_contains(&ctx(&["setup"]), "Gemini CLI keeps API keys from a daemon that it starts; set `api_key_file`");
+    assert_eq!(diagnosis(&ctx(&["doctor", "--json"]), "Codex")["state"], "ok");
+    let listed = codex_entry(&user).list("env_vars").to_vec();
+    assert_eq!(listed[..2], [json!("MINE"), json!({"name": "HF_TOKEN"})]);
+    assert!(!listed.contains(&json!("HF_TOKEN")));
+    let referred = parsed(&user, ".gemini/settings.json")["mcpServers"]["ctxd"]["env"].take();
+    for name in ["HTTPS_PROXY", "https_proxy", "SSL_CERT_FILE", "MODEL_KEY"] {
+        assert_eq!(listed.iter().filter(|it| *it == name).count(), 1, "{name}");
+    }
+    assert_eq!((&referred["SSL_CERT_FILE"], &referred["PIP_CERT"]), (&json!("$SSL_CERT_FILE"), &json!("/mine.pem")));
+    // Gemini CLI would write their values into its settings.
+    assert!(["HTTPS_PROXY", "HF_TOKEN", "MODEL_KEY"].iter().all(|secret| referred.get(secret).is_none()), "{referred}");
+    assert!(user.files().values().all(|text| !text.contains("sesame")));
+}
+
+#[test]
+fn a_daemon_gets_no_placeholder_and_doctor_names_what_it_lacks() {
+    let user = User::with_files(&[]);
+    let given = [("SSL_CERT_FILE", ""), ("SSL_CERT_DIR", "$SSL_CERT_DIR"), ("NO_PROXY", "shop.test")];
+    run(user.command(CTX).envs(given).arg("status")).success();
+    let own = fs::read_to_string(format!("/proc/{}/environ", user.project.pid())).unwrap();
+    assert_eq!(given.map(|(name, _)| own.contains(name)), [false, false, true]);
+
+    let report = run(user.command(CTX).envs([("NO_PROXY", "a"), ("PIP_CERT", "b")]).args(["doctor", "--json"]));
+    assert_eq!(diagnosis(&report.success(), "environment")["detail"], "the daemon was started without PIP_CERT");
+}
+
+#[test]
+fn undo_brings_back_the_users_own_entry_for_codex() {
+    let own = "[mcp_servers.ctxd]\ncommand = 'mine' # kept\nstartup_timeout_sec = 30\n\n[mcp_servers.ctxd.env]\nKEY = 'hush'\n";
+    let user = User::with_files(&[(".codex/config.toml", &format!("model = 'o3'\n\n{own}\n[tui]\n"))]);
+    user.ctx(&["setup"]).success();
+    user.project.write(user.home.join(".codex/config.toml"), user.read(".codex/config.toml").replacen("o3", "o4", 1));
+    assert!(!user.ctx(&["setup", "--undo"]).success().contains("hush"));
+    assert_eq!(user.read(".codex/config.toml"), format!("model = 'o4'\n\n{own}\n[tui]\n"));
+}
+
+#[test]
+fn every_edition_of_vs_code_that_is_there_is_set_up() {
+    let all = [
+        ".config/Code",
+        ".config/Code - Insiders",
+        ".vscode-server/data",
+        ".vscode-server-insiders/data",
+        ".vscode-remote/data",
+    ];
+    for (folders, arguments) in [(&all[..], &["setup"][..]), (&all[2..3], &["setup", "vscode"])] {
+        let user = User::with_files(&[]);
+        folders.iter().for_each(|folder| fs::create_dir_all(user.home.join(folder)).unwrap());
+        // As in the terminal of a remote window.
+        std::os::unix::fs::symlink("/bin/true", user.programs.join("code")).unwrap();
+        user.ctx(arguments).success();
+        for folder in folders {
+            assert_eq!(parsed(&user, &format!("{folder}/User/mcp.json"))["servers"]["ctxd"]["command"], CTX_MCP);
+        }
+        assert_eq!(user.files().len(), folders.len());
+        assert_eq!(diagnosis(&user.ctx(&["doctor", "--json"]).stdout, "VS Code Server")["state"], "ok");
+        user.ctx(&["setup", "--undo"]).success();
+        assert_eq!(user.files().len(), 0);
+    }
+    let user = User::with_files(&[]);
+    user.ctx(&["setup", "vscode"]).success();
+    assert_eq!(Vec::from_iter(user.files().into_keys()), [user.home.join(".config/Code/User/mcp.json")]);
+}
+
 #[test]
 fn a_moved_program_is_followed_and_the_users_options_stay() {
     let entry = json!({"command": "/gone/ctx-mcp", "args": ["--tools", "core"], "env": {"CTXD_LOG": "debug"}});

@@ -1,17 +1,18 @@
 //! The checks that ask the daemon, or look at its socket and its process.
 
-use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::{env, fs};
 
 use ctxd_client::tools::status::describe_confinement;
-use ctxd_client::{counted, describe_freshness, tools};
+use ctxd_client::{counted, describe_freshness, tools, variables};
 use ctxd_proto::escape::unescape_path;
 use ctxd_proto::v1 as pb;
 use serde_json::json;
 
 use super::Check;
 use crate::session::Session;
+use crate::setup::installation::key_variable;
 
 const WATCH_LIMIT_FILE: &str = "/proc/sys/fs/inotify/max_user_watches";
 /// Editors and build tools draw on the same limit.
@@ -33,6 +34,7 @@ pub async fn checks(session: &Session) -> Vec<Check> {
         checks.push(Check::ok("configuration", format!("{}{absent}", status.config_file)));
     }
     checks.extend(status.problems.iter().map(|problem| Check::problem("configuration", problem)));
+    checks.extend(environment(status.pid, key_variable(&session.home().config_file).as_deref()));
 
     let mut status = status;
     if session.is_project() {
@@ -66,6 +68,21 @@ fn socket(path: &Path) -> Check {
             .remedy(format!("chmod go= {}", shared.display())),
         None => Check::ok("socket", path.display()),
     }
+}
+
+/// Whoever started the daemon may have had fewer variables than this shell.
+fn environment(pid: u32, key_variable: Option<&str>) -> Option<Check> {
+    let own = fs::read(format!("/proc/{pid}/environ")).ok()?;
+    let has = |name: &str| own.split(|byte| *byte == 0).any(|pair| pair.starts_with(format!("{name}=").as_bytes()));
+    let mut lacking: Vec<&str> = variables::all().collect();
+    lacking.extend(key_variable.filter(|key| !lacking.contains(key)));
+    lacking.retain(|name| !has(name) && env::var_os(name).is_some_and(|value| !value.is_empty()));
+    let remedy = match has("LISTEN_FDS") {
+        true => "if it needs them, add them with `systemctl --user edit ctxd`, and run `ctx stop`",
+        false => "`ctx stop`, then `ctx status` from this shell",
+    };
+    let detail = format!("the daemon was started without {}", lacking.join(", "));
+    (!lacking.is_empty()).then(|| Check::note("environment", detail).remedy(remedy))
 }
 
 async fn model(session: &Session, status: &pb::StatusResponse) -> Vec<Check> {

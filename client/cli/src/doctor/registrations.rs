@@ -1,5 +1,6 @@
 //! The checks of what `ctx setup` writes: the systemd units, and each agent's entry and hooks.
 
+use std::env;
 use std::path::Path;
 
 use ctxd_proto::home::Home;
@@ -63,12 +64,18 @@ fn registration(agent: &Agent, ours: &Installation) -> Result<Check, Check> {
             }
         }
     }
+    let mut withheld = agent.filter.withheld(&entry, ours);
+    withheld.retain(|name| ours.key_variable.as_deref() == Some(*name) || env::var_os(name).is_some());
     let file_of = |program: &str| which::which(program).ok()?.canonicalize().ok();
     Ok(match programs.iter().find(|(named, own)| file_of(named) != file_of(own)) {
         Some((named, _)) if file_of(named).is_none() => {
             Check::problem(agent.title, format!("it runs {named}, which is not there")).remedy(remedy)
         }
         Some((named, own)) => Check::note(agent.title, format!("it runs {named}, not {own}")).remedy(remedy),
+        None if !withheld.is_empty() => {
+            let detail = format!("a daemon that it starts would lack {}", withheld.join(", "));
+            Check::note(agent.title, detail).remedy(remedy)
+        }
         None => Check::ok(agent.title, detail),
     })
 }

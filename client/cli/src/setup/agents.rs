@@ -9,13 +9,14 @@ use serde_json::{Value, json};
 
 use super::Target;
 use super::document::Document;
+use super::forwarding::EnvironmentFilter;
 use super::installation::{FOLDER_VARIABLES, Installation, user_home};
 
 pub struct Agent {
     pub target: Target,
     pub title: &'static str,
     /// Either being there shows that the agent is installed.
-    program: &'static str,
+    program: Option<&'static str>,
     folder: PathBuf,
     pub servers_file: PathBuf,
     /// The place of ctxd's entry in that file.
@@ -24,6 +25,7 @@ pub struct Agent {
     is_typed: bool,
     /// For an agent that does not start the bridge in the project.
     root_arguments: &'static [&'static str],
+    pub filter: EnvironmentFilter,
     pub hooks: Option<Hooks>,
 }
 
@@ -52,15 +54,42 @@ pub fn all() -> anyhow::Result<Vec<Agent>> {
     let agent = |target, title, program, folder: PathBuf, file| Agent {
         target,
         title,
-        program,
+        program: Some(program),
         servers_file: folder.join(file),
         folder,
         entry: "/mcpServers/ctxd",
         is_typed: true,
         root_arguments: &[],
+        filter: EnvironmentFilter::All,
         hooks: None,
     };
-    Ok(vec![
+    // VS Code starts no server whose `${workspaceFolder}` it can't resolve, as in a window with several folders.
+    // It tells the bridge its roots instead.
+    let vscode = |title, program, folder, file| Agent {
+        entry: "/servers/ctxd",
+        program,
+        ..agent(Target::Vscode, title, "", folder, file)
+    };
+    let config = xdg_folder("XDG_CONFIG_HOME", ".config")?;
+    let desktop = |title, program, name| vscode(title, Some(program), config.join(name), "User/mcp.json");
+    // Over WSL or SSH, or in a container, only an entry on this side makes it start the bridge on this side.
+    let remote = |title, folder| vscode(title, None, folder, "data/User/mcp.json");
+    let mut editions = vec![
+        desktop("VS Code", "code", "Code"),
+        desktop("VS Code Insiders", "code-insiders", "Code - Insiders"),
+        remote("VS Code Server", moved("VSCODE_AGENT_FOLDER").unwrap_or_else(|| home.join(".vscode-server"))),
+        remote("VS Code Insiders Server", home.join(".vscode-server-insiders")),
+        remote("VS Code in Codespaces", home.join(".vscode-remote")),
+    ];
+    // A server puts a `code` on PATH too, so a program counts only while no edition has a folder.
+    if editions.iter().any(|edition| edition.folder.is_dir()) {
+        editions.retain(|edition| edition.folder.is_dir());
+    } else if editions.iter().any(Agent::is_installed) {
+        editions.retain(Agent::is_installed);
+    } else {
+        editions.truncate(1);
+    }
+    let mut agents = vec![
         Agent {
             servers_file: moved("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.clone()).join(".claude.json"),
             hooks: hooks(claude.join("settings.json"), "claude-code", "UserPromptSubmit", "Stop"),
@@ -69,6 +98,7 @@ pub fn all() -> anyhow::Result<Vec<Agent>> {
         Agent {
             entry: "/mcp_servers/ctxd",
             is_typed: false,
+            filter: EnvironmentFilter::Listed,
             hooks: hooks(codex.join("hooks.json"), "codex", "UserPromptSubmit", "Stop"),
             ..agent(Target::Codex, "Codex", "codex", codex, "config.toml")
         },
@@ -76,29 +106,22 @@ pub fn all() -> anyhow::Result<Vec<Agent>> {
             root_arguments: &["--root", "${workspaceFolder}"],
             ..agent(Target::Cursor, "Cursor", "cursor", home.join(".cursor"), "mcp.json")
         },
-        // VS Code starts no server whose `${workspaceFolder}` it can't resolve, as in a window with several folders.
-        // It tells the bridge its roots instead.
-        Agent {
-            entry: "/servers/ctxd",
-            ..agent(
-                Target::Vscode,
-                "VS Code",
-                "code",
-                xdg_folder("XDG_CONFIG_HOME", ".config")?.join("Code"),
-                "User/mcp.json",
-            )
-        },
-        Agent {
-            is_typed: false,
-            hooks: hooks(gemini.join("settings.json"), "gemini", "BeforeAgent", "AfterAgent"),
-            ..agent(Target::Gemini, "Gemini CLI", "gemini", gemini, "settings.json")
-        },
-    ])
+    ];
+    agents.extend(editions);
+    agents.push(Agent {
+        is_typed: false,
+        filter: EnvironmentFilter::Redacted,
+        hooks: hooks(gemini.join("settings.json"), "gemini", "BeforeAgent", "AfterAgent"),
+        ..agent(Target::Gemini, "Gemini CLI", "gemini", gemini, "settings.json")
+    });
+    Ok(agents)
 }
 
 impl Agent {
     pub fn is_installed(&self) -> bool {
-        self.folder.is_dir() || self.servers_file.exists() || which::which(self.program).is_ok()
+        self.folder.is_dir()
+            || self.servers_file.exists()
+            || self.program.is_some_and(|name| which::which(name).is_ok())
     }
 
     pub fn entry(&self, document: &Document) -> Option<Value> {
@@ -135,7 +158,8 @@ impl Agent {
         FOLDER_VARIABLES.iter().try_for_each(|(name, _)| match ours.variable(name) {
             Some(folder) => document.set(&at(&format!("env/{name}")), json!(folder)),
             None => document.remove(&at(&format!("env/{name}"))),
-        })
+        })?;
+        self.filter.complete(document, self.entry, ours)
     }
 
     /// `before` is the file as set-up first found it. An entry that it had comes back.
@@ -143,7 +167,7 @@ impl Agent {
         let now = self.entry(document).unwrap_or_default();
         match self.entry(before) {
             _ if !now["command"].as_str().is_some_and(is_ours) => Ok(()),
-            Some(earlier) => document.set(self.entry, earlier),
+            Some(_) => document.restore(self.entry, before),
             None => remove_and_prune(document, self.entry, before),
         }
     }
@@ -195,7 +219,7 @@ impl Hooks {
         let registered = self.registered(document, event);
         if registered.is_empty() && is_wanted {
             let hook = json!({"type": "command", "command": command(&["hook".into(), self.client.into()])?});
-            document.append(&format!("/hooks/{event}"), json!({"hooks": [hook]}))?;
+            document.append(&format!("/hooks/{event}"), &[json!({"hooks": [hook]})])?;
         }
         for hook in registered.iter().filter(|hook| hook.words[0] != ours.ctx) {
             document.set(&format!("{}/command", hook.place), json!(command(&hook.words[1..])?))?;

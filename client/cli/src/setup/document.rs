@@ -103,12 +103,40 @@ impl Document {
     }
 
     /// Adds to the array at `place`, making it if need be.
-    pub fn append(&mut self, place: &str, value: Value) -> anyhow::Result<()> {
-        let Tree::Json(root) = &self.tree else { bail!("cannot add to an array in TOML") };
+    pub fn append(&mut self, place: &str, values: &[Value]) -> anyhow::Result<()> {
         let (parents, key) = split(place);
-        let array = json_object(root, &parents)?.array_value_or_create(key);
-        array.with_context(|| format!("`{key}` is not an array"))?.append(to_json(&value));
-        self.changes.push(format!("add to {}: {value}", dotted(place)));
+        let complaint = || format!("`{key}` is not an array");
+        match &mut self.tree {
+            Tree::Json(root) => {
+                let array = json_object(root, &parents)?.array_value_or_create(key).with_context(complaint)?;
+                values.iter().for_each(|value| _ = array.append(to_json(value)));
+            }
+            Tree::Toml { table, .. } => {
+                let item = toml_table(table, &parents)?.entry(key).or_insert(to_toml(&json!([])));
+                let array = item.as_array_mut().with_context(complaint)?;
+                values.iter().filter_map(Value::as_str).for_each(|text| array.push(text));
+            }
+        }
+        let added: Vec<_> = values.iter().map(Value::to_string).collect();
+        self.changes.push(format!("add to {}: {}", dotted(place), added.join(", ")));
+        Ok(())
+    }
+
+    /// Puts back what an `earlier` version of the file has at `place`.
+    pub fn restore(&mut self, place: &str, earlier: &Document) -> anyhow::Result<()> {
+        let Some(value) = earlier.get(place).filter(|value| self.get(place).as_ref() != Some(value)) else {
+            return Ok(());
+        };
+        let (parents, key) = split(place);
+        if let (Tree::Toml { table, .. }, Tree::Toml { table: old, .. }) = (&mut self.tree, &earlier.tree) {
+            let old = parents.iter().fold(old.as_item(), |item, step| &item[step]);
+            toml_table(table, &parents)?.insert(key, old[key].clone());
+        } else {
+            self.set(place, value)?;
+            // The user's own entry may hold a key.
+            self.changes.pop();
+        }
+        self.changes.push(format!("restore {}", dotted(place)));
         Ok(())
     }
 
@@ -207,7 +235,7 @@ fn from_toml(item: &Item) -> Value {
     if let Some(table) = item.as_table_like() {
         table.iter().map(|(key, item)| (key, from_toml(item))).collect()
     } else if let Some(items) = item.as_array() {
-        items.iter().map(|item| json!(item.as_str())).collect()
+        items.iter().map(|item| from_toml(&Item::Value(item.clone()))).collect()
     } else {
         item.as_bool().map_or_else(|| json!(item.as_str()), Value::Bool)
     }

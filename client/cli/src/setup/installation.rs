@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use ctxd_proto::home::Home;
 
+use super::document::Document;
+use super::files;
+
 /// The variables that choose the daemon's folders, each with its default below the home folder.
 pub const FOLDER_VARIABLES: &[(&str, Option<&str>)] = &[
     ("CTXD_HOME", None),
@@ -21,6 +24,8 @@ pub struct Installation {
     pub bridge: String,
     /// Those of [`FOLDER_VARIABLES`] that differ from their default. systemd and some agents pass none of them on.
     pub variables: Vec<(&'static str, String)>,
+    /// The variable that `api_key_env` names.
+    pub key_variable: Option<String>,
 }
 
 impl Installation {
@@ -36,12 +41,22 @@ impl Installation {
             };
             variables.extend(folder.map(|folder| text(&folder)).transpose()?.map(|folder| (*name, folder)));
         }
-        Ok(Installation { ctx: program("ctx")?, daemon: program("ctxd")?, bridge: program("ctx-mcp")?, variables })
+        let (ctx, daemon, bridge) = (program("ctx")?, program("ctxd")?, program("ctx-mcp")?);
+        Ok(Installation { ctx, daemon, bridge, variables, key_variable: key_variable(&home.config_file) })
     }
 
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.as_str())
     }
+}
+
+/// The key itself may have been put in the name's place, and must then reach neither another file nor a report.
+pub fn key_variable(config_file: &Path) -> Option<String> {
+    let config = Document::parse(config_file, &files::read(config_file).ok()??).ok()?;
+    let name = config.get("/answer/api_key_env")?.as_str()?.to_owned();
+    let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_usual = name.contains('_') && name == name.to_ascii_uppercase();
+    (is_word && (is_usual || env::var_os(&name).is_some())).then_some(name)
 }
 
 pub fn user_home() -> anyhow::Result<PathBuf> {

@@ -5,6 +5,7 @@
 pub mod agents;
 pub mod document;
 pub mod files;
+pub mod forwarding;
 pub mod installation;
 mod report;
 pub mod systemd;
@@ -19,6 +20,7 @@ use serde_json::json;
 use self::agents::{Agent, Offer};
 use self::document::Document;
 use self::files::{Files, Planned};
+use self::forwarding::EnvironmentFilter;
 use self::installation::Installation;
 use self::report::Report;
 use self::systemd::{SERVICE, SOCKET, systemctl};
@@ -159,6 +161,10 @@ impl Run<'_> {
             if has_changes && is_asked_for && !has_servers && agent.target == Target::Codex {
                 self.report.note("Codex runs a new hook once you have approved it under /hooks.");
             }
+        }
+        if agent.filter == EnvironmentFilter::Redacted && self.ours.key_variable.is_some() && !self.asked.undo {
+            let advice = "keeps API keys from a daemon that it starts; set `api_key_file` under [answer]";
+            self.report.note(format!("{} {advice}.", agent.title));
         }
         if agent.hooks.is_none() && (self.asked.hooks || self.asked.episodes) {
             self.report.note(format!("{} gets the tools, but no hooks.", agent.title));
