@@ -20,6 +20,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 pub struct Connection {
     home: Home,
     channel: Mutex<Option<Channel>>,
+    is_passive: bool,
 }
 
 /// A daemon that has just answered.
@@ -30,7 +31,12 @@ struct Running {
 
 impl Connection {
     pub fn new(home: Home) -> Connection {
-        Connection { home, channel: Mutex::new(None) }
+        Connection { home, channel: Mutex::new(None), is_passive: false }
+    }
+
+    /// One that never starts or replaces a daemon, for a client that asks on its own and must not undo `ctx stop`.
+    pub fn passive(home: Home) -> Connection {
+        Connection { is_passive: true, ..Connection::new(home) }
     }
 
     pub fn home(&self) -> &Home {
@@ -40,7 +46,10 @@ impl Connection {
     /// A channel to an up-to-date daemon, which is started if need be. The daemon may have gone since an earlier call.
     pub async fn channel(&self) -> Result<Channel, Error> {
         let mut kept = self.channel.lock().await;
+        let stopped = || Error::Unreachable("the daemon is not running".into());
         match &*kept {
+            _ if self.is_passive && !self.is_locked() => Err(stopped()),
+            None if self.is_passive => Ok(kept.insert(self.find().await?.ok_or_else(stopped)?.channel).clone()),
             Some(channel) => Ok(channel.clone()),
             None => Ok(kept.insert(self.connect().await?).clone()),
         }

@@ -84,7 +84,10 @@ pub(super) fn invalid(error: impl Display) -> Status {
 pub(super) fn freshness(snapshot: &Snapshot) -> pb::Freshness {
     pb::Freshness {
         revision: snapshot.head().revision.clone().unwrap_or_default(),
-        indexed_at: format!("{:.3}", snapshot.indexed_at()),
+        indexed_at: match snapshot.indexed_at() {
+            never if never == jiff::Timestamp::UNIX_EPOCH => String::new(),
+            time => format!("{time:.3}"),
+        },
         pending_files: snapshot.pending_files(),
         pending_vectors: snapshot.coverage().pending,
         changing_files: snapshot.changing_files().iter().map(ToString::to_string).collect(),

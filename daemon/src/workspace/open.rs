@@ -196,7 +196,7 @@ impl Workspace {
         self.snapshot(Instant::now() + BARRIER_WAIT, cancel)
     }
 
-    fn progress(&self, state: &PublishedState) -> Progress {
+    pub(super) fn progress(&self, state: &PublishedState) -> Progress {
         let ((read, to_read), coverage) = (state.round, &state.coverage);
         let (phase, completed, remaining) = match () {
             () if to_read > 0 || state.generation.is_none() => (Phase::Text, read, to_read),

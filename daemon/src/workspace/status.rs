@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{BARRIER_WAIT, Cancel, Coverage, Registry, Snapshot};
+use super::{BARRIER_WAIT, Cancel, Coverage, Progress, Registry, Snapshot};
 use crate::source::{WatchMode, git};
 
 /// A request waits in earnest for its own workspace only.
@@ -32,6 +32,11 @@ impl Registry {
 impl Snapshot {
     pub fn chunk_count(&self) -> u32 {
         self.files().map(|file| file.chunk_count).sum()
+    }
+
+    /// What the writer is doing now, which may be ahead of this snapshot.
+    pub fn progress(&self) -> Progress {
+        self.workspace().progress(&self.workspace().state())
     }
 
     pub fn condition(&self) -> Condition {
