@@ -11,6 +11,7 @@ pub const SCOPES: &[&str] = &["repository", "user"];
 const KIND: Param = Param::optional("kind", Kind::Choice(KINDS), "");
 const TAGS: Param = Param::optional("tags", Kind::Texts, "");
 const ID: Param = Param::required("id", Kind::Text, "");
+const TIE: &[Param] = &[Param::required("path", Kind::Text, ""), Param::optional("symbol", Kind::Text, "")];
 /// How much of a memory is shown beside something else.
 const MENTION_BYTES: usize = 240;
 /// The more of its text is shown, the more of its ties are.
@@ -42,6 +43,9 @@ pub static FIND: Tool = Tool {
         KIND,
         TAGS,
         Param::hidden("scope", Kind::Choice(SCOPES)),
+        Param::hidden("offset", Kind::Count),
+        Param::hidden("only_stale", Kind::Flag),
+        Param::hidden("summarize", Kind::Flag),
     ],
     effect: Effect::Reads,
     run: unary!(MemoriesClient::find, render_found),
@@ -55,7 +59,7 @@ pub static FORGET: Tool = Tool {
     run: unary!(MemoriesClient::forget, render_change),
 };
 
-/// For the CLI alone.
+/// For the CLI and the dashboard alone.
 pub static EDIT: Tool = Tool {
     name: "memory_edit",
     description: "Change a memory.",
@@ -66,6 +70,10 @@ pub static EDIT: Tool = Tool {
         TAGS,
         Param::optional("symbols", Kind::Texts, ""),
         Param::optional("touch", Kind::Flag, ""),
+        Param::optional("clear_tags", Kind::Flag, ""),
+        Param::optional("untie", Kind::Items(TIE), ""),
+        Param::optional("add_symbols", Kind::Texts, ""),
+        Param::optional("if_updated_at", Kind::Text, ""),
     ],
     effect: Effect::Adds,
     run: unary!(MemoriesClient::edit, render_change),

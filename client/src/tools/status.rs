@@ -17,6 +17,7 @@ pub static TOOL: Tool = Tool {
     params: &[
         Param::optional("all_files", Kind::Flag, "List every skipped file"),
         Param::hidden("only_if_open", Kind::Flag),
+        Param::hidden("brief", Kind::Flag),
     ],
     effect: Effect::Reads,
     run: |call| Box::pin(run(call)),
@@ -28,11 +29,12 @@ struct Arguments {
     workspace_root: String,
     all_files: bool,
     only_if_open: bool,
+    brief: bool,
 }
 
 async fn run(call: Call) -> Result<Answer, Error> {
-    let Arguments { workspace_root, all_files, only_if_open } = call.request()?;
-    let request = pb::StatusRequest { open: !only_if_open && !workspace_root.is_empty(), workspace_root };
+    let Arguments { workspace_root, all_files, only_if_open, brief } = call.request()?;
+    let request = pb::StatusRequest { open: !only_if_open && !workspace_root.is_empty(), workspace_root, brief };
     let mut client = WorkspacesClient::new(call.channel).max_decoding_message_size(usize::MAX);
     let status = client.status(request).await?.into_inner();
     Ok(Answer::new(render(&status, if all_files { usize::MAX } else { EXAMPLES_PER_REASON }), status))
