@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::values::{globs, ignore_patterns};
 use super::{ConfigError, FormatVersion, TestsConfig, parse};
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProjectConfig {
     pub version: FormatVersion,
@@ -19,7 +19,7 @@ pub struct ProjectConfig {
 }
 
 /// Globs of paths that search ranks higher or lower.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RankingHints {
     #[serde(deserialize_with = "globs")]
@@ -34,6 +34,14 @@ impl ProjectConfig {
     pub fn parse(text: &str) -> Result<ProjectConfig, ConfigError> {
         parse::from_toml(Path::new(ProjectConfig::FILE_NAME), text)
     }
+
+    /// Every setting in force, as a file that [`ProjectConfig::parse`] reads back. Empty if all are the defaults.
+    pub fn to_toml(&self) -> String {
+        if *self == ProjectConfig::default() {
+            return String::new();
+        }
+        toml::to_string(self).expect("every setting was read from TOML or is a default")
+    }
 }
 
 #[cfg(test)]
@@ -44,6 +52,13 @@ mod tests {
     fn a_checkout_sets_excludes_and_hints() {
         let config = ProjectConfig::parse("exclude = ['dist/']\n[ranking]\ndemote = ['legacy/**']").unwrap();
         assert_eq!((config.exclude, config.ranking.demote), (vec!["dist/".to_owned()], vec!["legacy/**".to_owned()]));
+    }
+
+    #[test]
+    fn printed_settings_read_back() {
+        let config = ProjectConfig::parse("exclude = ['dist/']\n[tests]\ninclude = ['checks/']").unwrap();
+        assert_eq!(ProjectConfig::parse(&config.to_toml()).unwrap(), config);
+        assert_eq!(ProjectConfig::default().to_toml(), "");
     }
 
     #[test]

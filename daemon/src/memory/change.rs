@@ -27,6 +27,21 @@ impl MemoryDraft {
     }
 }
 
+/// A change to a stored memory.
+pub struct MemoryEdit {
+    pub draft: MemoryDraft,
+    /// The user has just changed the memory's file, which makes this an update even if nothing else is given.
+    pub is_touched: bool,
+    /// The draft's tags replace the old even if there are none.
+    pub clears_tags: bool,
+    /// Ties to drop. Their digests do not count.
+    pub untied: Vec<Tie>,
+    /// Symbols to tie it to beside the ties that stay.
+    pub added_symbols: Vec<String>,
+    /// The time of update that the user saw, as it is printed.
+    pub if_updated: Option<String>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeOutcome {
     Stored,
@@ -78,15 +93,19 @@ pub fn store(snapshot: &Snapshot, scope: MemoryScope, draft: &MemoryDraft) -> Re
     save(snapshot, locked, scope, old, new, notes)
 }
 
-/// Replaces the parts that `draft` gives. New text is taken to be about today's code. `is_touched` says that
-/// the user has just changed the memory's file, which makes this an update even if `draft` adds nothing.
-pub fn edit(snapshot: &Snapshot, id: &str, draft: &MemoryDraft, is_touched: bool) -> Result<ChangeReport, MemoryError> {
+/// Replaces the parts that the draft gives. Its text, even if it is the old, is taken to be about today's code.
+pub fn edit(snapshot: &Snapshot, id: &str, change: &MemoryEdit) -> Result<ChangeReport, MemoryError> {
+    let draft = &change.draft;
     let library = MemoryLibrary::of(snapshot);
     let mut locked = library.lock()?;
     let old = locked.catalog.with_id(id)?.clone();
+    if change.if_updated.as_ref().is_some_and(|seen| *seen != old.memory.header.updated.to_string()) {
+        return Err(MemoryError::Superseded(old.id));
+    }
     let (mut new, mut notes) = (Memory::clone(&old.memory), Vec::new());
+    new.header.ties.retain(|tie| !change.untied.iter().any(|untied| untied.is_to_same_code(tie)));
     new.header.kind = draft.kind.unwrap_or(new.header.kind);
-    if !draft.tags.is_empty() {
+    if change.clears_tags || !draft.tags.is_empty() {
         new.header.tags = draft.redacted_tags();
     }
     if !draft.content.is_empty() {
@@ -96,9 +115,12 @@ pub fn edit(snapshot: &Snapshot, id: &str, draft: &MemoryDraft, is_touched: bool
     if !draft.symbols.is_empty() {
         new.header.ties = tie(snapshot, old.scope, &draft.symbols)?;
     } else if !draft.content.is_empty() {
-        new.header.ties = confirm(snapshot, old.memory.header.ties.iter(), &mut notes);
+        new.header.ties = confirm(snapshot, new.header.ties.iter(), &mut notes);
     }
-    if is_touched {
+    let added = tie(snapshot, old.scope, &change.added_symbols)?;
+    new.header.ties.retain(|tie| !added.iter().any(|added| added.is_to_same_code(tie)));
+    new.header.ties.extend(added);
+    if change.is_touched {
         new.content = redacted(&new.content, new.header.kind, &mut notes);
     } else if new == *old.memory {
         // The file may be about to be opened in an editor, and an untouched copy would then come back.

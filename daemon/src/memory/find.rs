@@ -1,11 +1,13 @@
 //! Finds memories: by words and meaning, by id, or by age.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::catalog::{MemoryScope, StoredMemory};
 use super::library::MemoryLibrary;
 use super::record::{Kind, Memory, tidy_tags};
-use super::{MemoryError, vectors};
+use super::{MemoryError, ties, vectors};
 use crate::index::terms;
 use crate::model::Name;
 use crate::search::{self, Query};
@@ -27,6 +29,15 @@ pub struct MemoryFilter {
     pub scope: Option<MemoryScope>,
     /// A memory needs all of them.
     pub tags: Vec<String>,
+    /// Only those whose code has changed or gone.
+    pub only_stale: bool,
+}
+
+/// Of all memories that a workspace sees.
+pub struct MemorySummary {
+    pub total: usize,
+    pub stale: usize,
+    pub tags: BTreeSet<String>,
 }
 
 /// What ran.
@@ -91,8 +102,23 @@ pub fn find(snapshot: &Snapshot, query: &str, filter: &MemoryFilter) -> Result<M
         filter.kind.is_none_or(|kind| kind == header.kind)
             && filter.scope.is_none_or(|scope| scope == entry.scope)
             && tags.iter().all(|tag| header.tags.contains(tag))
+            && (!filter.only_stale || is_stale(snapshot, entry))
     });
     Ok(MemoryMatches { mode, matches, notes })
+}
+
+/// Checks every tie, and so reads all the code that memories are about.
+pub fn summarize(snapshot: &Snapshot) -> MemorySummary {
+    let entries = MemoryLibrary::of(snapshot).read().newest_first();
+    MemorySummary {
+        total: entries.len(),
+        stale: entries.iter().filter(|entry| is_stale(snapshot, entry)).count(),
+        tags: entries.iter().flat_map(|entry| entry.memory.header.tags.iter().cloned()).collect(),
+    }
+}
+
+fn is_stale(snapshot: &Snapshot, entry: &StoredMemory) -> bool {
+    !snapshot.is_cancelled() && ties::check_all(snapshot, &entry.memory).iter().any(|state| state.is_stale())
 }
 
 fn rank(

@@ -30,8 +30,8 @@ use std::io;
 use std::path::PathBuf;
 
 pub use catalog::{MemoryScope, StoredMemory};
-pub use change::{ChangeOutcome, ChangeReport, MemoryDraft, capture, edit, forget, store};
-pub use find::{MatchMode, MemoryFilter, MemoryMatch, MemoryMatches, find};
+pub use change::{ChangeOutcome, ChangeReport, MemoryDraft, MemoryEdit, capture, edit, forget, store};
+pub use find::{MatchMode, MemoryFilter, MemoryMatch, MemoryMatches, MemorySummary, find, summarize};
 pub use import::{ExportedMemory, ImportReport, given, import};
 pub use library::problems;
 pub use mentions::{CodeName, mentions, tied_to};
@@ -50,6 +50,8 @@ pub enum MemoryError {
     Unknown(String),
     #[error("{0}")]
     Damaged(String),
+    #[error("the memory `{0}` was changed by someone else meanwhile, and this edit was not made; look at it again")]
+    Superseded(String),
     /// Each symbol as it was given, and why it names no one thing.
     #[error("some symbols were not found")]
     Untied(Vec<(String, LookupError)>),

@@ -9,8 +9,8 @@ use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::item_error;
 use crate::memory::{
-    self, ChangeReport, CodeName, ExportedMemory, ImportReport, Kind, MemoryDraft, MemoryError, MemoryFilter,
-    MemoryScope, Recalled, Tie, given,
+    self, ChangeReport, CodeName, ExportedMemory, ImportReport, Kind, MemoryDraft, MemoryEdit, MemoryError,
+    MemoryFilter, MemoryScope, MemorySummary, Recalled, Tie, given,
 };
 use crate::model::escape_path;
 use crate::workspace::{Registry, Snapshot};
@@ -27,20 +27,23 @@ impl pb::memories_server::Memories for Api {
     }
 
     async fn find(&self, request: Request<pb::FindMemoriesRequest>) -> Reply<pb::FindMemoriesResponse> {
-        let pb::FindMemoriesRequest { workspace_root, query, limit, kind, tags, scope } = request.into_inner();
-        let filter = MemoryFilter { kind: given(&kind, Kind::parse)?, scope: given(&scope, MemoryScope::parse)?, tags };
+        let pb::FindMemoriesRequest { workspace_root, query, limit, kind, tags, scope, offset, only_stale, summarize } =
+            request.into_inner();
+        let (kind, scope) = (given(&kind, Kind::parse)?, given(&scope, MemoryScope::parse)?);
+        let filter = MemoryFilter { kind, scope, tags, only_stale };
         let limit = if limit == 0 { DEFAULT_LIMIT } else { limit as usize };
         let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
             let found = memory::find(snapshot, &query, &filter)?;
             let total = found.matches.len() as u32;
-            let best = found.matches.into_iter().take(limit).map(|found| memory::recall(snapshot, found.entry));
-            let memories = best.map(|recalled| to_wire(&recalled)).collect();
+            let page = found.matches.into_iter().skip(offset as usize).take(limit);
+            let memories = page.map(|found| to_wire(&memory::recall(snapshot, found.entry))).collect();
             Ok(pb::FindMemoriesResponse {
                 memories,
                 total,
                 mode: found.mode.as_str().into(),
                 notes: found.notes,
                 freshness: None,
+                summary: summarize.then(|| summary(memory::summarize(snapshot))),
             })
         })
         .await?;
@@ -48,9 +51,17 @@ impl pb::memories_server::Memories for Api {
     }
 
     async fn edit(&self, request: Request<pb::EditMemoryRequest>) -> Reply<pb::MemoryResponse> {
-        let pb::EditMemoryRequest { workspace_root, id, content, kind, tags, symbols, touch } = request.into_inner();
-        let draft = MemoryDraft { content, kind: given(&kind, Kind::parse)?, tags, symbols };
-        change(&self.registry, &workspace_root, move |snapshot| memory::edit(snapshot, &id, &draft, touch)).await
+        let request = request.into_inner();
+        let pb::EditMemoryRequest { workspace_root, id, content, kind, tags, symbols, .. } = request;
+        let edit = MemoryEdit {
+            draft: MemoryDraft { content, kind: given(&kind, Kind::parse)?, tags, symbols },
+            is_touched: request.touch,
+            clears_tags: request.clear_tags,
+            untied: request.untie.into_iter().map(tie_from_wire).collect(),
+            added_symbols: request.add_symbols,
+            if_updated: Some(request.if_updated_at).filter(|time| !time.is_empty()),
+        };
+        change(&self.registry, &workspace_root, move |snapshot| memory::edit(snapshot, &id, &edit)).await
     }
 
     async fn forget(&self, request: Request<pb::ForgetMemoryRequest>) -> Reply<pb::MemoryResponse> {
@@ -126,9 +137,15 @@ pub(super) fn to_wire(recalled: &Recalled) -> pb::Memory {
     }
 }
 
+fn summary(MemorySummary { total, stale, tags }: MemorySummary) -> pb::MemorySummary {
+    pb::MemorySummary { total: total as u32, stale: stale as u32, tags: tags.into_iter().collect() }
+}
+
+fn tie_from_wire(pb::Tie { path, symbol, digest, .. }: pb::Tie) -> Tie {
+    Tie { path, symbol: Some(symbol).filter(|it| !it.is_empty()), digest }
+}
+
 fn from_wire(wire: pb::Memory) -> ExportedMemory {
-    let tie =
-        |pb::Tie { path, symbol, digest, .. }| Tie { path, symbol: Some(symbol).filter(|it| !it.is_empty()), digest };
     ExportedMemory {
         id: wire.id,
         scope: wire.scope,
@@ -139,7 +156,7 @@ fn from_wire(wire: pb::Memory) -> ExportedMemory {
         updated: wire.updated_at,
         commit: wire.commit,
         is_captured: wire.captured,
-        ties: wire.ties.into_iter().map(tie).collect(),
+        ties: wire.ties.into_iter().map(tie_from_wire).collect(),
     }
 }
 
@@ -148,7 +165,9 @@ impl From<MemoryError> for Status {
         match error {
             MemoryError::Invalid(_) | MemoryError::Untied(_) => invalid(error),
             MemoryError::Unknown(_) => Status::not_found(error.to_string()),
-            MemoryError::Damaged(_) | MemoryError::Unwritable { .. } => Status::failed_precondition(error.to_string()),
+            MemoryError::Damaged(_) | MemoryError::Superseded(_) | MemoryError::Unwritable { .. } => {
+                Status::failed_precondition(error.to_string())
+            }
             MemoryError::Changing(_) => Status::aborted(error.to_string()),
         }
     }

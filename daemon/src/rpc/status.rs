@@ -1,16 +1,19 @@
 //! The answer to `Workspaces.Status`.
 
+use std::collections::BTreeSet;
+
 use ctxd_proto::v1 as pb;
 use tonic::Status;
 
 use super::request::{freshness, open, root_path};
+use crate::config::Config;
 use crate::embed::ModelState;
 use crate::lsp::{Confinement, ServerStatus};
 use crate::memory;
-use crate::model::escape_path;
+use crate::model::{Role, escape_path};
 use crate::source::WatchMode;
 use crate::unseen::unparsed_languages;
-use crate::workspace::{Cancel, Condition, Registry, Snapshot};
+use crate::workspace::{Cancel, Condition, Phase, Progress, Registry, Snapshot};
 
 pub(super) fn status(
     registry: &Registry,
@@ -22,7 +25,9 @@ pub(super) fn status(
         root if request.open => Some(open(registry, root)?.root().path().to_owned()),
         root => root_path(registry, root)?.canonicalize().ok(),
     };
-    let workspaces = registry.snapshots(own.as_deref(), cancel).map(|snapshot| workspace_status(&snapshot)).collect();
+    let describe = if request.brief { brief_status } else { workspace_status };
+    let workspaces = registry.snapshots(own.as_deref(), cancel).map(|snapshot| describe(&snapshot)).collect();
+    let config = registry.config();
     let embedder = registry.embedder();
     let (state, detail) = match embedder.state() {
         ModelState::Ready => ("ready", String::new()),
@@ -36,30 +41,47 @@ pub(super) fn status(
         workspaces,
         model: Some(pb::ModelStatus { name: embedder.name().into(), state: state.into(), detail }),
         config_file: escape_path(&registry.home().config_file),
-        settings: registry.config().to_toml(),
+        settings: config.to_toml(),
+        config_file_changed: !Config::load(&registry.home().config_file).is_ok_and(|saved| saved == *config),
         problems: registry.config_problem().into_iter().collect(),
     })
 }
 
-fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
-    let Condition { is_dirty, mut notes } = snapshot.condition();
-    notes.extend(memory::problems(snapshot));
+/// What needs no pass over the files, on disk or in the index.
+fn brief_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
     let watch = match snapshot.watch_mode() {
         WatchMode::Events => "events",
         WatchMode::Scan { .. } => "scan",
     };
-    let reason = |path: &crate::model::RelPath, reason: String| pb::SkippedFile { path: path.to_string(), reason };
+    let Progress { phase, completed, total } = snapshot.progress();
+    let progress = pb::IndexProgress { phase: phase.as_str().into(), completed, total, ..Default::default() };
     pb::WorkspaceStatus {
         root: snapshot.root().to_string(),
+        root_missing: !snapshot.root().path().is_dir(),
+        branch: snapshot.head().branch.clone().unwrap_or_default(),
+        freshness: Some(freshness(snapshot)),
+        embedded: snapshot.coverage().embedded,
+        watch: watch.into(),
+        progress: (phase != Phase::Done).then_some(progress),
+        project_settings: snapshot.project_config().to_toml(),
+        ..Default::default()
+    }
+}
+
+fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
+    let (brief, Condition { is_dirty, mut notes }) = (brief_status(snapshot), snapshot.condition());
+    notes.extend(brief.root_missing.then(|| "its folder was deleted or moved".to_owned()));
+    notes.extend(memory::problems(snapshot));
+    let languages: BTreeSet<_> = snapshot.files().filter_map(|file| Some(file.language?.name)).collect();
+    let reason = |path: &crate::model::RelPath, reason: String| pb::SkippedFile { path: path.to_string(), reason };
+    pb::WorkspaceStatus {
         files: snapshot.files().len() as u32,
         chunks: snapshot.chunk_count(),
-        embedded: snapshot.coverage().embedded,
+        data_chunks: snapshot.files().filter(|file| file.role == Role::Data).map(|file| file.chunk_count).sum(),
+        languages: languages.into_iter().map(String::from).collect(),
         skipped: snapshot.skipped().map(|(path, why)| reason(path, why.to_string())).collect(),
-        freshness: Some(freshness(snapshot)),
-        branch: snapshot.head().branch.clone().unwrap_or_default(),
         dirty: is_dirty,
         bytes: snapshot.files().map(|file| file.stamp.size).sum(),
-        watch: watch.into(),
         notes,
         limited: snapshot.files().filter_map(|file| Some(reason(&file.path, file.limitation()?))).collect(),
         files_parsed: snapshot.work().files_parsed,
@@ -80,6 +102,7 @@ fn workspace_status(snapshot: &Snapshot) -> pb::WorkspaceStatus {
             Confinement::Nothing => "none",
         }
         .into(),
+        ..brief
     }
 }
 
