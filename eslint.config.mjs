@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
-  { files: ["client/cli/src/ui/**/*.js", "tests/clients/dashboard.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["client/cli/src/ui/**/*.js", "tests/clients/dashboard/*.mjs"], languageOptions: { globals: globals.browser } },
   {
     // Source text and memories must reach the dashboard as text, never as markup.
     files: ["client/cli/src/ui/**/*.js"],
