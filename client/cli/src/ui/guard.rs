@@ -1,6 +1,7 @@
 //! Who may use the dashboard. A link bears a token that is traded, once, for the session's.
 //!
-//! The page sends that in a header. A cookie would also go to every other server on the same host.
+//! The page sends that in a header, and shares it with its other tabs (`page/session.js`). A cookie would also go to
+//! every other server on the same host.
 
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -55,7 +56,7 @@ fn bears(headers: &HeaderMap, token: &Token) -> bool {
 pub async fn open_session(State(guard): State<Arc<Guard>>, headers: HeaderMap) -> Response {
     match guard.spend(&headers) {
         Ok(true) => {
-            _ = output::line(format_args!("A browser came in. For another tab: {}", guard.link()));
+            _ = output::line(format_args!("A browser came in. For another browser: {}", guard.link()));
             guard.session.reveal().to_owned().into_response()
         }
         Ok(false) => refusal(),

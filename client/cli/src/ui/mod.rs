@@ -12,8 +12,9 @@ use anyhow::Context;
 use axum::http::header;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
-use ctxd_client::Caller;
+use ctxd_client::root::is_too_wide;
 
+use self::api::Backend;
 use self::guard::Guard;
 use crate::Exit;
 use crate::session::Session;
@@ -27,20 +28,31 @@ const FILES: &[(&str, &str)] = page![
     "style.css",
     "icon.svg",
     "main.js",
+    "session.js",
     "api.js",
+    "pulse.js",
+    "live.js",
+    "address.js",
     "dom.js",
+    "parts.js",
     "highlight.js",
     "source.js",
+    "places.js",
+    "diagram.js",
     "overview.js",
     "search.js",
     "graph.js",
+    "graph-start.js",
+    "changes.js",
+    "changes-diagram.js",
     "memories.js",
+    "memory-editor.js",
     "settings.js",
 ];
 
-/// Open the dashboard: workspaces, search, the symbol graph, memories and settings
+/// Open the dashboard: workspaces, search, the symbol graph, changes, memories and settings
 ///
-/// It listens on loopback until it is interrupted. Each link that it prints lets one browser tab in.
+/// It listens on loopback until it is interrupted. Each link that it prints lets one browser in.
 #[derive(clap::Args)]
 pub struct Ui {
     /// [default: any free port]
@@ -57,13 +69,12 @@ impl Ui {
         let listener = listener.with_context(|| format!("cannot listen on port {}; give another --port", self.port))?;
         session.connection.channel().await?;
         let guard = Arc::new(Guard::new(listener.local_addr()?.port())?);
-        let root = session.is_project().then(|| session.root.clone());
-        let caller = Caller { connection: session.connection.clone(), root, on_progress: Arc::new(drop) };
+        let root = (session.is_project() && !is_too_wide(&session.root)).then(|| session.root.clone());
 
         let mut router = Router::new()
             .route("/api/tools/{name}", post(api::call))
-            .route("/api/events", get(api::events))
-            .with_state(caller)
+            .route("/api/start", post(api::start))
+            .with_state(Arc::new(Backend::new(session.home().clone(), root)))
             .route_layer(middleware::from_fn_with_state(guard.clone(), guard::require_session))
             .route("/api/session", post(guard::open_session).with_state(guard.clone()));
         for &(path, text) in FILES {

@@ -1,68 +1,59 @@
 // Talks to `ctx ui`. Knows nothing of the page.
-/** @import { Answers, DaemonEvent } from "./types.js" */
+import { keepSession, noteVerdict, sessionToken } from "./session.js";
+/** @import { Answers } from "./types.js" */
 
-const SESSION_KEY = "session";
-const RECONNECT_MS = 2000;
+export class Failure extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status Of HTTP; 0 if nothing answered.
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 /**
  * @param {string} path
- * @param {RequestInit & { headers?: Record<string, string> }} [options]
+ * @param {string} token
+ * @param {unknown} [body]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Response>}
  */
-async function request(path, options = {}) {
-  const headers = { Authorization: `Bearer ${sessionStorage.getItem(SESSION_KEY)}`, ...options.headers };
-  const response = await fetch(path, { ...options, headers }).catch(() => {
-    throw new Error("ctx ui does not answer. Start it again, and open the link that it prints.");
+async function post(path, token, body = {}, signal) {
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal }).catch(() => {
+    throw new Failure("`ctx ui` does not answer. Start it again, and open the link that it prints.", 0);
   });
-  if (!response.ok) throw new Error(await response.text());
+  noteVerdict(token, response.status !== 401);
+  if (!response.ok) throw new Failure(await response.text(), response.status);
   return response;
 }
 
 /**
- * Trades a link's token for the session's, which lasts as long as this tab.
+ * Trades a link's token for the session's.
  * @param {string} token
  * @returns {Promise<void>}
  */
 export async function openSession(token) {
-  const response = await request("api/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });
-  sessionStorage.setItem(SESSION_KEY, await response.text());
+  keepSession(await (await post("api/session", token)).text());
+}
+
+/**
+ * No other call starts the daemon.
+ * @returns {Promise<{ root: string }>} The checkout of `ctx ui`, which is now open; empty if it has none.
+ */
+export async function startDaemon() {
+  return (await post("api/start", sessionToken())).json();
 }
 
 /**
  * @template {keyof Answers} Tool
  * @param {Tool} tool
  * @param {Record<string, unknown>} args
+ * @param {AbortSignal} [signal] Also stops the daemon's work.
  * @returns {Promise<Answers[Tool]>}
  */
-export async function call(tool, args) {
-  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(args) };
-  return (await request(`api/tools/${tool}`, options)).json();
-}
-
-/**
- * Passes on the daemon's events for ever, also across its restarts.
- * @param {(event: DaemonEvent) => void} onEvent
- * @param {() => void} onLost
- * @returns {Promise<never>}
- */
-export async function followEvents(onEvent, onLost) {
-  for (;;) {
-    await readEvents(onEvent).catch(() => undefined);
-    onLost();
-    await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
-  }
-}
-
-/**
- * @param {(event: DaemonEvent) => void} onEvent
- * @returns {Promise<void>}
- */
-async function readEvents(onEvent) {
-  const reader = (await request("api/events")).body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
-    const lines = (unfinished + piece.value).split("\n");
-    unfinished = lines.pop() ?? "";
-    for (const line of lines) onEvent(JSON.parse(line));
-  }
+export async function call(tool, args, signal) {
+  return (await post(`api/tools/${tool}`, sessionToken(), args, signal)).json();
 }

@@ -1,8 +1,30 @@
-// Builds elements, and the pieces that the views share. A string becomes a text node, and never markup.
-/** @import { Answer, Page } from "./types.js" */
+// Builds elements, and brings those on the page up to date. A string becomes a text node, and never markup.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | ((event: Event) => unknown)>} Attributes */
+
+/**
+ * Listeners are looked up when an event comes, so that `patch` can replace them.
+ * @type {WeakMap<EventTarget, Attributes>}
+ */
+const listeners = new WeakMap();
+
+/** @param {Event} event */
+function dispatch(event) {
+  const listener = event.currentTarget && listeners.get(event.currentTarget)?.[event.type];
+  if (typeof listener === "function") listener(event);
+}
+
+/**
+ * @param {Element} element
+ * @param {Attributes} attributes
+ */
+function listen(element, attributes) {
+  listeners.set(element, attributes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, dispatch);
+  }
+}
 
 /**
  * @template {Element} Made
@@ -12,9 +34,9 @@
  * @returns {Made}
  */
 function fill(element, attributes, children) {
+  listen(element, attributes);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, value);
-    else if (value !== false) element.setAttribute(name, value === true ? "" : String(value));
+    if (typeof value !== "function" && value !== false) element.setAttribute(name, value === true ? "" : String(value));
   }
   for (const child of children.flat()) if (child) element.append(child);
   return element;
@@ -42,179 +64,62 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * @param {string} view
- * @param {Record<string, string>} params
- * @returns {string}
+ * @param {Node} node
+ * @returns {string} Nodes that agree in this can stand for each other.
  */
-export function link(view, params) {
-  return `#/${view}?${new URLSearchParams(Object.entries(params).filter(([, value]) => value))}`;
+function identity(node) {
+  return node instanceof Element ? `${node.nodeName} ${node.getAttribute("data-key") ?? node.classList[0]}` : "";
 }
 
 /**
- * A form whose fields are the view's parameters, so that Back and reloading work.
- * @param {string} view
- * @param {Page} page
- * @param {...Child} fields
- * @returns {HTMLFormElement}
+ * Makes the children of `parent` like `children`, but keeps the nodes that are there. So focus, selection, scrolling
+ * and open lists stay as the user left them. An element with `data-own` keeps its children as they are.
+ * @param {Element} parent
+ * @param {(Child | Child[])[]} children
  */
-export function paramsForm(view, page, ...fields) {
-  const form = html("form", { class: "bar", role: "search" }, fields);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const given = Array.from(new FormData(form), ([name, value]) => [name, String(value)]);
-    const target = link(view, { root: page.root, ...Object.fromEntries(given) });
-    if (location.hash === target) dispatchEvent(new HashChangeEvent("hashchange"));
-    else location.hash = target;
+export function patch(parent, children) {
+  /** @type {Map<string, ChildNode[]>} */
+  const unused = new Map();
+  for (const node of parent.childNodes) {
+    const alike = unused.get(identity(node));
+    if (alike) alike.push(node);
+    else unused.set(identity(node), [node]);
+  }
+  const wanted = children.flat().flatMap((child) => {
+    if (!child) return [];
+    const fresh = typeof child === "string" ? new Text(child) : child;
+    const old = unused.get(identity(fresh))?.shift();
+    if (old) update(old, fresh);
+    return [old ?? fresh];
   });
-  return form;
+  for (const node of [...unused.values()].flat()) node.remove();
+  const focused = document.activeElement;
+  let next = parent.firstChild;
+  for (const node of wanted) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+  // An element that is moved loses the focus.
+  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
 /**
- * A labelled text field, or a choice among `options`, that starts with the parameter of its name.
- * @param {Page} page
- * @param {string} name
- * @param {string} label
- * @param {{ hint?: string, isMain?: boolean, options?: string[] }} [kind]
- * @returns {HTMLLabelElement}
+ * @param {Node} old
+ * @param {Node} fresh
  */
-export function field(page, name, label, { hint = "", isMain = false, options } = {}) {
-  const value = page.params.get(name) ?? "";
-  /** @param {string} word */
-  const option = (word) => html("option", { value: word, selected: word === value }, word || "any");
-  const control = options
-    ? html("select", { id: name, name }, options.map(option))
-    : html("input", { id: name, name, value, placeholder: hint, spellcheck: "false", autocomplete: "off" });
-  return html("label", { class: isMain ? "field main" : "field" }, html("span", {}, label), control);
-}
-
-/**
- * Stands in for what is on its way, and for the error if it fails.
- * @param {Promise<Child[]>} content
- * @returns {HTMLElement}
- */
-export function later(content) {
-  const place = html("div", { class: "stack", "aria-busy": "true" }, html("p", { class: "muted waiting" }, "Working…"));
-  content
-    .catch((error) => [failure(error)])
-    .then((children) => {
-      place.replaceChildren();
-      fill(place, { "aria-busy": "false" }, children);
-    });
-  return place;
-}
-
-/**
- * @param {string} text One of the daemon's messages, which put commands and keys between backticks.
- * @returns {HTMLElement}
- */
-export function message(text) {
-  return html(
-    "span",
-    {},
-    text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? html("code", {}, piece) : piece)),
-  );
-}
-
-/**
- * @param {unknown} error
- * @returns {HTMLElement}
- */
-export function failure(error) {
-  return html(
-    "p",
-    { class: "notice bad", role: "alert" },
-    message(error instanceof Error ? error.message : String(error)),
-  );
-}
-
-/**
- * @param {string} text
- * @returns {HTMLElement}
- */
-export function notice(text) {
-  return html("p", { class: "notice" }, message(text));
-}
-
-/**
- * @param {string} title
- * @param {Child} text
- * @returns {HTMLElement}
- */
-export function empty(title, text) {
-  return html("div", { class: "empty" }, html("h2", {}, title), html("p", {}, text));
-}
-
-/**
- * @param {string} text
- * @param {string} [tone] good, warn, bad or accent
- * @returns {HTMLElement}
- */
-export function badge(text, tone = "") {
-  return html("span", { class: `badge ${tone}` }, text);
-}
-
-/**
- * What answers could not see, each once.
- * @param {...Answer} answers
- * @returns {HTMLElement[]}
- */
-export function caveats(...answers) {
-  const texts = answers.flatMap(({ notes = [], freshness }) => [
-    ...notes,
-    ...(freshness?.problems ?? []),
-    freshness?.pending_files ? `Incomplete: ${counted(freshness.pending_files, "file")} not indexed yet.` : "",
-    freshness?.pending_vectors
-      ? `${counted(freshness.pending_vectors, "chunk")} can be found only by words so far.`
-      : "",
-    freshness?.changing_files.length ? `Left out as changing: ${freshness.changing_files.join(", ")}` : "",
-  ]);
-  return [...new Set(texts)].filter(Boolean).map(notice);
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- * @param {string} [plural]
- * @returns {string}
- */
-export function counted(count, noun, plural = `${noun}s`) {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
-}
-
-/**
- * @param {string} time RFC 3339
- * @returns {HTMLElement}
- */
-export function moment(time) {
-  const text = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
-  return html("time", { datetime: time }, text);
-}
-
-/**
- * @param {string[]} headings
- * @param {Child[][]} rows
- * @returns {HTMLElement}
- */
-export function table(headings, rows) {
-  const head = html(
-    "tr",
-    {},
-    headings.map((heading) => html("th", { scope: "col" }, heading)),
-  );
-  const body = rows.map((cells) =>
-    html(
-      "tr",
-      {},
-      cells.map((cell) => html("td", {}, cell)),
-    ),
-  );
-  return html("table", {}, html("thead", {}, head), html("tbody", {}, body));
-}
-
-/**
- * @param {string} path
- * @returns {string}
- */
-export function lastPart(path) {
-  return path.split("/").pop() || path;
+function update(old, fresh) {
+  if (!(old instanceof Element && fresh instanceof Element)) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    // The content policy admits styles only through the object model.
+    else if (name === "style" && old instanceof HTMLElement) old.style.cssText = value;
+    else old.setAttribute(name, value);
+  }
+  listen(old, listeners.get(fresh) ?? {});
+  if (!old.hasAttribute("data-own")) patch(old, [...fresh.childNodes]);
 }

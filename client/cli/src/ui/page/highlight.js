@@ -2,6 +2,9 @@
 // regular expression, and parses nothing.
 import { html } from "./dom.js";
 
+/** @typedef {{ text: string, kind?: string }} Token */
+
+const MAX_COLOURED_CHARACTERS = 1_000_000;
 const KEYWORDS = `abstract and as assert async await break case catch class const continue def default defer del do elif
   else end enum except export extends false False final finally fn for from fun func function if impl implements import
   in interface is lambda let loop match mod mut namespace new nil None not null or override package pass private protected
@@ -53,26 +56,35 @@ export function marked(text, words) {
 /**
  * @param {string} path
  * @param {string} text
- * @param {RegExp} [words]
- * @returns {Node[][]} The pieces of each line.
+ * @returns {Token[][]} The pieces of each line.
  */
-export function highlight(path, text, words) {
-  /** @type {Node[][]} */
+export function tokenize(path, text) {
+  /** @type {Token[][]} */
   const lines = [[]];
   /** @type {(piece: string, kind?: string) => void} */
   const add = (piece, kind) => {
-    piece.split(/\r?\n/).forEach((part, index) => {
+    piece.split("\n").forEach((part, index) => {
       if (index > 0) lines.push([]);
-      if (part) lines[lines.length - 1].push(html("span", { class: kind ?? false }, marked(part, words)));
+      if (part) lines[lines.length - 1].push({ text: part, kind });
     });
   };
-  const tokens = grammar(path);
+  const plain = text.replace(/\r{0,2}\n|\r/g, "\n").replace(/\n$/, "");
+  const tokens = plain.length <= MAX_COLOURED_CHARACTERS && grammar(path);
   let done = 0;
-  for (const found of tokens ? text.matchAll(tokens) : []) {
-    add(text.slice(done, found.index));
+  for (const found of tokens ? plain.matchAll(tokens) : []) {
+    add(plain.slice(done, found.index));
     add(found[0], Object.entries(found.groups ?? {}).find(([, value]) => value)?.[0]);
     done = found.index + found[0].length;
   }
-  add(text.slice(done).replace(/\r?\n$/, ""));
+  add(plain.slice(done));
   return lines;
+}
+
+/**
+ * @param {Token[]} line
+ * @param {RegExp} [words]
+ * @returns {Node[]}
+ */
+export function coloured(line, words) {
+  return line.map(({ text, kind }) => html("span", { class: kind ?? false }, marked(text, words)));
 }

@@ -1,117 +1,144 @@
-// The frame of the page: signing in, the address, the header, and following the daemon.
-import { call, followEvents, openSession } from "./api.js";
-import { empty, failure, html, lastPart, link } from "./dom.js";
+// The frame of the page: signing in, the address, the header, and what to show when there is no daemon.
+import { link, setOptions, valuesOf } from "./address.js";
+import { call, openSession, startDaemon } from "./api.js";
+import { changes } from "./changes.js";
+import { html, patch } from "./dom.js";
 import { graph } from "./graph.js";
 import { memories } from "./memories.js";
 import { describeProgress, overview } from "./overview.js";
+import { empty, lastPart, message, outcomeLine } from "./parts.js";
+import { beat, onBeat, openWorkspace, pulse } from "./pulse.js";
 import { search } from "./search.js";
+import { whenOffered } from "./session.js";
 import { settings } from "./settings.js";
-/** @import { DaemonEvent, Page, Status, View } from "./types.js" */
+/** @import { Page, View } from "./types.js" */
 
 /** @type {Map<string, View>} */
-const VIEWS = new Map(Object.entries({ workspaces: overview, search, graph, memories, settings }));
-/** Status looks at the whole work tree, so a burst of events asks for it once. */
-const REFRESH_MS = 1000;
+const VIEWS = new Map(Object.entries({ workspaces: overview, search, graph, changes, memories, settings }));
+/** The workspace that this tab last showed. */
+const ROOT_KEY = "root";
 
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const chooser = /** @type {HTMLSelectElement} */ (find("#workspace"));
+const outcome = outcomeLine();
 
-/** @type {Map<string, DaemonEvent>} */
-const progress = new Map();
-/** @type {Status} */
-let status;
-let isRefreshDue = false;
-let drawnView = "";
-
-/** @returns {{ name: string, view: View, page: Page }} What the address asks for. */
-function route() {
-  const [, asked = "", query] = /^#\/(\w+)\??(.*)/.exec(location.hash) ?? [];
-  const params = new URLSearchParams(query);
-  const root = params.get("root") ?? status.workspaces[0]?.root ?? "";
-  const name = VIEWS.has(asked) ? asked : "workspaces";
-  return { name, view: VIEWS.get(name) ?? overview, page: { root, params, status, progress } };
-}
+/** @type {{ page: Page, view: View, leave: AbortController, wasOpen: boolean } | undefined} */
+let shown;
+/** The address has changed while there was no daemon to ask. */
+let isDrawDue = true;
 
 function draw() {
-  const { name, view, page } = route();
-  const focused = name === drawnView ? document.activeElement?.id : "";
-  const links = [...VIEWS].map(([target, { title }]) => {
-    const current = target === name ? "page" : false;
-    return html("a", { href: link(target, { root: page.root }), "aria-current": current }, title);
-  });
-  find("nav").replaceChildren(...links);
-  drawChooser();
-  document.title = `${view.title} · ctxd`;
+  isDrawDue = !pulse.status;
+  if (!pulse.status) return;
+  const [, asked = "", query] = /^#\/(\w+)\??(.*)/.exec(location.hash) ?? [];
+  const [name, params] = [VIEWS.has(asked) ? asked : "workspaces", new URLSearchParams(query)];
+  const root = params.get("root") || sessionStorage.getItem(ROOT_KEY) || (pulse.status.workspaces[0]?.root ?? "");
+  const [view, leave] = [VIEWS.get(name) ?? overview, new AbortController()];
+  const page = { view: name, root, params, address: location.hash, signal: leave.signal };
+  const focused = name === shown?.page.view ? document.activeElement?.id : "";
+  shown?.leave.abort();
+  shown = { page, view, leave, wasOpen: false };
+  sessionStorage.setItem(ROOT_KEY, root);
+
+  document.title = [params.get("query") ?? params.get("symbol"), view.title, "ctxd"].filter(Boolean).join(" · ");
   const lacking = empty("No workspace is open", html("a", { href: link("workspaces", {}) }, "Index a folder"));
-  const content = view.needsWorkspace && !page.root ? [lacking] : view.render(page);
+  const content = view.needsWorkspace && !root ? [lacking] : view.render(page);
   find("main").replaceChildren(html("h1", { class: "unseen" }, view.title), ...content);
+  drawFrame();
   const start = view.needsWorkspace ? find(".main input") : null;
   (document.getElementById(focused ?? "") ?? start ?? find("main")).focus({ preventScroll: true });
   scrollTo(0, 0);
-  drawnView = name;
 }
 
-function drawChooser() {
-  const { view, page } = route();
-  const roots = [...new Set([...status.workspaces.map(({ root }) => root), page.root])].filter(Boolean).sort();
-  if (roots.join() !== Array.from(chooser.options, ({ value }) => value).join()) {
-    /** @param {string} root */
-    const isAmbiguous = (root) => roots.some((other) => other !== root && lastPart(other) === lastPart(root));
-    chooser.replaceChildren(
-      ...roots.map((root) => html("option", { value: root }, isAmbiguous(root) ? root : lastPart(root))),
-    );
+function drawFrame() {
+  const { page, view } = shown ?? {};
+  const root = page?.root ?? "";
+  const links = [...VIEWS].map(([target, { title }]) =>
+    html("a", { href: link(target, { root }), "aria-current": target === page?.view && "page" }, title),
+  );
+  patch(find("nav"), links);
+
+  const roots = [...new Set([...(pulse.status?.workspaces ?? []).map((open) => open.root), root])].filter(Boolean);
+  /** @type {(path: string) => [string, string]} */
+  const option = (path) => {
+    const isAmbiguous = roots.some((other) => other !== path && lastPart(other) === lastPart(path));
+    return [path, isAmbiguous ? path : lastPart(path)];
+  };
+  // Setting the value again would undo the user's moves in the open list.
+  if (chooser.title !== root || roots.sort().join() !== Array.from(chooser.options, ({ value }) => value).join()) {
+    setOptions(chooser, roots.sort().map(option), root);
   }
-  chooser.value = chooser.title = page.root;
-  chooser.hidden = !view.needsWorkspace || !roots.length;
+  chooser.title = root;
+  chooser.hidden = view === overview || !pulse.status || !roots.length;
+
+  const [text, tone] = activity();
+  patch(find("#activity"), [text]);
+  find("#activity").className = tone;
+  find("main").hidden = !pulse.status;
+  patch(find("#trouble"), [trouble()]);
 }
 
-/** @type {(text: string, tone: string) => void} */
-function showActivity(text, tone) {
-  if (find("#activity").textContent !== text) Object.assign(find("#activity"), { textContent: text, className: tone });
+/** @returns {[text: string, tone: string]} */
+function activity() {
+  if (!pulse.status) return [pulse.failure?.status === 503 ? "Stopped" : "Not connected", "bad"];
+  const busy = pulse.status.workspaces.find(({ progress }) => progress)?.progress;
+  return busy ? [describeProgress({ ...busy, total: 0 }), "accent"] : ["Watching", "good"];
 }
 
-function update() {
-  const { view, page } = route();
-  const [busy] = progress.values();
-  showActivity(busy ? describeProgress({ ...busy, total: 0 }) : "Watching", busy ? "accent" : "good");
-  drawChooser();
-  view.update?.(page);
-}
+/** @returns {HTMLElement | undefined} Why the view is not shown, or does not follow its workspace. */
+function trouble() {
+  /** @type {(label: string, act: () => Promise<unknown>) => HTMLElement} */
+  const remedy = (label, act) => {
+    const click = () =>
+      outcome.show(
+        act()
+          .finally(beat)
+          .then(() => []),
+      );
+    return html("button", { class: "primary", click }, label);
+  };
+  /** @type {(kind: string, text: string, button?: HTMLElement) => HTMLElement} */
+  const banner = (kind, text, button) =>
+    html("div", { class: `notice heading ${kind}`, role: "alert", "data-key": text }, message(text), button);
 
-/** @param {DaemonEvent} event */
-function onEvent(event) {
-  const isBusy = event.phase !== "done" && (event.completed < event.total || event.phase === "model");
-  if (event.kind === "progress" && isBusy) progress.set(event.root, event);
-  else if (event.kind === "progress" || event.kind === "closed") progress.delete(event.root);
-  update();
-  if (!isRefreshDue) setTimeout(() => refresh().catch(onLost), event.kind === "progress" ? REFRESH_MS : REFRESH_MS / 5);
-  isRefreshDue = true;
-}
-
-async function refresh() {
-  // Asking would start the daemon that the user has just stopped.
-  if (!isRefreshDue) return;
-  isRefreshDue = false;
-  status = await call("workspace_status", { only_if_open: true });
-  for (const { root, freshness } of status.workspaces) {
-    if (!freshness.pending_files && !freshness.pending_vectors && status.model.state !== "fetching")
-      progress.delete(root);
+  if (pulse.failure?.status === 503) {
+    return banner("bad", "The daemon is not running. Any `ctx` command starts it.", remedy("Start it", startDaemon));
   }
-  update();
+  // Another tab may be about to let this one in.
+  if (pulse.failure) return banner("bad waiting", pulse.failure.message);
+  if (!shown?.view.needsWorkspace) return undefined;
+  const { root } = shown.page;
+  const workspace = openWorkspace(root);
+  shown.wasOpen ||= Boolean(workspace);
+  if (workspace?.root_missing) return banner("bad", `The folder ${root} was deleted or moved.`);
+  if (workspace || !shown.wasOpen) return undefined;
+  const open = remedy("Open it", () => call("workspace_status", { workspace_root: root, brief: true }));
+  return banner("warn", "This workspace is closed, so what you see may be out of date.", open);
 }
 
-function onLost() {
-  isRefreshDue = false;
-  progress.clear();
-  showActivity("Not connected", "bad");
+/** What was typed goes along, but nothing that only the other workspace has. */
+function switchWorkspace() {
+  const form = document.querySelector("main form[role=search]");
+  const values = Object.entries(form instanceof HTMLFormElement ? valuesOf(form) : {});
+  const kept = values.filter(([name]) => shown?.view.portable?.includes(name));
+  location.hash = link(shown?.page.view ?? "workspaces", { root: chooser.value, ...Object.fromEntries(kept) });
+}
+
+/** @param {KeyboardEvent} event */
+function goToSearch(event) {
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, dialog");
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || isTyping || !shown) return;
+  event.preventDefault();
+  if (shown.view === search) find(".main input")?.focus();
+  else location.hash = link("search", { root: shown.page.root });
 }
 
 function startTheme() {
   /** @param {string} theme */
   const apply = (theme) => {
     document.documentElement.dataset.theme = theme;
-    find("#theme").textContent = theme === "dark" ? "Light theme" : "Dark theme";
+    find("#theme").title = find("#theme").ariaLabel = theme === "dark" ? "Light theme" : "Dark theme";
   };
   apply(localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"));
   find("#theme").addEventListener("click", () => {
@@ -121,28 +148,34 @@ function startTheme() {
   });
 }
 
-async function start() {
+/** @returns {Promise<never[]>} */
+async function signIn() {
   const token = /^#token=(\w+)$/.exec(location.hash)?.[1];
-  if (token) {
-    history.replaceState(null, "", "/");
-    // A tab that has a session may be given a spent link. If it has none, the next call says so.
-    await openSession(token).catch(() => undefined);
-  }
-  status = await call("workspace_status", {});
-  addEventListener("hashchange", () => location.hash.startsWith("#token=") || draw());
-  chooser.addEventListener("change", () => (location.hash = link(route().name, { root: chooser.value })));
-  addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement) return;
-    event.preventDefault();
-    const { name, page } = route();
-    if (name === "search") find(".main input")?.focus();
-    else location.hash = link("search", { root: page.root });
-  });
-  draw();
-  await followEvents(onEvent, onLost);
+  if (!token) return [];
+  history.replaceState(null, "", "/");
+  // The link may be spent while this tab or another has the session. If none has, the next call says so.
+  const isIn = await openSession(token).then(
+    () => true,
+    () => false,
+  );
+  if (isIn) sessionStorage.setItem(ROOT_KEY, (await startDaemon()).root);
+  return [];
 }
 
 startTheme();
-// Pasting a new link into this tab changes only the fragment, which loads nothing.
-addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
-start().catch((error) => find("main").replaceChildren(failure(error)));
+find("#trouble").after(outcome.element);
+chooser.addEventListener("change", switchWorkspace);
+addEventListener("keydown", goToSearch);
+addEventListener("hashchange", () => {
+  // Pasting a new link into this tab changes only the fragment, which loads nothing.
+  if (location.hash.startsWith("#token=")) return location.reload();
+  patch(outcome.element, []);
+  draw();
+});
+onBeat(() => {
+  const hasGotWorkspace = shown?.view.needsWorkspace && !shown.page.root && pulse.status?.workspaces.length;
+  if (pulse.status && (isDrawDue || hasGotWorkspace)) draw();
+  else drawFrame();
+});
+whenOffered(beat);
+outcome.show(signIn()).then(beat);

@@ -1,9 +1,12 @@
-// The daemon, and the settings that are in force.
+// The daemon, and the settings that are in force: the user's, and those of the chosen checkout.
 import { call } from "./api.js";
-import { badge, failure, html, later, message } from "./dom.js";
-import { highlight } from "./highlight.js";
+import { html, patch } from "./dom.js";
+import { coloured, tokenize } from "./highlight.js";
+import { badge, failure, message, notice, outcomeLine } from "./parts.js";
+import { beat, onBeat, openWorkspace, pulse } from "./pulse.js";
 import { codeLine } from "./source.js";
-/** @import { Status, View } from "./types.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { BriefWorkspace, Status, View } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const MODEL_TONES = { ready: "good", fetching: "accent", unavailable: "warn" };
@@ -12,40 +15,63 @@ const MODEL_TONES = { ready: "good", fetching: "accent", unavailable: "warn" };
 export const settings = {
   title: "Settings",
   needsWorkspace: false,
-  render({ root, status }) {
-    const content = html("div", { class: "stack" }, describe(status));
-    const outcome = html("div", { role: "status" });
+  render({ root, signal }) {
+    const [content, outcome] = [html("div", { class: "stack" }), outcomeLine()];
+    const draw = () => pulse.status && patch(content, describe(pulse.status, root));
     const reload = async () => {
-      await call("reload_config", { workspace_root: root || "/" });
-      content.replaceChildren(...describe(await call("workspace_status", { only_if_open: true })));
-      return [html("p", { class: "notice good" }, "Reloaded.")];
+      // With a checkout, the call would fail on a mistake in that one's file, which is shown here anyway.
+      await call("reload_config", { workspace_root: "/" }).finally(beat);
+      return [notice("Reloaded.", "good")];
     };
-    const advice = html("p", { class: "muted" }, "To change a setting, edit the file and reload it.");
-    const button = html("button", { click: () => outcome.replaceChildren(later(reload())) }, "Reload the file");
-    return [html("div", { class: "heading" }, advice, button), outcome, content];
+    onBeat(draw, signal);
+    draw();
+    const advice = html("p", { class: "muted" }, "To change a setting, edit its file.");
+    const button = html("button", { click: () => outcome.show(reload()) }, "Reload the file");
+    return [html("div", { class: "heading" }, advice, button), outcome.element, content];
   },
 };
 
-/**
- * @param {Status} status
- * @returns {HTMLElement[]}
- */
-function describe({ version, pid, socket, model, config_file, settings, problems }) {
+/** @type {(status: Status<BriefWorkspace>, root: string) => (Child | Child[])[]} */
+function describe({ version, pid, socket, model, config_file, config_file_changed, settings, problems }, root) {
   const facts = Object.entries({
     Daemon: [`version ${version}, pid ${pid}`],
     Socket: [html("code", {}, socket)],
     Model: [html("code", {}, model.name), badge(model.state, MODEL_TONES[model.state]), message(model.detail)],
-    File: [html("code", {}, config_file)],
   }).flatMap(([name, value]) => [html("dt", {}, name), html("dd", { class: "row" }, value)]);
-  const lines = highlight("config.toml", settings).map((pieces) => codeLine("", pieces));
-  return [
-    ...problems.map(failure),
-    html("dl", { class: "card facts" }, facts),
-    html(
-      "section",
-      { class: "card" },
-      html("h2", {}, "In force, with the defaults"),
-      html("div", { class: "code bare" }, lines),
-    ),
-  ];
+  const own = file(
+    "Yours, with the defaults",
+    config_file,
+    problems.map(failure),
+    config_file_changed && notice("The file has changed. Reload it to put that in force."),
+    toml(settings),
+  );
+  return [html("dl", { class: "card facts" }, facts), html("div", { class: "columns" }, root && checkout(root), own)];
+}
+
+/** @type {(root: string) => HTMLElement} */
+function checkout(root) {
+  const workspace = openWorkspace(root);
+  const remark = !workspace
+    ? "The workspace is closed, so nothing of it is in force."
+    : workspace.project_settings
+      ? "In force as soon as it is saved. Where both speak of a file, your own settings win."
+      : "It sets nothing. It may set `exclude`, `[ranking]` and `[tests]`.";
+  return file(
+    "This checkout's",
+    `${root}/.ctxd.toml`,
+    workspace?.freshness.problems.map(failure),
+    html("p", { class: "muted" }, message(remark)),
+    workspace?.project_settings && toml(workspace.project_settings),
+  );
+}
+
+/** @type {(title: string, path: string, ...content: (Child | Child[])[]) => HTMLElement} */
+function file(title, path, ...content) {
+  const heading = html("div", {}, html("h2", {}, title), html("p", { class: "mono muted" }, path));
+  return html("section", { class: "card", "aria-label": title }, heading, ...content);
+}
+
+/** @type {(text: string) => HTMLElement} */
+function toml(text) {
+  return html("div", { class: "code bare" }, ...tokenize(".toml", text).map((line) => codeLine("", coloured(line))));
 }
