@@ -64,10 +64,7 @@ export const steps = {
   async "a file's node opens its importers and imports"() {
     await node("add_tax", /^caller quote.py/).click();
     await node("quote.py", /^import /).click();
-    await page
-      .getByRole("link", { name: /^(Its file|importer quote.py)/ })
-      .first()
-      .waitFor();
+    await node("prices.py", /^importer quote.py/).waitFor();
     await submit("Symbol", "shop/cart.py");
     await node("cart.py", /^importer api.py/).waitFor();
     await node("cart.py", /^import /).waitFor();

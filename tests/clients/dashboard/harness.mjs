@@ -1,7 +1,7 @@
 // The browser, the checkout, and the moves that the parts share.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 
 import { chromium } from "playwright-core";
@@ -81,6 +81,28 @@ export async function marks(text) {
   });
 }
 
+/**
+ * Lets the page's calls of a tool pass until the function that this gives is called. That one waits for the call that is
+ * under way, holds all later ones, and gives the function that releases them.
+ */
+export async function gate(tool) {
+  let held, passing;
+  await page.route(`**/${tool}`, async (route) => {
+    await held;
+    // The page may have dropped the call, or be closed.
+    passing = route
+      .fetch()
+      .then((response) => route.fulfill({ response }))
+      .catch(() => undefined);
+  });
+  return async () => {
+    let release;
+    held = new Promise((resolve) => (release = resolve));
+    await passing;
+    return release;
+  };
+}
+
 export function ctx(...args) {
   return execFileSync(ctxProgram, args, { encoding: "utf8" });
 }
@@ -99,9 +121,11 @@ export function commit() {
   return git("rev-parse", "HEAD").slice(0, 8);
 }
 
+/** In one step, so that the daemon never sees half of it. */
 export function write(path, text) {
   mkdirSync(dirname(resolve(path)), { recursive: true });
-  writeFileSync(path, text);
+  writeFileSync("../unfinished", text);
+  renameSync("../unfinished", path);
 }
 
 export function replace(path, old, text) {

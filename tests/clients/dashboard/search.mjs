@@ -11,6 +11,7 @@ import {
   count,
   ctx,
   focused,
+  gate,
   hits,
   marks,
   navigating,
@@ -33,6 +34,7 @@ for (let n = 0; n < 15; n++) write(`many/m${n}.py`, `def plenty_${n}():\n    ret
 const second = resolve("../second");
 write(`${second}/other.py`, "def add_tax_elsewhere(): pass\n");
 
+const holdSearches = await gate("repo_search");
 const inCart = hits.filter({ hasText: "Cart.total" }).first();
 const isChosen = (hit) => hit.and(page.locator("[aria-current=true]")).waitFor();
 
@@ -73,9 +75,7 @@ export const steps = {
   async "a hit that is opened before the list has caught up marks no other line"() {
     await hits.first().click();
     await marks("def add_tax");
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
-    await page.route("**/repo_search", (route) => held.then(() => route.fallback()));
+    const release = await holdSearches();
     write("shop/cart.py", `# three\n${readFileSync("shop/cart.py", "utf8")}`);
     await inCart.click();
     await see("Files have changed since", source);

@@ -8,6 +8,7 @@ import {
   commit,
   control,
   ctx,
+  gate,
   git,
   gone,
   hits,
@@ -26,6 +27,7 @@ commit();
 const [second, failpoints] = [resolve("../second"), process.env.CTXD_FAILPOINTS];
 write(`${second}/other.py`, "def other(): pass\n");
 
+const holdSearches = await gate("repo_search");
 const card = region(root);
 const pid = () => JSON.parse(ctx("--json", "status")).pid;
 
@@ -100,11 +102,13 @@ export const steps = {
     await see("shop/prices.py", hits.first());
     // A question that is still on its way would open the workspace again.
     await control("Language").locator("option[value=python]").waitFor({ state: "attached" });
-    await page.locator(".live[aria-busy=false] .source .best").waitFor();
+    await page.locator(".source .best").waitFor();
+    const release = await holdSearches();
     ctx("workspace", "shutdown");
     await see("This workspace is closed");
     await button("Open it").click();
     await gone(page.getByText("This workspace is closed"));
+    release();
   },
 
   async "a stopped daemon stays stopped until the user starts it"() {

@@ -139,7 +139,12 @@ function commands({ commands, total_tests, tests_left_out }) {
       if (button instanceof Element) button.textContent = isCopied ? "Copied" : "Not allowed";
     };
     const text = html("code", { class: "command", tabindex: 0 }, command);
-    return html("div", { class: "heading" }, text, html("button", { click, title: "To be run in the root" }, "Copy"));
+    return html(
+      "div",
+      { class: "heading" },
+      text,
+      html("button", { click, title: "To be run in the root", "data-key": command, "data-own": true }, "Copy"),
+    );
   });
   const lacking = total_tests ? "No runner is known for these tests." : "No test is known to reach this.";
   const leftOut = `${commands.length ? "This leaves out" : "Not looked for"}: ${tests_left_out.join("; ")}`;

@@ -8,6 +8,8 @@ import { onBeat, openWorkspace, pulse, stampOf } from "./pulse.js";
 
 /** Asking only because time has passed takes at most one part in this many of the daemon's time. */
 const IDLE_FACTOR = 20;
+/** While files keep changing, the daemon rests as long as it worked, up to this. */
+const MAX_REST_MS = 2000;
 
 /**
  * @template Loaded
@@ -69,7 +71,7 @@ export function live(page, { load, draw, onDrawn, everyMs = Infinity, stamp }) {
     if (!pulse.status || (!stamp && !openWorkspace(page.root))) return;
     const isOutdated = askedAt !== stampNow();
     if (isOutdated) element.ariaBusy = "true";
-    const restMs = isOutdated ? tookMs : Math.max(everyMs, IDLE_FACTOR * tookMs);
+    const restMs = isOutdated ? Math.min(tookMs, MAX_REST_MS) : Math.max(everyMs, IDLE_FACTOR * tookMs);
     if (!isLoading && performance.now() >= endedAt + restMs) refresh();
     else if (!isLoading) element.ariaBusy = String(isOutdated);
   }, page.signal);

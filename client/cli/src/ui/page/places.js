@@ -119,7 +119,8 @@ export class Places {
     const click = async ({ currentTarget: button }) => {
       const list = button instanceof Element ? button.previousElementSibling : null;
       remember(this.#page, { [name]: String(wanted) });
-      await this.#live.refresh();
+      this.#live.redraw();
+      if (!list?.children[wanted - 1]) await this.#live.refresh();
       list?.children[shown]?.querySelector("button")?.focus();
     };
     return html("button", { class: "more", click }, `Show ${wanted - shown} more of ${total.toLocaleString("en")}`);
