@@ -24,3 +24,10 @@ pub const START_FAILURE_PREFIX: &str = "ctxd: ";
 /// The largest request that `Memories` takes. An import is best sent in few, as the daemon looks at every memory that
 /// it has for each.
 pub const MAX_IMPORT_BYTES: usize = 16 << 20;
+
+/// How many unsaved buffers a request may carry, and how much text in all.
+pub const MAX_BUFFERS: usize = 256;
+pub const MAX_BUFFER_BYTES: usize = 8 << 20;
+
+/// The largest request of a service that takes buffers. It leaves room to say which limit they pass.
+pub const MAX_BYTES_WITH_BUFFERS: usize = 2 * MAX_BUFFER_BYTES;

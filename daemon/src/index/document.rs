@@ -98,8 +98,9 @@ pub struct FileDocument {
 }
 
 impl FileDocument {
-    pub fn new(path: &RelPath, content: ContentId, role: Role, facts: &FileFacts, text: &Text) -> FileDocument {
-        let head = vec![
+    /// Without the chunks, and so only good for finding the file by a name that it defines or mentions.
+    pub fn head(path: &RelPath, content: ContentId, facts: &FileFacts) -> FileDocument {
+        let fields = vec![
             Terms::analyzed(Field::FileName, [module_name(path)]),
             Terms::analyzed(Field::Folder, [path.folder()]),
             Terms::verbatim(
@@ -108,6 +109,11 @@ impl FileDocument {
             ),
             Terms::verbatim(Field::Mentions, facts.mentions()),
         ];
+        let head = TermDocument { fields, vector: None, is_test: false };
+        FileDocument { key: FileKey::new(path, content), documents: vec![head] }
+    }
+
+    pub fn new(path: &RelPath, content: ContentId, role: Role, facts: &FileFacts, text: &Text) -> FileDocument {
         let passages = Passages::new(path, facts, text);
         let mut names: Vec<_> = facts.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::Impl).collect();
         names.sort_by_key(|symbol| symbol.name_span);
@@ -118,9 +124,9 @@ impl FileDocument {
             let vector = (role != Role::Data).then(|| passages.key(chunk));
             TermDocument { fields, vector, is_test: chunk.symbol.is_some_and(|index| facts.symbol(index).is_test) }
         });
-        let documents =
-            std::iter::once(TermDocument { fields: head, vector: None, is_test: false }).chain(chunks).collect();
-        FileDocument { key: FileKey::new(path, content), documents }
+        let mut file = FileDocument::head(path, content, facts);
+        file.documents.extend(chunks);
+        file
     }
 
     pub fn vector_keys(&self) -> Vec<VectorKey> {

@@ -38,6 +38,17 @@ impl TextIndex {
         self.base.files.were_touched()
     }
 
+    /// Leaves a file out of this view alone.
+    pub fn hide(&mut self, key: FileKey) {
+        self.overlay.retain(|file| file.key != key);
+        self.replaced.extend(self.base.run_of_key.get(&key));
+    }
+
+    /// Adds a file to this view alone.
+    pub fn show(&mut self, file: Arc<FileDocument>) {
+        self.overlay.push(file);
+    }
+
     /// One more than the highest [`Doc`].
     pub fn doc_limit(&self) -> usize {
         self.base.run_of_doc.len() + self.overlay.iter().map(|file| file.documents.len()).sum::<usize>()

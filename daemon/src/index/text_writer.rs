@@ -60,8 +60,7 @@ impl TextWriter {
     }
 
     pub fn remove(&mut self, key: FileKey) {
-        self.view.overlay.retain(|file| file.key != key);
-        self.view.replaced.extend(self.view.base.run_of_key.get(&key));
+        self.view.hide(key);
         if let Some(writer) = self.writer.as_ref().filter(|_| self.has_spilled) {
             writer.delete_term(SCHEMA.key_term(key));
         }

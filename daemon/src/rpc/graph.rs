@@ -4,7 +4,7 @@ use ctxd_proto::v1 as pb;
 use rustc_hash::FxHashMap;
 use tonic::{Request, Response};
 
-use super::request::{Reply, answer, invalid};
+use super::request::{Reply, answer_with, invalid};
 use super::services::Api;
 use super::unseen;
 use super::wire::{batch, enclosing, file_symbol, symbol};
@@ -19,13 +19,13 @@ const MAX_LIMIT: u32 = 100_000;
 #[tonic::async_trait]
 impl pb::graph_server::Graph for Api {
     async fn symbol_graph(&self, request: Request<pb::SymbolGraphRequest>) -> Reply<pb::SymbolGraphResponse> {
-        let pb::SymbolGraphRequest { workspace_root, symbols, query_type, depth, limit, offset, syntax_only } =
+        let pb::SymbolGraphRequest { workspace_root, symbols, query_type, depth, limit, offset, syntax_only, buffers } =
             request.into_inner();
         let question = RelationQuestion::new(&query_type, depth, syntax_only).map_err(invalid)?;
         if limit > MAX_LIMIT {
             return Err(invalid(format!("limit is {limit}; the most is {MAX_LIMIT}")));
         }
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             let servers = Servers::unless(question.is_syntax_only, snapshot);
             let (answers, errors) =
                 batch(snapshot, "symbols", &symbols, String::clone, |it| question.ask(&servers, it))?;

@@ -4,7 +4,7 @@ use ctxd_proto::v1 as pb;
 use tonic::{Request, Response};
 
 use super::memory::mentions;
-use super::request::{Reply, answer, invalid};
+use super::request::{Reply, answer_with, invalid};
 use super::services::Api;
 use super::unseen::unseen;
 use super::wire::{batch, file_symbol, signed, symbol};
@@ -21,8 +21,8 @@ const MAX_DEFINITIONS: u32 = 500;
 #[tonic::async_trait]
 impl pb::navigate_server::Navigate for Api {
     async fn outline(&self, request: Request<pb::OutlineRequest>) -> Reply<pb::OutlineResponse> {
-        let pb::OutlineRequest { workspace_root, files } = request.into_inner();
-        let ((files, errors), freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let pb::OutlineRequest { workspace_root, files, buffers } = request.into_inner();
+        let ((files, errors), freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             batch(snapshot, "files", &files, String::clone, |subject| {
                 let outlines = navigate::outline(snapshot, subject)?.into_iter();
                 outlines.map(|outline| file_outline(snapshot, outline)).collect::<Result<Vec<_>, _>>()
@@ -34,9 +34,9 @@ impl pb::navigate_server::Navigate for Api {
     }
 
     async fn extract(&self, request: Request<pb::ExtractRequest>) -> Reply<pb::ExtractResponse> {
-        let pb::ExtractRequest { workspace_root, handles, view, output_mode } = request.into_inner();
+        let pb::ExtractRequest { workspace_root, handles, view, output_mode, buffers } = request.into_inner();
         let (view, mode): (View, OutputMode) = (view.parse().map_err(invalid)?, output_mode.parse().map_err(invalid)?);
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             let reader = SourceReader::for_view(snapshot, view, mode);
             let (found, errors) =
                 batch(snapshot, "handles", &handles, String::clone, |item| extract(snapshot, &reader, item, view))?;
@@ -49,13 +49,13 @@ impl pb::navigate_server::Navigate for Api {
     }
 
     async fn grep_definition(&self, request: Request<pb::GrepDefinitionRequest>) -> Reply<pb::GrepDefinitionResponse> {
-        let pb::GrepDefinitionRequest { workspace_root, groups, limit } = request.into_inner();
+        let pb::GrepDefinitionRequest { workspace_root, groups, limit, buffers } = request.into_inner();
         let limit = match limit {
             0 => DEFAULT_DEFINITIONS,
             1..=MAX_DEFINITIONS => limit,
             _ => return Err(invalid(format!("limit is at most {MAX_DEFINITIONS}; narrow the query instead"))),
         };
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             let reader = SourceReader::new(snapshot, OutputMode::PlainText);
             let queries: Vec<_> =
                 groups.iter().flat_map(|group| group.queries.iter().map(move |query| (group, query))).collect();
@@ -75,8 +75,8 @@ impl pb::navigate_server::Navigate for Api {
     }
 
     async fn line_context(&self, request: Request<pb::LineContextRequest>) -> Reply<pb::LineContextResponse> {
-        let pb::LineContextRequest { workspace_root, locations } = request.into_inner();
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let pb::LineContextRequest { workspace_root, locations, buffers } = request.into_inner();
+        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             let reader = SourceReader::new(snapshot, OutputMode::PlainText);
             let label = |location: &pb::FileLine| format!("{}:{}", location.file, location.line);
             let (contexts, errors) =
@@ -88,9 +88,9 @@ impl pb::navigate_server::Navigate for Api {
     }
 
     async fn smart_read(&self, request: Request<pb::SmartReadRequest>) -> Reply<pb::SmartReadResponse> {
-        let pb::SmartReadRequest { workspace_root, ranges, output_mode } = request.into_inner();
+        let pb::SmartReadRequest { workspace_root, ranges, output_mode, buffers } = request.into_inner();
         let mode = output_mode.parse().map_err(invalid)?;
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             let reader = SourceReader::new(snapshot, mode);
             let label = |range: &pb::FileRange| match range.end_line {
                 u32::MAX => format!("{}:{}-", range.file, range.start_line),

@@ -4,9 +4,10 @@ use ctxd_proto::v1 as pb;
 use tonic::{Request, Response};
 
 use super::edit::carry_out;
-use super::request::Reply;
+use super::request::{Reply, answer_with, invalid};
 use super::services::Api;
-use crate::edit::{Refusal, RenameLeftover, RenameOrder};
+use super::wire::item_error;
+use crate::edit::{EditReport, Refusal, RenameLeftover, RenameOrder};
 use crate::servers::Servers;
 use crate::workspace::Snapshot;
 
@@ -15,8 +16,9 @@ const MAX_LEFTOVERS: usize = 5_000;
 #[tonic::async_trait]
 impl pb::renames_server::Renames for Api {
     async fn rename_symbol(&self, request: Request<pb::RenameSymbolRequest>) -> Reply<pb::EditResponse> {
-        let request = request.into_inner();
+        let mut request = request.into_inner();
         let (root, is_dry_run, is_syntax_only) = (request.workspace_root.clone(), request.dry_run, request.syntax_only);
+        let buffers = std::mem::take(&mut request.buffers);
         let planner = move |snapshot: &Snapshot| {
             let order = RenameOrder {
                 symbol: &request.symbol,
@@ -29,14 +31,44 @@ impl pb::renames_server::Renames for Api {
             let planned = order.plan(&Servers::unless(request.syntax_only, snapshot));
             planned.map_err(|cause| Refusal(vec![(request.symbol.clone(), cause)]))
         };
-        let (mut response, leftovers) = carry_out(&self.registry, &root, is_dry_run, is_syntax_only, planner).await?;
-        let leftovers = leftovers.unwrap_or_default();
-        if leftovers.len() > MAX_LEFTOVERS {
-            response.notes.push(format!("only {MAX_LEFTOVERS} of {} leftovers are given", leftovers.len()));
-        }
-        response.leftovers = leftovers.into_iter().take(MAX_LEFTOVERS).map(leftover).collect();
+        let (mut response, leftovers) = if buffers.is_empty() {
+            carry_out(&self.registry, &root, is_dry_run, is_syntax_only, planner).await?
+        } else if is_dry_run {
+            let preview = move |snapshot: &Snapshot| Ok(previewed(snapshot, EditReport::preview(snapshot, &planner)));
+            let ((response, leftovers), freshness) = answer_with(&self.registry, &root, buffers, preview).await?;
+            (pb::EditResponse { freshness: Some(freshness), ..response }, leftovers)
+        } else {
+            return Err(invalid("nothing is written while there are unsaved buffers; save them, or ask for a dry run"));
+        };
+        response.leftovers = listed(leftovers.unwrap_or_default(), &mut response.notes);
         Ok(Response::new(response))
     }
+}
+
+fn previewed<T>(snapshot: &Snapshot, outcome: Result<(EditReport, T), Refusal>) -> (pb::EditResponse, Option<T>) {
+    let mut response = pb::EditResponse::default();
+    let (report, rest) = match outcome {
+        Ok(planned) => planned,
+        Err(Refusal(causes)) => {
+            response.errors = causes.into_iter().map(|(item, cause)| item_error(snapshot, &item, cause)).collect();
+            return (response, None);
+        }
+    };
+    for it in &report.files {
+        let diff = it.diff();
+        let (added_lines, removed_lines) = (diff.added_lines, diff.removed_lines);
+        response.files.push(pb::EditedFile { path: it.file.path.to_string(), added_lines, removed_lines });
+        response.diff += &diff.text;
+    }
+    (pb::EditResponse { notes: report.notes, ..response }, Some(rest))
+}
+
+/// A note says if there are more.
+pub(super) fn listed(leftovers: Vec<RenameLeftover>, notes: &mut Vec<String>) -> Vec<pb::Leftover> {
+    if leftovers.len() > MAX_LEFTOVERS {
+        notes.push(format!("only {MAX_LEFTOVERS} of {} leftovers are given", leftovers.len()));
+    }
+    leftovers.into_iter().take(MAX_LEFTOVERS).map(leftover).collect()
 }
 
 fn leftover(RenameLeftover { reason, path, line, column, text }: RenameLeftover) -> pb::Leftover {

@@ -11,6 +11,7 @@ use ctxd_proto::v1 as pb;
 use tonic::{Response, Status};
 
 use crate::model::unescape_path;
+use crate::source::Buffers;
 use crate::workspace::{BARRIER_WAIT, Cancel, Closed, OpenError, Registry, Snapshot, Workspace};
 
 pub(super) type Reply<T> = Result<Response<T>, Status>;
@@ -22,10 +23,25 @@ pub(super) async fn answer<T: Send + 'static>(
     root: &str,
     work: impl Fn(&Snapshot) -> Result<T, Status> + Send + 'static,
 ) -> Result<(T, pb::Freshness), Status> {
+    answer_with(registry, root, Vec::new(), work).await
+}
+
+/// As [`answer`], with unsaved buffers in place of their files.
+pub(super) async fn answer_with<T: Send + 'static>(
+    registry: &Arc<Registry>,
+    root: &str,
+    buffers: Vec<pb::Buffer>,
+    work: impl Fn(&Snapshot) -> Result<T, Status> + Send + 'static,
+) -> Result<(T, pb::Freshness), Status> {
     let (registry, root) = (registry.clone(), root.to_owned());
     blocking(move |cancel| {
         let deadline = Instant::now() + BARRIER_WAIT;
-        let take = || open(&registry, &root).map(|workspace| workspace.snapshot(deadline, cancel));
+        let buffers = Vec::from_iter(buffers.into_iter().map(|it| (it.path, Arc::<str>::from(it.text))));
+        let take = || {
+            let workspace = open(&registry, &root)?;
+            let buffers = Buffers::new(workspace.root(), &buffers).map_err(invalid)?;
+            Ok::<_, Status>(workspace.snapshot(deadline, cancel).and_then(|saved| saved.with_buffers(buffers)))
+        };
         let mut is_last_try = false;
         loop {
             let snapshot = take()?.or_else(|Closed| take()?.map_err(Status::from))?;

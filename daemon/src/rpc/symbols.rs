@@ -3,7 +3,7 @@
 use ctxd_proto::v1 as pb;
 use tonic::{Request, Response};
 
-use super::request::{Reply, answer, invalid};
+use super::request::{Reply, answer_with, invalid};
 use super::services::Api;
 use super::{unseen, wire};
 use crate::lsp::Goal;
@@ -20,7 +20,7 @@ const MAX_USAGES: u32 = 100_000;
 #[tonic::async_trait]
 impl pb::symbols_server::Symbols for Api {
     async fn jump(&self, request: Request<pb::JumpRequest>) -> Reply<pb::JumpResponse> {
-        let pb::JumpRequest { workspace_root, symbols, to } = request.into_inner();
+        let pb::JumpRequest { workspace_root, symbols, to, buffers } = request.into_inner();
         let goal = match to.as_str() {
             "" | "definition" => Goal::Definition,
             "declaration" => Goal::Declaration,
@@ -31,7 +31,7 @@ impl pb::symbols_server::Symbols for Api {
                 return Err(invalid(format!("cannot jump to `{other}`; use {choices}")));
             }
         };
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             let servers = Servers::new(snapshot);
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
                 let found = navigate::jump(&servers, &AskedName::find(snapshot, item)?, goal);
@@ -48,8 +48,8 @@ impl pb::symbols_server::Symbols for Api {
     }
 
     async fn hover(&self, request: Request<pb::HoverRequest>) -> Reply<pb::HoverResponse> {
-        let pb::HoverRequest { workspace_root, symbols } = request.into_inner();
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let pb::HoverRequest { workspace_root, symbols, buffers } = request.into_inner();
+        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             let servers = Servers::new(snapshot);
             let (results, errors) = wire::batch(snapshot, "symbols", &symbols, String::clone, |item| {
                 let HoverAnswer { hover, evidence, definitions } =
@@ -72,14 +72,23 @@ impl pb::symbols_server::Symbols for Api {
     }
 
     async fn show_usage(&self, request: Request<pb::UsageRequest>) -> Reply<pb::UsageResponse> {
-        let pb::UsageRequest { workspace_root, symbols, limit, offset, syntax_only, under, no_tests, no_leads } =
-            request.into_inner();
+        let pb::UsageRequest {
+            workspace_root,
+            symbols,
+            limit,
+            offset,
+            syntax_only,
+            under,
+            no_tests,
+            no_leads,
+            buffers,
+        } = request.into_inner();
         let limit = match limit {
             0 => DEFAULT_USAGES,
             1..=MAX_USAGES => limit,
             _ => return Err(invalid(format!("limit is at most {MAX_USAGES}; use offset for the rest"))),
         };
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
             let (servers, mut notes) = (Servers::unless(syntax_only, snapshot), Vec::new());
             let under = snapshot.locate_scope(&under).map_err(invalid)?;
             let filter = UseFilter { under, without_tests: no_tests, without_leads: no_leads };

@@ -2,9 +2,11 @@
 //! or indexes.
 //!
 //! A [`Watcher`] collects marks, which only say where to look. A [`Tree`] looks there and reports what it finds.
-//! All content comes through a [`ContentSource`]: the disk under a [`Root`], or a git [`Revision`].
+//! All content comes through a [`ContentSource`]: the disk under a [`Root`], a git [`Revision`], or an editor's
+//! [`Buffers`] over the disk.
 
 mod absence;
+mod buffers;
 mod checkout;
 mod disk;
 mod folder;
@@ -23,6 +25,7 @@ mod tree;
 mod watch;
 
 pub use absence::Absence;
+pub use buffers::{BufferError, Buffers};
 pub use disk::{Stamp, open_in_checkout};
 pub use git::Head;
 pub use read::{ContentSource, LoadedText, ReadFailure, decode, read};

@@ -130,6 +130,22 @@ impl Tree {
         TreeChanges { generation, scans, head: self.head.clone(), absences }
     }
 
+    /// Whether a file that was saved at `path` would be listed. Neither it nor its folder has to exist.
+    pub fn would_list(&self, path: &RelPath) -> bool {
+        let mut steps = vec![path.clone()];
+        steps.extend(
+            std::iter::successors(path.parent(), RelPath::parent).take_while(|it| !self.folders.contains_key(it)),
+        );
+        let Some(known) = steps.last().and_then(|outermost| self.rules(&outermost.parent()?)) else { return false };
+        let admit = |rules: Folder, step: &RelPath| {
+            let (absolute, kind) =
+                (self.root.absolute(step), if step == path { FileType::RegularFile } else { FileType::Directory });
+            let is_other_kind = rustix::fs::lstat(&absolute).is_ok_and(|stat| disk::kind_of(&stat) != kind);
+            rules.admit(step, &absolute, kind).ok().filter(|_| !is_other_kind)
+        };
+        steps.iter().rev().try_fold(known.clone(), admit).is_some()
+    }
+
     fn scan_all(&mut self, scopes: Vec<RelPath>, marked: &FxHashSet<RelPath>) -> Vec<Scan> {
         let (mut scans, mut has_new_link) = (Vec::new(), false);
         for scope in scopes {

@@ -9,7 +9,7 @@ use super::outside::Origin;
 use crate::index::FileDocument;
 use crate::lang::{self, Language};
 use crate::model::{FileFacts, Handle, RelPath, Role, Text};
-use crate::source::{self, ReadFailure, Root, SkipReason, Stamp};
+use crate::source::{self, LoadedText, ReadFailure, Root, SkipReason, Stamp};
 use crate::store::{Store, StoreKey};
 use crate::{role, syntax};
 
@@ -74,23 +74,7 @@ pub(super) fn analyze(
     };
     let was_parsed = stored.is_none();
     let facts = stored.unwrap_or_else(|| parse(store, key, language, path, text));
-    let file = FileEntry {
-        path: path.clone(),
-        origin: Origin::Workspace,
-        content,
-        language,
-        role,
-        parse: facts.parse,
-        line_count: text.line_count(),
-        chunk_count: facts.chunks.len() as u32,
-        stamp,
-        is_lossy: loaded.is_lossy,
-        is_plain_utf8: loaded.is_plain_utf8,
-        manifest_error_line: lang::manifest_error_line(path, text),
-        counts_as_test: task.counts_as_test,
-        is_racy,
-        handle_bucket: Handle::bucket_of(path),
-    };
+    let file = FileEntry { is_racy, ..entry(path, &loaded, language, role, &facts, task.counts_as_test) };
     AnalysisOutcome::Indexed {
         file: Arc::new(file),
         document: FileDocument::new(path, content, role, &facts, text),
@@ -98,7 +82,34 @@ pub(super) fn analyze(
     }
 }
 
-/// Makes a text's facts and stores them. A file that makes the extractor panic is indexed as plain text.
+pub(super) fn entry(
+    path: &RelPath,
+    loaded: &LoadedText,
+    language: Option<&'static Language>,
+    role: Role,
+    facts: &FileFacts,
+    counts_as_test: Option<bool>,
+) -> FileEntry {
+    FileEntry {
+        path: path.clone(),
+        origin: Origin::Workspace,
+        content: loaded.content,
+        language,
+        role,
+        parse: facts.parse,
+        line_count: loaded.text.line_count(),
+        chunk_count: facts.chunks.len() as u32,
+        stamp: loaded.stamp,
+        is_lossy: loaded.is_lossy,
+        is_plain_utf8: loaded.is_plain_utf8,
+        manifest_error_line: lang::manifest_error_line(path, &loaded.text),
+        counts_as_test,
+        is_racy: false,
+        handle_bucket: Handle::bucket_of(path),
+    }
+}
+
+/// Makes a text's facts and stores them.
 pub(super) fn parse(
     store: &Store,
     key: StoreKey,
@@ -106,10 +117,15 @@ pub(super) fn parse(
     path: &RelPath,
     text: &Text,
 ) -> FileFacts {
-    let facts = catch_unwind(AssertUnwindSafe(|| ctxd_code::frameworks::file_facts(language, path, text)))
-        .unwrap_or_else(|_| syntax::facts_without_parse(text));
+    let facts = extract(language, path, text);
     store.put_facts(key, &facts);
     facts
+}
+
+/// A file that makes the extractor panic is indexed as plain text.
+pub(super) fn extract(language: Option<&'static Language>, path: &RelPath, text: &Text) -> FileFacts {
+    catch_unwind(AssertUnwindSafe(|| ctxd_code::frameworks::file_facts(language, path, text)))
+        .unwrap_or_else(|_| syntax::facts_without_parse(text))
 }
 
 fn is_racy(stamp: Stamp, read_at: jiff::Timestamp) -> bool {

@@ -62,6 +62,12 @@ impl Snapshot {
 
     /// A conversation with the server for a kind of file, which is started if need be.
     pub fn server_session(&self, kind: &FileKind, patience: Patience) -> Result<Session<'_>, Unavailable> {
+        // All clients share a server, so it must not be sent one's buffers. And without them it would answer about
+        // other text, even in a file that has no buffer.
+        if self.unsaved.is_some() && self.config().lsp.enabled {
+            let (server, reason) = ("the language server".into(), "is not asked, as it sees only saved files".into());
+            return Err(Unavailable::Failed { server, reason });
+        }
         self.workspace().pool().session(self, kind, patience)
     }
 

@@ -17,11 +17,17 @@ impl Snapshot {
         let mut facts = syntax::keys(&language.syntax, &*self.text(file)?).unwrap_or_default();
         // A manifest may name code, as the scripts of a project do.
         facts.wiring = self.indexed_facts(file)?.wiring.clone();
-        Ok(self.workspace().resources.store.share_facts(file.facts_key().with_keys(), facts))
+        Ok(match self.buffer_of(file) {
+            Some(buffer) => buffer.keys.get_or_init(|| facts.into()).clone(),
+            None => self.workspace().resources.store.share_facts(file.facts_key().with_keys(), facts),
+        })
     }
 
     /// The facts of an earlier version of a file, until the store lets go of them.
     pub fn stored_facts(&self, file: &File) -> Option<Arc<FileFacts>> {
+        if let Some(buffer) = self.buffer_of(file) {
+            return if file.has_keys() { buffer.keys.get().cloned() } else { Some(buffer.facts.clone()) };
+        }
         let (store, key) = (&self.workspace().resources.store, file.facts_key());
         if file.has_keys() { store.facts_in_memory(key.with_keys()) } else { store.facts(key) }
     }

@@ -10,9 +10,13 @@ use crate::embed::Embedder;
 use crate::source::WatchMode;
 
 impl Snapshot {
-    /// The one value of this type that a feature keeps for as long as the workspace is open.
+    /// The one value of this type that a feature keeps for as long as the workspace is open. With buffers it is
+    /// another value, as what a feature learns from them must reach no other client.
     pub fn feature_state<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        self.workspace().extension(make)
+        match &self.unsaved {
+            Some(unsaved) => unsaved.derived.features.get_or_insert(make),
+            None => self.workspace().extension(make),
+        }
     }
 
     pub fn embedder(&self) -> Arc<Embedder> {

@@ -25,6 +25,7 @@ mod snapshot;
 mod state;
 mod status;
 mod system;
+mod unsaved;
 mod writer;
 
 pub use checkout::kind_of;

@@ -160,6 +160,11 @@ impl Workspace {
         self.command(|done| Command::Mend { done })
     }
 
+    /// Whether a file that was saved at `path` would belong to the workspace. Only the writer has the rules.
+    pub(super) fn would_list(&self, path: &RelPath) -> Result<bool, Closed> {
+        self.command(|done| Command::Admit { path: path.clone(), done })
+    }
+
     /// Lists `under` again and waits, without a limit, for its text and, if asked, all vectors.
     pub fn index(
         self: &Arc<Self>,

@@ -13,6 +13,7 @@ use super::open::Workspace;
 use super::outside::{Origin, PinnedFiles};
 use super::reads::Reads;
 use super::state::{Coverage, PublishedState, WorkCounts};
+use super::unsaved::Unsaved;
 use crate::config::{Config, ProjectConfig};
 use crate::index::{Field, FileKey, TextIndex, VectorIndex, terms};
 use crate::lsp::Project;
@@ -56,7 +57,9 @@ pub enum NoFile {
 
 pub struct Snapshot {
     workspace: Arc<Workspace>,
-    state: Arc<PublishedState>,
+    pub(super) state: Arc<PublishedState>,
+    /// The buffers that `state` has in place of their files.
+    pub(super) unsaved: Option<Arc<Unsaved>>,
     config: Arc<Config>,
     /// Whether the barrier was passed in time.
     is_current: bool,
@@ -78,16 +81,34 @@ impl Snapshot {
     ) -> Snapshot {
         let config = workspace.resources.config();
         let memos = Memos::new(state.memos.clone());
-        let (deadline, reads, outside, server_project) = Default::default();
-        Snapshot { workspace, state, config, is_current, cancel, deadline, reads, memos, outside, server_project }
+        let (unsaved, deadline, reads, outside, server_project) = Default::default();
+        Snapshot {
+            workspace,
+            state,
+            unsaved,
+            config,
+            is_current,
+            cancel,
+            deadline,
+            reads,
+            memos,
+            outside,
+            server_project,
+        }
     }
 
     /// The same view for a part of the request that has a time limit: it counts as cancelled from `deadline` on.
     pub fn until(&self, deadline: Instant) -> Snapshot {
-        let mut part = Snapshot::new(self.workspace.clone(), self.state.clone(), self.is_current, self.cancel.clone());
+        let mut part = self.with_state(self.state.clone(), self.unsaved.clone());
         part.deadline = Some(self.deadline.map_or(deadline, |own| own.min(deadline)));
-        (part.config, part.reads, part.outside) = (self.config.clone(), self.reads.clone(), self.outside.clone());
         part
+    }
+
+    /// Another view for the same request.
+    pub(super) fn with_state(&self, state: Arc<PublishedState>, unsaved: Option<Arc<Unsaved>>) -> Snapshot {
+        let view = Snapshot::new(self.workspace.clone(), state, self.is_current, self.cancel.clone());
+        let (config, reads, outside) = (self.config.clone(), self.reads.clone(), self.outside.clone());
+        Snapshot { unsaved, config, deadline: self.deadline, reads, outside, ..view }
     }
 
     /// The live workspace, which moves on while a request runs. Features get only what `lasting.rs` offers of it.
@@ -101,7 +122,10 @@ impl Snapshot {
 
     /// Where this request reads content. [`Snapshot::text`] is the way to that of an indexed file.
     pub fn source(&self) -> &dyn ContentSource {
-        self.root()
+        match &self.unsaved {
+            Some(unsaved) => &unsaved.derived.buffers,
+            None => self.root(),
+        }
     }
 
     pub fn head(&self) -> &Head {
@@ -208,6 +232,8 @@ impl Snapshot {
     pub fn indexed_facts(&self, file: &File) -> Result<Arc<FileFacts>, Changed> {
         if file.role == Role::Minified {
             return Ok(Arc::default());
+        } else if let Some(buffer) = self.buffer_of(file) {
+            return Ok(buffer.facts.clone());
         }
         let (store, key) = (&self.workspace.resources.store, file.facts_key());
         if let Some(facts) = store.facts_in_memory(key) {
@@ -235,7 +261,7 @@ impl Snapshot {
                 Changed(file.path.clone())
             });
         }
-        if let Some(text) = self.reads.text(file) {
+        if let Some(text) = self.buffer_of(file).map(|buffer| buffer.text.clone()).or_else(|| self.reads.text(file)) {
             return Ok(text);
         }
         let Some(text) = file.read(self.source()) else {
@@ -318,7 +344,7 @@ impl Snapshot {
     }
 
     pub fn text_index(&self) -> &TextIndex {
-        &self.state.text
+        self.unsaved.as_ref().map_or(&self.state.text, |unsaved| unsaved.text_index(&self.state.text))
     }
 
     pub fn vector_index(&self) -> Option<&VectorIndex> {

@@ -46,6 +46,11 @@ pub(super) enum Command {
     Mend {
         done: Sender<bool>,
     },
+    /// Answer whether a file that was saved at `path` would belong to the workspace.
+    Admit {
+        path: RelPath,
+        done: Sender<bool>,
+    },
     Stop,
 }
 
@@ -124,6 +129,7 @@ impl Writer {
                         _ = done.send(());
                     }
                     Ok(Command::Mend { done }) => _ = done.send(self.mend()),
+                    Ok(Command::Admit { path, done }) => _ = done.send(self.tree.would_list(&path)),
                     Ok(Command::Stop) | Err(_) => return self.checkpoint(true),
                 },
                 recv(inbox.asked) -> _ => self.step(),
