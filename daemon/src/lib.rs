@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! rpc
-//! assist  edit
+//! assist  documents  edit
 //! diagnostics
 //! relations  impact  history  map  memory  unused
 //! navigate  unseen  graph  search
@@ -19,6 +19,7 @@ mod allocator;
 pub mod assist;
 pub mod config;
 pub mod diagnostics;
+pub mod documents;
 pub mod edit;
 pub mod embed;
 mod environment;

@@ -7,6 +7,7 @@ mod commands;
 mod doctor;
 mod hook;
 mod listing;
+mod lsp;
 mod output;
 mod progress;
 mod session;

@@ -1,5 +1,7 @@
 //! The way of an edit and of an undo: take a snapshot, plan, check, write, and take another.
 
+mod preview;
+
 use std::sync::Arc;
 use std::time::Instant;
 

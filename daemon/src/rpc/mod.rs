@@ -3,6 +3,7 @@
 mod assist;
 mod check;
 mod cite;
+mod documents;
 mod edit;
 mod graph;
 mod grep;

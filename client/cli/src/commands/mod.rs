@@ -73,6 +73,7 @@ commands! {
     Workspace(workspace::Workspace),
     Stop(workspace::Stop),
 
+    Lsp(crate::lsp::Lsp),
     Ui(crate::ui::Ui),
     Setup(crate::setup::Setup),
     Doctor(crate::doctor::Doctor),
