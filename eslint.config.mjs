@@ -5,7 +5,7 @@ export default [
   { ignores: ["target/", "**/fixtures/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.mjs", "editors/vscode/**/*.js"], languageOptions: { globals: globals.node } },
   { files: ["client/cli/src/ui/**/*.js", "tests/clients/dashboard/*.mjs"], languageOptions: { globals: globals.browser } },
   {
     // Source text and memories must reach the dashboard as text, never as markup.

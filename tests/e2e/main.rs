@@ -67,6 +67,7 @@ mod unseen;
 mod unseen_property;
 mod unused;
 mod usage;
+mod vscode;
 mod watching;
 mod words;
 mod workspaces;
