@@ -31,8 +31,8 @@ impl pb::edits_server::Edits for Api {
     async fn undo_edit(&self, request: Request<pb::UndoEditRequest>) -> Reply<pb::EditResponse> {
         let (pb::UndoEditRequest { workspace_root, dry_run }, registry) = (request.into_inner(), self.registry.clone());
         let undo = blocking(move |cancel| {
-            Ok(Editor { workspace: &open(&registry, &workspace_root)?, cancel, is_dry_run: dry_run }
-                .undo(|snapshot, outcome| respond(snapshot, outcome, false))??)
+            let editor = Editor { workspace: &open(&registry, &workspace_root)?, cancel, is_dry_run: dry_run };
+            editor.undo(|snapshot, outcome| respond(snapshot, outcome, false))?
         });
         Ok(Response::new(undo.await?.0))
     }

@@ -7,7 +7,7 @@ use crate::model::{RelPath, Text};
 use crate::search::clip_around;
 use crate::servers::FileSpan;
 use crate::symbols::LookupError;
-use crate::unseen::{Cause, Inquiry, Sought};
+use crate::unseen::{Account, Cause, Inquiry, Sought};
 use crate::workspace::Snapshot;
 
 const MAX_LINE_BYTES: usize = 120;
@@ -152,9 +152,10 @@ pub(super) fn list(
             all.extend(snapshot.text(file).ok().map(|text| RenameLeftover::at(&file.path, &text, *at, *reason)));
         }
     }
-    let account = (!renamed.is_confined())
-        .then(|| Inquiry::new([Sought::anywhere(&renamed.old)]).account(snapshot))
-        .unwrap_or_default();
+    let account = match renamed.is_confined() {
+        true => Account::default(),
+        false => Inquiry::new([Sought::anywhere(&renamed.old)]).account(snapshot),
+    };
     for file in account.files.into_iter().filter(|it| matches!(it.cause, Cause::TooLarge | Cause::Minified)) {
         let (reason, path) = (LeftoverReason::Unparsed, &file.path);
         all.extend(file.first_lines.iter().map(|it| RenameLeftover {
