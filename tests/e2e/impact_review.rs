@@ -179,3 +179,12 @@ fn namesakes_are_left_out_and_a_template_with_a_lost_name_is_quoted_early() {
     let text = project.ctx(&["impact"]);
     assert_contains(text.split_once("Changed since").unwrap().0, "cart.html:1 (template): {{ cart.weigh }}");
 }
+
+#[test]
+fn a_function_s_call_of_itself_is_broken_where_it_no_longer_fits() {
+    let project = Project::start().with_files(&[("a.py", "def walk(it):\n    walk(it.left)\n    walk(it.right)\n")]);
+    project.commit("Begin");
+    project.write("a.py", "def walk(it, deep):\n    walk(it.left, deep)\n    walk(it.right)\n");
+    let broken = project.json(&["impact"])["review"].list("broken").to_vec();
+    assert_eq!(Vec::from_iter(broken.iter().map(|it| it["line"].as_u64())), [Some(3)]);
+}

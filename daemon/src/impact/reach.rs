@@ -107,7 +107,10 @@ impl Walk<'_, '_> {
         let mut places = self.left_behind(subject);
         match (&subject.group, &subject.file) {
             (Some(group), _) => {
-                let mut uses = self.users(group, confirm_uses(self.servers, group, uses_of(snapshot, group)), &via);
+                let edges = confirm_uses(self.servers, group, uses_of(snapshot, group));
+                let recursive = edges.iter().filter(|edge| edge.from.as_ref().is_some_and(|it| group.contains(it)));
+                let mut recursive = Vec::from_iter(recursive.map(|edge| Reached::of_edge(edge.clone(), via.clone())));
+                let mut uses = self.users(group, edges, &via);
                 self.drop_chance_leads(group.primary(), &mut uses);
                 // What resolves to the symbol in its new place is not left behind.
                 let is_found = |place: &Reached| {
@@ -121,6 +124,9 @@ impl Walk<'_, '_> {
                     self.reach.graph.record((fragment.file.path.clone(), Some(fragment.index)), &places);
                 }
                 self.note_dead_end(group.primary(), &places, &via);
+                // A function's calls of itself are news only where they no longer fit.
+                misfits::mark(snapshot, subject, &mut recursive);
+                places.extend(recursive.into_iter().filter(|it| it.misfit.is_some() && !it.evidence.is_lead()));
                 if matches!(subject.change, ChangeKind::Edited | ChangeKind::Signature) {
                     places.extend(self.unnamed_users(group.primary(), &via, &places));
                 }
