@@ -188,6 +188,21 @@ fn rust_analyzer() {
 }
 
 #[test]
+fn a_file_that_names_only_the_type_of_a_changed_method_is_checked() {
+    let shapes = "package shop\ntype Shape interface{ Area() }\ntype Box struct{}\n";
+    let project = GO.project().with_files(&[
+        ("shapes.go", shapes),
+        ("area.go", "package shop\nfunc (Box) Area() {}\n"),
+        ("fits.go", "package shop\nvar _ Shape = Box{}\n"),
+    ]);
+    project.commit("Add shapes");
+    for changed in ["package shop\nfunc (Box) Area(n int) {}\n", "package shop\n"] {
+        project.write("area.go", changed);
+        assert_eq!(checked(&project, &[]), expected(1, &["new fits.go:2"]));
+    }
+}
+
+#[test]
 fn a_file_that_its_server_does_not_load_is_not_called_clean() {
     let project = GO.project().with_files(&[("odd.go", "//go:build odd\npackage shop\nvar x int = \"x\"\n")]);
     let Run { code, stdout, .. } = project.run(&["check"]);

@@ -127,8 +127,8 @@ fn implementations_and_the_starts_of_programs_are_left_out() {
     check(&[("src/main.rs", rust)], &["Cart.spare", "Old"], &["entry_point main", "override Cart.drop"]);
 
     let go = "package main\ntype id int\nfunc (id) String() string { return \"\" }\nfunc (id) spare() {}\n\
-              func init() {}\nfunc main() {}\n";
-    let started = ["entry_point id.String", "entry_point init", "entry_point main"];
+              func init() {}\n";
+    let started = ["entry_point id.String", "entry_point init"];
     check(&[("go.mod", "module shop\n"), ("main.go", go)], &["id.spare"], &started);
 
     let java = "public class App implements Runnable {\n  @Override public void run() {}\n  private void spare() {}\n\

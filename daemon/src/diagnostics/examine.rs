@@ -83,7 +83,9 @@ impl<F: FnOnce() -> Respellings> Checker<'_, F> {
             None => (Inclusion::Changed, changed.filter(can_have_errors).collect()),
         };
         let is_other = |file: &&File| first.iter().all(|it| it.path != file.path);
-        let dependants = Vec::from_iter(order.dependants.files.iter().filter(can_have_errors).filter(is_other));
+        let mut dependants = Vec::from_iter(order.dependants.files.iter().filter(can_have_errors).filter(is_other));
+        let room = order.max_dependants.saturating_sub(dependants.len());
+        dependants.extend(order.dependants.nearby.iter().filter(can_have_errors).filter(is_other).take(room));
         let mut candidates = Vec::new();
         for (files, inclusion, limit) in
             [(first, inclusion, MAX_FILES), (dependants, Inclusion::Dependant, order.max_dependants)]

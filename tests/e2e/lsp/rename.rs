@@ -101,3 +101,12 @@ fn a_rename_is_dropped_if_the_user_types_meanwhile() {
     project.release("request");
     assert_eq!(lsp.response(id)["error"]["code"], -32801);
 }
+
+#[test]
+fn a_rename_waits_for_an_unsaved_document_that_is_too_large_to_send() {
+    let project = Project::shop();
+    let mut lsp = Lsp::start(&project);
+    lsp.open("tests/test_cart.py", &"x".repeat(5 << 20));
+    let (_, message) = lsp.error("textDocument/rename", renaming(&lsp, CART, 5, 8, "gross"));
+    assert_contains(&message, "test_cart.py is too large to be read unsaved; save it first");
+}

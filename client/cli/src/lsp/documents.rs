@@ -54,6 +54,12 @@ impl Documents {
         self.all().find(|it| it.real == real)
     }
 
+    /// An unsaved document that a question about `asked` goes without.
+    pub fn left_out(&self, root: &Path, asked: Option<&Url>) -> Option<&Document> {
+        let mut large = self.all().filter(|it| Some(&it.uri) != asked && it.text.len() > MAX_BYSTANDER_BYTES);
+        large.find(|it| it.real.starts_with(root) && !it.is_saved())
+    }
+
     /// The buffers of a question about `asked`. The disk is looked at anew, as another program may have written a file
     /// that the editor has not loaded again; positions then mean the editor's text.
     pub fn buffers(&self, root: &Path, asked: Option<&Url>) -> Vec<pb::Buffer> {

@@ -25,6 +25,11 @@ pub async fn prepare(editor: Editor, at: TextDocumentPositionParams) -> Reply<Op
 
 pub async fn rename(editor: Editor, params: RenameParams) -> Reply<Option<WorkspaceEdit>> {
     let subject = editor.position(&params.text_document_position).map_err(failed)?;
+    if let Some(large) =
+        editor.documents.left_out(&subject.root, Some(&params.text_document_position.text_document.uri))
+    {
+        return Err(failed(format_args!("{} is too large to be read unsaved; save it first", large.real.display())));
+    }
     let question =
         pb::PlanRenameRequest { editor: None, cursor: Some(subject.cursor.clone()), new_name: params.new_name };
     let plan = editor.ask(&subject, question).await.map_err(failed)?;
