@@ -199,3 +199,13 @@ fn what_counts_by_its_place_or_adds_to_a_library_is_not_listed() {
     ];
     assert_eq!(listed(&Project::start().with_files(&files).json(&["unused"])), ["spare", "Spare"]);
 }
+
+#[test]
+fn a_function_that_is_a_value_and_a_method_for_a_library_s_interface_are_not_listed() {
+    let script = "export function make() {\n  let stop;\n  function start() { stop = () => {}; }\n  function spare() {}\n\
+                  start(stop);\n  return function wrapper() {};\n}\nmake();\n";
+    let go = "package g\nimport \"example.com/ast\"\ntype plugin struct{}\nfunc (plugin) Extend() {}\n\
+              type Node struct{ ast.Base }\nfunc (Node) Dump() {}\ntype Cart struct{}\nfunc (Cart) Spare() {}\n";
+    let answer = Project::start().with_files(&[("a.js", script), ("g.go", go)]).json(&["unused"]);
+    assert_eq!(listed(&answer), ["make.spare", "pub Cart.Spare"]);
+}

@@ -46,7 +46,8 @@ impl NamePatterns {
         for found in PATTERNS.iter().flat_map(|pattern| pattern.captures_iter(text)) {
             let [start, end] = ["start", "end"].map(|part| found.name(part).map_or("", |it| it.as_str()).to_owned());
             if start.chars().chain(end.chars()).filter(|it| it.is_alphabetic()).count() >= MIN_LETTERS {
-                self.0.insert((start, end));
+                // Code may turn `sort_by_name` into `sortByName` before it looks.
+                self.0.extend([(in_camel_case(&start), in_camel_case(&end)), (start, end)]);
             }
         }
     }
@@ -64,6 +65,13 @@ impl NamePatterns {
             middle.is_some_and(|it| !it.is_empty() && begins_word(start.len()) && begins_word(name.len() - end.len()))
         })
     }
+}
+
+fn in_camel_case(part: &str) -> String {
+    let mut words = part.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    let capitalised = |word: &str| word.get(..1).unwrap_or_default().to_uppercase() + word.get(1..).unwrap_or_default();
+    first + &String::from_iter(words.map(capitalised))
 }
 
 #[cfg(test)]
@@ -86,6 +94,7 @@ mod tests {
         check("handlers[kind + 'Handler']", "saveHandler", "Handler");
         check("send(\"#{kind}_total\")", "net_total", "subtotal");
         check("$this->{'set' . ucfirst($key)}()", "setName", "settle");
+        check("Str::camel('sort_by_' . $key)", "sortByName", "sortBytes");
     }
 
     #[test]

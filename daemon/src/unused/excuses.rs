@@ -205,7 +205,14 @@ fn is_known_to_library(
     let is_of_literal = place.is_some_and(|place| {
         matches!(resolver.kind_of(place), ScopeKind::Type { .. }) && resolver.name_of(place).is_empty()
     });
+    // Only an interface can reach the method of a type that is not exported, or of one that embeds a library's.
+    let mut may_fit_interface = || {
+        let mut owners = symbol.owner.iter().filter(|_| language.semantics.overriding == Overriding::ByShape);
+        symbol.is_public
+            && owners.any(|owner| !owner.starts_with(char::is_uppercase) || library_base(resolver, it).is_some())
+    };
     is_of_literal
+        || may_fit_interface()
         || inherits && !is_hidden(it, text) && library_base(resolver, it).is_some()
         || inherits && symbol.kind == SymbolKind::Class && may_be_found_as_subclass(resolver, language, it)
 }

@@ -118,9 +118,20 @@ fn is_used(snapshot: &Snapshot, group: &Group) -> bool {
     let is_member_used = |member: Definition| {
         uses_of(snapshot, &group_of(snapshot, &member)).iter().any(|it| !it.evidence.is_lead() && is_outside(it))
     };
-    uses_of(snapshot, group).iter().any(is_outside)
+    is_passed_where_it_stands(snapshot, group.primary())
+        || uses_of(snapshot, group).iter().any(is_outside)
         || group.primary().is_method() && !implementations(snapshot, group).is_empty()
         || members(group).any(is_member_used)
+}
+
+/// As in `return function wrapper() {}`.
+fn is_passed_where_it_stands(snapshot: &Snapshot, it: &Definition) -> bool {
+    let Ok(text) = snapshot.text(&it.file) else { return false };
+    let before = text.as_str()[..it.symbol().span.start as usize].trim_end();
+    it.symbol().kind == SymbolKind::Function
+        && (before.ends_with(['(', ',', '=', '[', '?', '&', '|'])
+            || before.ends_with("return")
+            || before.ends_with("=>"))
 }
 
 /// All that a type holds, however deep.

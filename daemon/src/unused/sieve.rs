@@ -60,7 +60,11 @@ fn strike_used_in(resolver: &mut Resolver, file: &File, by_name: &mut FxHashMap<
         namesakes.retain(|it| {
             // What seems to be a library's object may be one of ours.
             let is_possible = is_open || targets.is_empty() && it.symbol().parent.is_some();
-            !(is_member && is_possible && family(&it.file) == family(file) || targets.contains(it))
+            // A function may be assigned to a variable of the function around it.
+            let is_in_variable = targets.is_empty()
+                && it.file.path == file.path
+                && it.parent().is_some_and(|it| it.symbol().kind.is_callable());
+            !(is_member && is_possible && family(&it.file) == family(file) || is_in_variable || targets.contains(it))
         });
         if namesakes.is_empty() {
             by_name.remove(name);
