@@ -30,9 +30,11 @@ pub(super) fn joined_spellings<'t>(text: &'t str, word: &'t str, joiner: &'t str
         let (before, after) = (&text[..at], &text[at + word.len()..]);
         let follows = before.strip_suffix(joiner).is_some_and(|it| it.ends_with(char::is_alphanumeric));
         let leads = after.strip_prefix(joiner).is_some_and(|it| it.starts_with(char::is_alphanumeric));
-        (follows || leads)
-            && (follows || !before.ends_with(is_word_letter))
-            && (leads || !after.starts_with(is_word_letter))
+        match (follows, leads) {
+            (true, false) => !after.starts_with(is_word_letter),
+            (false, true) => !before.ends_with(is_word_letter),
+            _ => follows,
+        }
     };
     text.match_indices(word).map(|(at, _)| at).filter(is_joined).map(move |at| (at..at + word.len()).into())
 }
