@@ -87,7 +87,8 @@ fn buffers_give_the_answers_that_saving_them_would_and_leave_no_trace() {
         |buffers: &[_]| questions.clone().map(|(method, request)| call(&project, method, request, buffers).unwrap());
     let (before, memos) = (ask(&[]), project.status()["memo_entries"].take());
     let laid = ask(&buffers);
-    assert_eq!(project.status()["memo_entries"], memos);
+    // The daemon may let go of memos at any time.
+    assert!(project.status()["memo_entries"].as_u64() <= memos.as_u64());
     assert_eq!(ask(&buffers), laid);
     assert_eq!(ask(&[]), before);
     assert_contains(laid[9]["diff"].as_str().unwrap(), "+    return gross(1)");

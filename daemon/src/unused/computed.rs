@@ -89,7 +89,7 @@ mod tests {
     fn each_usual_way_to_join_strings_makes_a_pattern() {
         check("getattr(self, 'visit_' + kind)", "visit_name", "visitor");
         check("getattr(self, f'get_{field.name}_display')", "get_size_display", "get_size");
-        check("getattr(self, 'as_%s' % vendor)", "as_mysql", "as_");
+        check("getattr(self, 'as_%s' % vendor)", "as_mysql", "assert");
         check("this[`on${type}`]()", "onClick", "once");
         check("handlers[kind + 'Handler']", "saveHandler", "Handler");
         check("send(\"#{kind}_total\")", "net_total", "subtotal");

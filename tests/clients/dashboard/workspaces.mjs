@@ -87,7 +87,7 @@ export const steps = {
 
   async "a deleted folder is not up to date, and may come back"() {
     rmSync(second, { recursive: true });
-    await see("deleted or moved", region(second));
+    await see("This folder was deleted or moved", region(second));
     assert.doesNotMatch(await region(second).innerText(), /up to date/);
     write(`${second}.new/back.py`, "def back(): pass\n");
     renameSync(`${second}.new`, second);

@@ -50,6 +50,16 @@ fn an_accepted_definition_takes_its_uses_along() {
 }
 
 #[test]
+fn a_leftover_that_an_accepted_definition_brings_can_be_accepted_too() {
+    let source = "class Cart { total = 1 }\ninterface Priced { total: number }\nclass Bill { total = 2 }\n";
+    let project = Project::start().with_files(&[("shop.ts", source)]);
+    let rename = ["rename", "Cart.total", "sum", "--accept", "shop.ts:2"];
+    assert_eq!(leftovers(&project.json(&[&rename[..], &["--dry-run"]].concat())), ["shop.ts:3"]);
+    project.ctx(&[&rename[..], &["--accept", "shop.ts:3"]].concat());
+    assert_eq!(read(&project, "shop.ts"), source.replace("total", "sum"));
+}
+
+#[test]
 fn a_memory_follows_the_new_name() {
     let project = shop();
     project.ctx(&["memory", "store", "Rounds half to even.", "--symbol", "Cart.total"]);

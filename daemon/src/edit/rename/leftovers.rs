@@ -85,10 +85,14 @@ impl RenameLeftover {
     }
 }
 
-/// The leftovers that `choices` name.
-pub(super) fn chosen(snapshot: &Snapshot, choices: &[String], sheets: &[Sheet]) -> Result<Vec<FileSpan>, LookupError> {
+/// The leftovers that `choices` name. Those that name none stay in `choices`.
+pub(super) fn chosen(
+    snapshot: &Snapshot,
+    choices: &mut Vec<&str>,
+    sheets: &[Sheet],
+) -> Result<Vec<FileSpan>, LookupError> {
     let mut chosen = Vec::new();
-    for choice in choices {
+    for choice in std::mem::take(choices) {
         let (path, numbers) = parse(choice);
         let (file, known) = (snapshot.locate(path)?, chosen.len());
         for sheet in sheets.iter().filter(|it| it.file.path == file.path) {
@@ -96,9 +100,7 @@ pub(super) fn chosen(snapshot: &Snapshot, choices: &[String], sheets: &[Sheet]) 
             let named = left.filter(|it| <[u32; 2]>::from(sheet.text.position_of(it.span.start)).starts_with(&numbers));
             chosen.extend(named.map(|it| FileSpan { file: file.clone(), span: it.span }));
         }
-        if chosen.len() == known {
-            return Err(LookupError::new(format_args!("{choice} has no leftover that spells the old name")));
-        }
+        choices.extend((chosen.len() == known).then_some(choice));
     }
     Ok(chosen)
 }

@@ -58,13 +58,18 @@ impl RenameOrder<'_> {
             renamed.include(&mut resolver, found);
         }
         let mut swept = survey(servers, &mut resolver, &renamed, opinion.as_ref())?;
-        let chosen = leftovers::chosen(snapshot, self.accepted, &swept.sheets)?;
-        // An accepted definition takes its own uses along.
+        let mut choices = Vec::from_iter(self.accepted.iter().map(String::as_str));
+        let mut chosen = leftovers::chosen(snapshot, &mut choices, &swept.sheets)?;
+        // An accepted definition takes its own uses along, and may bring leftovers of its own.
         let mut namesakes = Vec::from_iter(chosen.iter().filter_map(|it| defined_at(snapshot, it)));
         namesakes.retain(|it| !renamed.is_finishing && renamed.could_include(it));
         if !namesakes.is_empty() {
             renamed.include(&mut resolver, namesakes);
             swept = survey(servers, &mut resolver, &renamed, opinion.as_ref())?;
+            chosen.extend(leftovers::chosen(snapshot, &mut choices, &swept.sheets)?);
+        }
+        if let Some(choice) = choices.first() {
+            return Err(LookupError::new(format_args!("{choice} has no leftover that spells the old name")));
         }
         if !chosen.is_empty() {
             leftovers::accept(&chosen, &mut swept.sheets);
