@@ -209,3 +209,22 @@ fn a_function_that_is_a_value_and_a_method_for_a_library_s_interface_are_not_lis
     let answer = Project::start().with_files(&[("a.js", script), ("g.go", go)]).json(&["unused"]);
     assert_eq!(listed(&answer), ["make.spare", "pub Cart.Spare"]);
 }
+
+#[test]
+fn a_mixin_overrides_what_the_other_bases_of_its_subclasses_have() {
+    let source = "\
+import views
+class Base:
+    def go(self): self._step()
+    def _step(self): ...
+class Fast:
+    def _step(self): ...
+    def _spare(self): ...
+class Titled:
+    def get_title(self): ...
+class Runner(Fast, Base): ...
+class Page(Titled, views.View): ...
+Base().go(), Runner, Page
+";
+    check(&[("a.py", source)], &["Fast._spare"], &["override Fast._step", "override Titled.get_title"]);
+}

@@ -9,7 +9,7 @@ use crate::index::terms::words;
 use crate::lang::Language;
 use crate::model::uses::{DEFAULT_EXPORT, Expr, FILE_SCOPE, ScopeKind, UNKNOWN};
 use crate::model::{EdgeKind, RelPath, Symbol, SymbolKind, Text};
-use crate::resolve::{Family, Overriding, ScopeRef, Value};
+use crate::resolve::{Family, Overriding, ScopeRef, SymbolId, Value};
 use crate::symbols::{Group, Resolver};
 use crate::workspace::{Definition, File, Snapshot};
 
@@ -104,6 +104,9 @@ impl<'s> Excuses<'s> {
             }
             () if is_outermost && symbol.is_public && self.is_convention(language, it) => Excuse::EntryPoint,
             () if place.is_some_and(|place| overrides(resolver, it, place)) => Excuse::Override,
+            () if !is_hidden(it, &text) && place.is_some_and(|place| is_mixed_in(resolver, language, it, place)) => {
+                Excuse::Override
+            }
             () if is_marked(language, it, &text) || is_in_marked && symbol.is_declaration => Excuse::Attribute,
             () if is_known_to_library(resolver, language, it, place, &text) => Excuse::Library,
             () if is_data
@@ -194,6 +197,28 @@ fn overrides(resolver: &mut Resolver, member: &Definition, place: ScopeRef) -> b
         || !bases(resolver, member).is_empty()
 }
 
+/// Whether a subclass puts a method beside a further base that has it too, or may have it.
+fn is_mixed_in(resolver: &mut Resolver, language: &Language, method: &Definition, place: ScopeRef) -> bool {
+    let Some(class) = method.parent().filter(|it| method.is_method() && it.symbol().kind == SymbolKind::Class) else {
+        return false;
+    };
+    let (id, name) = (resolver.id_of(&class), &method.symbol().name);
+    resolver.subtypes(&[id]).into_iter().any(|(heir, _)| {
+        let Some(heir) = inside_of(resolver, heir) else { return false };
+        let ancestors = resolver.ancestors(heir);
+        let has_it =
+            |it: ScopeRef| it != place && !resolver.unit(it.unit).uses().bindings_named(name, it.scope).is_empty();
+        ancestors.iter().flat_map(Value::classes).any(has_it) || library_ancestor(resolver, language, heir).is_some()
+    })
+}
+
+fn inside_of(resolver: &Resolver, (unit, class): SymbolId) -> Option<ScopeRef> {
+    let unit = resolver.unit(unit);
+    let (uses, name) = (unit.uses(), &unit.facts.symbol(class).name);
+    let binding = uses.bindings_of(name).iter().find(|it| it.symbol == Some(class))?;
+    if let Expr::Scope(scope) = uses.expr(uses.head(binding.value)) { Some(unit.scope(scope)) } else { None }
+}
+
 fn is_known_to_library(
     resolver: &mut Resolver,
     language: &'static Language,
@@ -219,18 +244,15 @@ fn is_known_to_library(
 
 /// A framework finds its commands and models by their base class, but nothing looks for errors.
 fn may_be_found_as_subclass(resolver: &mut Resolver, language: &'static Language, it: &Definition) -> bool {
-    let unit = resolver.load(&it.file);
-    let binding = unit.uses().bindings_of(&it.symbol().name).iter().find(|own| own.symbol == Some(it.index));
-    let Some(Expr::Scope(scope)) = binding.map(|own| unit.uses().expr(unit.uses().head(own.value))) else {
-        return false;
-    };
+    let id = resolver.id_of(it);
+    let Some(class) = inside_of(resolver, id) else { return false };
     let is_error = |base: &str| ["Error", "Exception", "Warning"].iter().any(|end| base.ends_with(end));
-    let ancestors = resolver.ancestors(unit.scope(scope));
+    let ancestors = resolver.ancestors(class);
     let finds_subclasses = ancestors.iter().skip(1).flat_map(Value::classes).any(|base| {
         let home = resolver.unit(base.unit);
         language.running.subclass_finders.iter().any(|finder| home.uses().names.find(finder).is_some())
     });
-    finds_subclasses || library_ancestor(resolver, language, unit.scope(scope)).is_some_and(|base| !is_error(&base))
+    finds_subclasses || library_ancestor(resolver, language, class).is_some_and(|base| !is_error(&base))
 }
 
 /// Whether an importer uses a module as a value, as in `Object.values(reducers)` and `getattr(commands, name)`.
