@@ -1,6 +1,7 @@
 //! A connection to the user's daemon that starts one when none runs, and replaces one that an upgrade left behind.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ctxd_proto::home::{self, Home};
@@ -21,6 +22,7 @@ pub struct Connection {
     home: Home,
     channel: Mutex<Option<Channel>>,
     is_passive: bool,
+    pub(crate) fence: Option<Arc<[PathBuf]>>,
 }
 
 /// A daemon that has just answered.
@@ -31,12 +33,17 @@ struct Running {
 
 impl Connection {
     pub fn new(home: Home) -> Connection {
-        Connection { home, channel: Mutex::new(None), is_passive: false }
+        Connection { home, channel: Mutex::new(None), is_passive: false, fence: None }
     }
 
     /// One that never starts or replaces a daemon, for a client that asks on its own and must not undo `ctx stop`.
     pub fn passive(home: Home) -> Connection {
         Connection { is_passive: true, ..Connection::new(home) }
+    }
+
+    /// One whose tool calls see only these canonical roots and the published repositories, and no personal memory.
+    pub fn fenced(home: Home, roots: Vec<PathBuf>) -> Connection {
+        Connection { fence: Some(roots.into()), ..Connection::new(home) }
     }
 
     pub fn home(&self) -> &Home {

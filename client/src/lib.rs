@@ -6,6 +6,7 @@ mod budget;
 mod connection;
 mod launch;
 mod names;
+mod repositories;
 pub mod root;
 mod schema;
 mod surrogates;

@@ -11,6 +11,7 @@ use ctxd_proto::v1::workspaces_client::WorkspacesClient;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+use tonic::metadata::{MetadataMap, MetadataValue};
 use tonic::transport::Channel;
 
 use crate::arguments::Arguments;
@@ -67,6 +68,7 @@ pub struct Call {
     pub channel: Channel,
     pub on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
     arguments: Map<String, Value>,
+    fence: Option<Arc<[PathBuf]>>,
 }
 
 pub struct Answer {
@@ -85,8 +87,11 @@ macro_rules! unary {
         |call| {
             Box::pin(async move {
                 let mut client = $client::new(call.channel.clone()).max_decoding_message_size(usize::MAX);
-                call.unary(move |request| async move { client.$method(tonic::Request::new(request)).await }, $view)
-                    .await
+                let metadata = call.metadata();
+                let send = move |request| async move {
+                    client.$method(tonic::Request::from_parts(metadata, Default::default(), request)).await
+                };
+                call.unary(send, $view).await
             })
         }
     };
@@ -127,13 +132,20 @@ impl Tool {
             ("", Some(root)) => escape_path(root),
             ("", None) if std::ptr::eq(self, &crate::tools::status::TOOL) => String::new(),
             ("", None) => return Err(no_workspace(&caller.connection).await),
+            (named, Some(root)) if named.starts_with('@') && !root.join(named).is_dir() => named.to_owned(),
             (named, Some(root)) if !named.starts_with('/') => format!("{}/{named}", escape_path(root)),
             (named, _) => named.to_owned(),
         };
         values.insert("workspace_root".into(), root.into());
 
-        let attempt =
-            |channel| (self.run)(Call { channel, on_progress: caller.on_progress.clone(), arguments: values.clone() });
+        let attempt = |channel| {
+            (self.run)(Call {
+                channel,
+                on_progress: caller.on_progress.clone(),
+                arguments: values.clone(),
+                fence: caller.connection.fence.clone(),
+            })
+        };
         let mut answer = match self.effect {
             Effect::Reads | Effect::Maintains => caller.connection.retrying(attempt).await?,
             // This must not run twice, so it is a ping that finds out whether the daemon has gone.
@@ -180,6 +192,16 @@ async fn no_workspace(connection: &Connection) -> Error {
 }
 
 impl Call {
+    /// What every request of this call has to carry.
+    pub fn metadata(&self) -> MetadataMap {
+        let mut metadata = MetadataMap::new();
+        if let Some(roots) = &self.fence {
+            let lines = String::from_iter(roots.iter().map(|root| escape_path(root) + "\n"));
+            metadata.insert_bin(ctxd_proto::FENCE_KEY, MetadataValue::from_bytes(lines.as_bytes()));
+        }
+        metadata
+    }
+
     /// The gRPC request, with each argument in the field of its name.
     pub fn request<Request: DeserializeOwned>(&self) -> Result<Request, Error> {
         Request::deserialize(&self.arguments).map_err(|error| Error::Arguments(error.to_string()))

@@ -157,7 +157,8 @@ impl View {
     pub fn freshness(&mut self, freshness: &Option<pb::Freshness>) -> &mut View {
         let Some(freshness) = freshness else { return self };
         self.footer = format!("[{}]\n", describe_freshness(freshness));
-        self.notes(&freshness.problems)
+        let repositories = crate::repositories::describe(&freshness.repositories, &self.body);
+        self.notes(&freshness.problems).notes(repositories)
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -185,6 +186,12 @@ pub fn describe_freshness(freshness: &pb::Freshness) -> String {
     }
     if *pending_files > 0 {
         parts.push(format!("INCOMPLETE: {} pending", counted(*pending_files, "file")));
+    }
+    if !freshness.unreached.is_empty() {
+        parts.push(format!(
+            "INCOMPLETE: {} not searched",
+            clip(&freshness.unreached.join(" "), MAX_CHANGING_NAMES_BYTES)
+        ));
     }
     if *pending_vectors > 0 {
         parts.push(format!("{} pending", counted(*pending_vectors, "vector")));

@@ -4,17 +4,18 @@
 //! ```text
 //! rpc
 //! assist  documents  edit
-//! diagnostics
+//! publish  across  diagnostics
 //! relations  impact  history  map  memory  unused
 //! navigate  unseen  graph  search
 //! observed  servers  symbols
 //! workspace
-//! index  lsp
+//! team  index  lsp
 //! store
 //! source  embed  config
 //! allocator  environment  failpoint
 //! ```
 
+pub mod across;
 mod allocator;
 pub mod assist;
 pub mod config;
@@ -33,6 +34,7 @@ pub mod map;
 pub mod memory;
 pub mod navigate;
 pub mod observed;
+pub mod publish;
 pub mod relations;
 pub mod rpc;
 pub mod search;
@@ -40,6 +42,7 @@ pub mod servers;
 pub mod source;
 pub mod store;
 pub mod symbols;
+pub mod team;
 pub mod unseen;
 pub mod unused;
 pub mod workspace;

@@ -114,8 +114,8 @@ impl From<Edge> for RelationEdge {
 }
 
 impl From<Import> for RelationEdge {
-    fn from(Import { importer, span, imported }: Import) -> RelationEdge {
-        let (kind, evidence) = (EdgeKind::Import, Evidence::Scoped);
+    fn from(Import { importer, span, imported, evidence }: Import) -> RelationEdge {
+        let kind = EdgeKind::Import;
         RelationEdge {
             file: importer,
             span,

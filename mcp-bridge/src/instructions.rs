@@ -1,5 +1,6 @@
 //! What the server tells an agent about choosing and using the tools. Claude Code cuts this at 2 KB.
 
+use crate::fence::Fence;
 use crate::server::ToolSet;
 
 const CORE_TOOLS: &str = "\
@@ -31,7 +32,10 @@ Evidence on an edge: resolved (a language server) > scoped (imports or types) > 
 
 Answers stop at 8 KB; max_bytes or the cursor shown gives more. The last line names anything still pending. Paths are relative to the root, and lines count from 1. Pass workspace_root (absolute) only to reach another checkout."#;
 
-pub fn instructions(tools: ToolSet, offers_edits: bool) -> String {
+pub fn instructions(tools: ToolSet, offers_edits: bool, fence: Option<&Fence>) -> String {
+    if let Some(fence) = fence {
+        return [CORE_TOOLS, CONVENTIONS, "\n\nThis server is shared, and only reads. ", &fence.describe()].concat();
+    }
     let others = if tools == ToolSet::All { OTHER_TOOLS } else { "" };
     [CORE_TOOLS, others, if offers_edits { EDIT_TOOLS } else { "" }, CONVENTIONS].concat()
 }

@@ -1,5 +1,6 @@
 //! `ctx-mcp`: serves the tool table over MCP, and turns each call into gRPC. Holds no index, parser or ranking.
 
+mod fence;
 mod http;
 mod incoming;
 mod instructions;
@@ -36,6 +37,8 @@ struct Arguments {
     edits: bool,
     #[command(flatten)]
     http: http::Options,
+    #[command(flatten)]
+    fence: fence::FenceOptions,
 }
 
 pub fn main() -> ExitCode {
@@ -50,9 +53,15 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
     let home = Home::from_env()?;
+    let fence = fence::Fence::new(&arguments.fence, arguments.root.as_ref())?;
+    let (connection, root) = match &fence {
+        Some(fence) => (Connection::fenced(home.clone(), fence.roots.clone()), None),
+        None => (Connection::new(home.clone()), default_root(arguments.root)?),
+    };
     let bridge = Bridge {
-        connection: Arc::new(Connection::new(home.clone())),
-        root: default_root(arguments.root)?,
+        connection: Arc::new(connection),
+        root,
+        fence,
         tools: arguments.tools,
         offers_edits: arguments.edits,
         can_send_requests: arguments.http.address.is_none(),

@@ -4,17 +4,18 @@ use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ctxd_client::{Caller, Connection, Effect, Outcome, Progress, Tool, tools};
+use ctxd_client::{Answer, Caller, Connection, Effect, Outcome, Progress, Tool, tools};
 use futures::FutureExt;
 use rmcp::model::{
     self, CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, MetaObject, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
-    ToolAnnotations,
+    JsonObject, ListToolsResult, MetaObject, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities,
+    ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::watch;
 
+use crate::fence::{self, Fence};
 use crate::instructions::instructions;
 use crate::roots::only_root;
 
@@ -45,6 +46,7 @@ pub struct Bridge {
     pub connection: Arc<Connection>,
     /// The workspace of calls that name none.
     pub root: Option<PathBuf>,
+    pub fence: Option<Arc<Fence>>,
     pub tools: ToolSet,
     /// Users have allowed the other tools as harmless, so those that write are offered only when asked for.
     pub offers_edits: bool,
@@ -55,9 +57,37 @@ pub struct Bridge {
 impl Bridge {
     fn offered(&self) -> impl Iterator<Item = &'static Tool> {
         tools::ALL.iter().copied().filter(|tool| match tool.effect {
+            _ if self.fence.is_some() && !fence::TOOLS.contains(&tool.name) => false,
             Effect::Edits => self.offers_edits,
             _ => self.tools == ToolSet::All || CORE.contains(&tool.name),
         })
+    }
+
+    /// Keeps a call to what this bridge may do, or says why it is refused.
+    fn restrict(&self, tool: &Tool, arguments: &mut JsonObject) -> Result<(), String> {
+        if !self.offers_edits && std::ptr::eq(tool, &tools::memory::FORGET) {
+            arguments.insert("keep_checkout".into(), true.into());
+        } else if !self.offers_edits
+            && tool.effect == Effect::Adds
+            && arguments.get("scope").is_some_and(|it| it == "team")
+        {
+            return Err("a team memory is a file in the checkout, where this server writes only with --edits; \
+                        use another scope, or run `ctx memory store --scope team`"
+                .into());
+        }
+        self.fence.as_ref().map_or(Ok(()), |fence| fence.admit(tool, arguments))
+    }
+
+    async fn answer(&self, tool: &Tool, caller: &Caller, mut arguments: JsonObject) -> Result<Answer, String> {
+        self.restrict(tool, &mut arguments)?;
+        let call = async { tool.call(caller, arguments).await.map_err(|error| error.to_string()) };
+        let Some(fence) = &self.fence else { return call.await };
+        let in_turn = async {
+            let _turn = fence.turns.acquire().await;
+            call.await
+        };
+        let late = |_| format!("no answer within {} s; ask for less, or again later", fence::CALL_TIME.as_secs());
+        tokio::time::timeout(fence::CALL_TIME, in_turn).await.map_err(late)?
     }
 }
 
@@ -65,7 +95,7 @@ impl ServerHandler for Bridge {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("ctxd", ctxd_proto::VERSION))
-            .with_instructions(instructions(self.tools, self.offers_edits))
+            .with_instructions(instructions(self.tools, self.offers_edits, self.fence.as_deref()))
     }
 
     async fn list_tools(
@@ -92,7 +122,7 @@ impl ServerHandler for Bridge {
         let on_progress = Arc::new(move |progress| _ = latest.send(Some(progress)));
         let named = request.arguments.as_ref().and_then(|arguments| arguments.get("workspace_root")?.as_str());
         let root = match &self.root {
-            None if !named.is_some_and(|named| named.starts_with('/')) => {
+            None if self.fence.is_none() && !named.is_some_and(|named| named.starts_with(['/', '@'])) => {
                 match only_root(&request, &context, self.can_send_requests).await {
                     Ok(root) => root,
                     Err(question) => return Ok((*question).into()),
@@ -104,10 +134,10 @@ impl ServerHandler for Bridge {
         let mut arguments = request.arguments.unwrap_or_default();
         arguments.shift_remove(CLIENT_ARGUMENT);
         let call = async {
-            match tool.call(&caller, arguments).await {
+            match self.answer(tool, &caller, arguments).await {
                 Ok(answer) if answer.outcome() == Outcome::Failed => CallToolResult::error(text(answer.page().text)),
                 Ok(answer) => CallToolResult::success(text(answer.page().text)),
-                Err(error) => CallToolResult::error(text(error.to_string())),
+                Err(error) => CallToolResult::error(text(error)),
             }
         };
         // Dropping the call resets its gRPC stream, which is what stops the daemon's work.

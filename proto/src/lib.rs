@@ -3,6 +3,7 @@
 //! Messages serialise with serde under their proto field names, which is the JSON that `ctx --json` prints.
 
 pub mod home;
+pub mod places;
 
 pub use ctxd_escape as escape;
 
@@ -20,6 +21,10 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Opens the line in which a daemon says why it could not start.
 pub const START_FAILURE_PREFIX: &str = "ctxd: ";
+
+/// The metadata of a request that may see only some roots and the published repositories: the escaped roots, each on
+/// a line.
+pub const FENCE_KEY: &str = "ctxd-fence-bin";
 
 /// The largest request that `Memories` takes. An import is best sent in few, as the daemon looks at every memory that
 /// it has for each.

@@ -62,6 +62,7 @@ mod server_faults;
 mod setup;
 mod source;
 mod symbols;
+mod team;
 mod terminal;
 mod unseen;
 mod unseen_property;

@@ -31,11 +31,16 @@ impl Session {
                     named.display()
                 )
             }
+            (Some(named), _) if is_published(named) => named.clone(),
             (Some(named), _) => named.canonicalize().with_context(|| format!("cannot use -C {}", named.display()))?,
             (None, Some(folder)) => root::discover(folder).to_owned(),
             (None, None) => anyhow::bail!("the current folder is gone; change to another, or pass -C DIR"),
         };
-        ensure!(root.is_dir(), "{} is not a folder; -C takes the root of a checkout", root.display());
+        ensure!(
+            root.is_dir() || is_published(&root),
+            "{} is not a folder; -C takes the root of a checkout",
+            root.display()
+        );
         Ok(Session { connection: Arc::new(Connection::new(Home::from_env()?)), root, current_folder, options })
     }
 
@@ -105,6 +110,11 @@ impl Session {
         let resolve = |symbol: &String| if symbol.contains(':') { self.path(symbol) } else { symbol.clone() };
         arguments.iter().map(resolve).collect()
     }
+}
+
+/// Whether a root names a repository of the team's store.
+fn is_published(root: &Path) -> bool {
+    root.to_str().is_some_and(|it| it.starts_with('@')) && !root.exists()
 }
 
 impl From<Outcome> for Exit {

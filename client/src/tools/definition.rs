@@ -1,5 +1,6 @@
 //! `grep_definition`: definitions by name.
 
+use ctxd_proto::places::AcrossResponse;
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::navigate_client::NavigateClient;
 
@@ -12,9 +13,14 @@ pub static TOOL: Tool = Tool {
     params: &[
         Param::required("groups", Kind::Items(GROUP), ""),
         Param::optional("limit", Kind::Count, "For each query; default 10"),
+        super::ACROSS,
     ],
     effect: Effect::Reads,
-    run: unary!(NavigateClient::grep_definition, render),
+    run: unary!(NavigateClient::grep_definition, |view, request, response| render(
+        view,
+        request,
+        &response.with_whole_paths()
+    )),
 };
 
 const GROUP: &[Param] = &[
@@ -32,7 +38,7 @@ fn render(view: &mut View, _: &pb::GrepDefinitionRequest, response: &pb::GrepDef
         for symbol in symbols.by_ref().take(result.returned as usize) {
             view.symbol(symbol);
         }
-        for pb::Alias { path, line, text, target } in &result.aliases {
+        for pb::Alias { path, line, text, target, .. } in &result.aliases {
             let target = if target.is_empty() { "something outside the index" } else { target };
             view.push(format_args!("- alias of {target} at ")).place(path, *line, 0).push(": ").line(text);
         }

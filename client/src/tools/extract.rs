@@ -1,5 +1,6 @@
 //! `extract`: one view of each symbol.
 
+use ctxd_proto::places::AcrossResponse;
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::navigate_client::NavigateClient;
 
@@ -17,7 +18,7 @@ pub static TOOL: Tool = Tool {
         OUTPUT_MODE,
     ],
     effect: Effect::Reads,
-    run: unary!(NavigateClient::extract, render),
+    run: unary!(NavigateClient::extract, |view, request, response| render(view, request, &response.with_whole_paths())),
 };
 
 fn render(view: &mut View, request: &pb::ExtractRequest, response: &pb::ExtractResponse) {

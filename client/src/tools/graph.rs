@@ -1,5 +1,6 @@
 //! `symbol_graph`: the edges at a symbol, each with its line and its evidence.
 
+use ctxd_proto::places::AcrossResponse;
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::graph_client::GraphClient;
 
@@ -19,9 +20,14 @@ pub static TOOL: Tool = Tool {
         Param::optional("limit", Kind::Count, "Edges per symbol, default up to 50"),
         Param::optional("offset", Kind::Count, "Edges to skip"),
         Param::optional("syntax_only", Kind::Flag, "Ask no language server"),
+        super::ACROSS,
     ],
     effect: Effect::Reads,
-    run: unary!(GraphClient::symbol_graph, render),
+    run: unary!(GraphClient::symbol_graph, |view, request, response| render(
+        view,
+        request,
+        &response.with_whole_paths()
+    )),
 };
 
 fn render(view: &mut View, request: &pb::SymbolGraphRequest, response: &pb::SymbolGraphResponse) {

@@ -4,6 +4,7 @@
 
 mod review;
 
+use ctxd_proto::places::AcrossResponse;
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::impact_client::ImpactClient;
 
@@ -29,10 +30,11 @@ pub static TOOL: Tool = Tool {
         Param { is_required: false, ..SYMBOLS },
         Param::optional("since", Kind::Text, "Instead of symbols: all changes since this git revision"),
         Param::optional("depth", Kind::Count, "Default 3"),
+        super::ACROSS,
         Param::hidden("syntax_only", Kind::Flag),
     ],
     effect: Effect::Reads,
-    run: unary!(ImpactClient::impact, render),
+    run: unary!(ImpactClient::impact, |view, request, response| render(view, request, &response.with_whole_paths())),
 };
 
 /// Lines, of which the first that fit are shown.

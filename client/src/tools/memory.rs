@@ -6,7 +6,7 @@ use ctxd_proto::v1::memories_client::MemoriesClient;
 use crate::{Effect, Kind, Param, Tone, Tool, View, clip, unary};
 
 pub const KINDS: &[&str] = &["decision", "note", "convention", "episode"];
-pub const SCOPES: &[&str] = &["repository", "user"];
+pub const SCOPES: &[&str] = &["repository", "user", "team"];
 
 const KIND: Param = Param::optional("kind", Kind::Choice(KINDS), "");
 const TAGS: Param = Param::optional("tags", Kind::Texts, "");
@@ -28,7 +28,7 @@ pub static STORE: Tool = Tool {
         TAGS,
         KIND,
         Param::optional("symbols", Kind::Texts, "Handles, names or files; it is marked outdated when they change"),
-        Param::optional("scope", Kind::Choice(SCOPES), "user: for every repository"),
+        Param::optional("scope", Kind::Choice(SCOPES), "user: for every repository; team: a file to commit"),
     ],
     effect: Effect::Adds,
     run: unary!(MemoriesClient::store, render_change),
@@ -54,7 +54,7 @@ pub static FIND: Tool = Tool {
 pub static FORGET: Tool = Tool {
     name: "memory_forget",
     description: "Delete a memory that is wrong or no longer holds.",
-    params: &[ID],
+    params: &[ID, Param::hidden("keep_checkout", Kind::Flag)],
     effect: Effect::Removes,
     run: unary!(MemoriesClient::forget, render_change),
 };
@@ -125,6 +125,11 @@ pub(super) fn render(view: &mut View, memory: &pb::Memory, max_bytes: usize) {
     let mut details = vec![memory.updated_at.split('T').next().unwrap_or_default().to_owned()];
     details.extend(memory.commit.get(..COMMIT_DIGITS).map(|commit| format!("at {commit}")));
     details.extend((memory.scope == "user").then(|| "every repository".to_owned()));
+    details.extend((memory.scope == "team").then(|| match memory.author.as_str() {
+        _ if memory.uncommitted => "from the checkout, not committed".to_owned(),
+        "" => "from the checkout".to_owned(),
+        author => format!("from the checkout, by {author}"),
+    }));
     details.extend(memory.tags.iter().map(|tag| format!("#{tag}")));
     view.toned(Tone::Aside, format_args!(" ({})", details.join(", ")));
     if memory.stale {

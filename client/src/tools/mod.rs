@@ -22,6 +22,7 @@ pub mod search;
 pub mod select_tests;
 pub mod status;
 pub mod symbols;
+pub mod team;
 mod unseen;
 pub mod unused;
 pub mod workspace;
@@ -71,6 +72,7 @@ pub fn named(name: &str) -> Option<&'static Tool> {
 }
 
 pub const UNDER: Param = Param::optional("under", Kind::Text, "Only this folder or file");
+pub const ACROSS: Param = Param::optional("across", Kind::Flag, "Other repositories too");
 pub const LANGUAGE: Param = Param::optional("language", Kind::Text, "Only this language, e.g. python");
 pub const SYMBOLS: Param =
     Param::required("symbols", Kind::Texts, "Each a handle, a name (Cart.total), FILE:LINE or FILE:LINE:NAME");

@@ -1,5 +1,6 @@
 //! `repo_search`: ranked search by meaning and by words.
 
+use ctxd_proto::places::AcrossResponse;
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::search_client::SearchClient;
 
@@ -23,10 +24,15 @@ pub static TOOL: Tool = Tool {
         Param::optional("limit", Kind::Count, "Default 10"),
         LANGUAGE,
         UNDER,
+        super::ACROSS,
         Param::hidden("explain", Kind::Flag),
     ],
     effect: Effect::Reads,
-    run: unary!(SearchClient::repo_search, render),
+    run: unary!(SearchClient::repo_search, |view, request, response| render(
+        view,
+        request,
+        &response.with_whole_paths()
+    )),
 };
 
 fn render(view: &mut View, _: &pb::SearchRequest, response: &pb::SearchResponse) {

@@ -1,5 +1,6 @@
 //! `jump`, `hover` and `show_usage`: what a name means, and where it is used.
 
+use ctxd_proto::places::AcrossResponse;
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::symbols_client::SymbolsClient;
 
@@ -37,10 +38,15 @@ pub static SHOW_USAGE: Tool = Tool {
         Param::optional("no_leads", Kind::Flag, "Leave out leads"),
         Param::optional("limit", Kind::Count, "Default 50"),
         Param::optional("offset", Kind::Count, "Uses to skip"),
+        super::ACROSS,
         Param::hidden("syntax_only", Kind::Flag),
     ],
     effect: Effect::Reads,
-    run: unary!(SymbolsClient::show_usage, render_usage),
+    run: unary!(SymbolsClient::show_usage, |view, request, response| render_usage(
+        view,
+        request,
+        &response.with_whole_paths()
+    )),
 };
 
 fn render_jump(view: &mut View, request: &pb::JumpRequest, response: &pb::JumpResponse) {

@@ -58,7 +58,7 @@ pub fn gather(snapshot: &Snapshot, question: &str) -> Result<GatheredSources, Ba
         named.groups.iter().filter_map(|group| CodeSource::of_definition(snapshot, group.primary())).collect();
     let hits: Vec<_> = ranked.hits.iter().filter_map(|hit| CodeSource::of_hit(snapshot, hit)).collect();
     let leading = if code.is_empty() { &hits[..hits.len().min(MAX_SUBJECTS)] } else { &code };
-    let memories = context::memories(snapshot, question, &named, leading, MAX_MEMORIES);
+    let memories = context::memories(snapshot, question, &named, leading, MAX_MEMORIES, true);
     let room = MAX_SOURCES - memories.len();
 
     let uses: Vec<_> = named.groups.iter().map(|group| uses(snapshot, group)).collect();

@@ -6,7 +6,7 @@ use super::Conversation;
 use super::relevance::{is_relevant_memory, relevant_hits};
 use super::source::{BYTES_PER_TOKEN, CodeSource, Source, share_budget};
 use super::subjects;
-use crate::memory::{self, CodeName, Recalled};
+use crate::memory::{self, CodeName, MemoryScope, Recalled, StoredMemory};
 use crate::model::{Role, stable_hash};
 use crate::search::{Mode, Query, search};
 use crate::workspace::Snapshot;
@@ -98,7 +98,7 @@ fn relevant(snapshot: &Snapshot, prompt: &str) -> Result<(Vec<CodeSource>, Vec<R
             code.push(excerpt);
         }
     }
-    let memories = memories(snapshot, prompt, &named, &code, MAX_MEMORIES);
+    let memories = memories(snapshot, prompt, &named, &code, MAX_MEMORIES, snapshot.is_trusted());
     if code.is_empty() && memories.is_empty() { Err(NoContext::Irrelevant) } else { Ok((code, memories)) }
 }
 
@@ -109,13 +109,16 @@ pub(super) fn memories(
     named: &subjects::NamedCode,
     code: &[CodeSource],
     limit: usize,
+    with_team: bool,
 ) -> Vec<Recalled> {
+    let is_wanted = |entry: &StoredMemory| with_team || entry.scope != MemoryScope::Team;
     let matches = memory::find(snapshot, prompt, &memory::MemoryFilter::default()).map(|found| found.matches);
-    let matching = matches.into_iter().flatten().filter(is_relevant_memory).take(limit);
+    let matching =
+        matches.into_iter().flatten().filter(|it| is_relevant_memory(it) && is_wanted(&it.entry)).take(limit);
     let shown = code.iter().filter_map(|excerpt| excerpt.definition.as_ref()).map(CodeName::of_definition);
-    let mut all = memory::tied_to(snapshot, named.code(), limit).0;
+    let mut all = memory::tied_among(snapshot, named.code(), limit, is_wanted).0;
     all.extend(matching.map(|found| memory::recall(snapshot, found.entry)));
-    all.extend(memory::tied_to(snapshot, shown, limit).0);
+    all.extend(memory::tied_among(snapshot, shown, limit, is_wanted).0);
     let mut seen = FxHashSet::default();
     all.into_iter().filter(|recalled| seen.insert(recalled.entry.file.clone())).take(limit).collect()
 }

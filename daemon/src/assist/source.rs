@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use crate::memory::{MemoryScope, Recalled, TieState};
+use crate::memory::{Authorship, MemoryScope, Recalled, TieState};
 use crate::model::{Lines, Text, clip};
 use crate::navigate;
 use crate::search::Hit;
@@ -180,6 +180,11 @@ fn memory_heading(recalled: &Recalled) -> String {
     if entry.scope == MemoryScope::User {
         heading += ", for every repository";
     }
+    _ = match &entry.authorship {
+        Some(Authorship::By(author)) => write!(heading, ", from the checkout, by {author}"),
+        Some(_) => write!(heading, ", from the checkout"),
+        None => Ok(()),
+    };
     let stale = recalled.ties().find(|(_, state)| state.is_stale());
     _ = match stale.or(recalled.ties().next()) {
         Some((tie, TieState::Gone)) => write!(heading, ", POSSIBLY OUTDATED: {tie} is gone"),

@@ -8,7 +8,9 @@ mod index;
 mod lsp;
 mod parse;
 mod project;
+mod team;
 mod test_paths;
+pub mod user_file;
 mod values;
 
 use std::path::Path;
@@ -22,6 +24,7 @@ pub use index::{IndexConfig, WatchSetting};
 pub use lsp::{LspConfig, ServerConfig};
 pub use parse::{ConfigError, FormatVersion};
 pub use project::{ProjectConfig, RankingHints};
+pub use team::TeamConfig;
 pub use test_paths::{TestPaths, TestsConfig};
 pub use values::{Endpoint, UserPath};
 
@@ -39,6 +42,7 @@ pub struct Config {
     pub memory: MemoryConfig,
     pub answer: AnswerConfig,
     pub hook: HookConfig,
+    pub team: TeamConfig,
 }
 
 impl Config {
@@ -113,6 +117,8 @@ mod tests {
         check_refused("[embedding]\nmax_tokens = 0", &[":2:", "from 8 to 8192"]);
         check_refused("[embedding]\nruntime = 'lib/ort.so'", &[":2:", "absolute"]);
         check_refused("[answer]\nendpoint = 'localhost:11434'", &[":2:", "http://"]);
+        check_refused("[team]\nstore = 'https://example.com/index'", &[":2:", "s3://BUCKET"]);
+        check_refused("[team]\nstore = 'file://index'", &[":2:", "file:///FOLDER"]);
         check_refused("version = 2\n[a_later_table]", &[":1:", "upgrade ctxd"]);
     }
 

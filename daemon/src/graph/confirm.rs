@@ -31,7 +31,7 @@ enum Verdict {
 
 /// The incoming `edges` of a group, less those that a server binds elsewhere, and with those that only it knows.
 pub fn confirm_uses(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Vec<Edge> {
-    if group.primary().is_route() {
+    if group.primary().is_route() || servers.snapshot().guest_of(&group.primary().file.path).is_some() {
         return edges;
     }
     // A server knows no framework, and no route.
@@ -175,6 +175,10 @@ pub fn confirm_callees(servers: &Servers, group: &Group, edges: Vec<Edge>) -> Ve
 /// `edges` are all that syntax made of the name at `place`.
 fn rebind(servers: &Servers, place: FileSpan, mut edges: Vec<Edge>) -> Vec<Edge> {
     let snapshot = servers.snapshot();
+    // A server would bind the name to an installed copy.
+    if edges.iter().any(|edge| snapshot.guest_of(&edge.target.file.path).is_some()) {
+        return edges;
+    }
     let bindings = bindings_at(servers, &place.file, place.span).unwrap_or_default();
     let is_bound = |edge: &Edge| {
         let fragments = group_of(snapshot, &edge.target).fragments;

@@ -29,6 +29,7 @@ impl Edge {
         target: Definition,
     ) -> Edge {
         let (span, from) = (unit.uses().span_of(reference), resolver.definition_at(unit, reference.at));
+        let evidence = resolver.snapshot.tied(evidence, &unit.file.path, &target.file.path);
         Edge { file: resolver.file_of(unit), span, from, kind: reference.kind, evidence, target, rule: None }
     }
 

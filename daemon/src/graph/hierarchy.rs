@@ -31,6 +31,9 @@ pub fn implementations(snapshot: &Snapshot, group: &Group) -> Vec<(Definition, E
         let overrides = resolver.overrides(&fragments);
         primaries(&resolver, overrides)
     };
+    for (heir, evidence) in &mut found {
+        *evidence = snapshot.tied(*evidence, &heir.file.path, &group.primary().file.path);
+    }
     found.sort_by_cached_key(|(it, evidence)| (it.is_test(), evidence.is_lead(), it.file.path.clone(), it.index));
     found
 }
@@ -40,7 +43,11 @@ pub fn overridden(snapshot: &Snapshot, definition: &Definition) -> Vec<(Definiti
     let mut resolver = Resolver::new(snapshot);
     let method = resolver.id_of(definition);
     let bases = resolver.overridden_by(method);
-    primaries(&resolver, bases)
+    let mut bases = primaries(&resolver, bases);
+    for (base, evidence) in &mut bases {
+        *evidence = snapshot.tied(*evidence, &definition.file.path, &base.file.path);
+    }
+    bases
 }
 
 /// The functions that serve a method of a remote service, or for a service the types that have those.

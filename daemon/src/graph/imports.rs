@@ -1,6 +1,6 @@
 //! Which files a file imports, and which import it.
 
-use crate::model::{Role, Span};
+use crate::model::{Evidence, Role, Span};
 use crate::resolve::SourceFile;
 use crate::symbols::Resolver;
 use crate::workspace::{File, Snapshot};
@@ -10,6 +10,7 @@ pub struct Import {
     pub importer: File,
     pub span: Span,
     pub imported: File,
+    pub evidence: Evidence,
 }
 
 /// The files of the workspace that a file imports, in the order of its text.
@@ -50,7 +51,9 @@ fn imports(resolver: &mut Resolver, file: &File) -> Vec<Import> {
     let imports = resolver.imports(&unit).into_iter();
     imports
         .filter_map(|it| {
-            Some(Import { importer: file.clone(), span: it.span, imported: indexed(resolver.snapshot, &it.imported)? })
+            let (imported, importer) = (indexed(resolver.snapshot, &it.imported)?, file.clone());
+            let evidence = resolver.snapshot.tied(Evidence::Scoped, &importer.path, &imported.path);
+            Some(Import { importer, span: it.span, imported, evidence })
         })
         .collect()
 }

@@ -117,7 +117,11 @@ fn edge(
     };
     let found = || Some(primary_of(snapshot, &definition_in(snapshot, snapshot.file(to.path.as_str())?, to.symbol)?));
     let target = target.cloned().or_else(found)?;
-    Some(Edge { file: file.clone(), span: at, from, kind, evidence: to.evidence, target, rule: Some(rule) })
+    let evidence = match frameworks::services::is_remote(rule) {
+        true => to.evidence,
+        false => snapshot.tied(to.evidence, &file.path, &target.file.path),
+    };
+    Some(Edge { file: file.clone(), span: at, from, kind, evidence, target, rule: Some(rule) })
 }
 
 /// A use in the closure of a route is the route's.

@@ -1,6 +1,7 @@
 //! Words the reasons why an impact may be incomplete, such as callers beyond the depth that was followed. Without them,
 //! a short list would read as "safe to change".
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -58,8 +59,18 @@ pub(super) fn of(snapshot: &Snapshot, subjects: &Subjects, reach: &Reach, unseen
     let served: FxHashSet<usize> = direct.filter_map(|place| place.subject).collect();
     let is_declared = |it: &Subject| it.definition().is_some_and(|it| it.is_route() || it.entry_rule().is_some());
     let own = subjects.list.iter().enumerate().filter(|(at, it)| !served.contains(at) && !is_declared(it));
-    let public = own.map(|(_, it)| it).filter(|it| is_public(it) && !is_only_spelled(it)).map(Subject::label);
-    spots.extend(listed("public, so code outside this workspace may use it", public));
+    let mut public = BTreeMap::<&str, Vec<String>>::new();
+    for subject in own.map(|(_, it)| it).filter(|it| is_public(it) && !is_only_spelled(it)) {
+        let unknown = match snapshot.guests() {
+            [] => "public, so code outside this workspace may use it",
+            _ => "public, so code outside these repositories may use it",
+        };
+        public
+            .entry(subjects.importers.get(&subject.path).map_or(unknown, String::as_str))
+            .or_default()
+            .push(subject.label());
+    }
+    spots.extend(public.into_iter().filter_map(|(why, labels)| listed(why, labels)));
     spots.extend(listed(
         "no known caller outside tests, so perhaps an entry point or called dynamically",
         dead_ends.map(|end| &end.label),

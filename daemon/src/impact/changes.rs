@@ -47,8 +47,8 @@ struct Unseen {
 
 /// An empty revision means HEAD.
 pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subjects), ChangesError> {
-    let bases = Bases::of(snapshot, revision)?;
-    check_walkable(snapshot.skipped())?;
+    let bases = Bases::of(snapshot.home(), revision)?;
+    check_walkable(snapshot.home().skipped())?;
     let (mut comparison, mut unseen, mut compared) = (Comparison::default(), Unseen::default(), 0);
     // Their comments and blanks can matter too, as a migration's `-- down` and the tab before a recipe do.
     let mut settings = Vec::new();
@@ -58,6 +58,9 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
         let revision =
             Revision::new(snapshot.root(), &base.commit, &snapshot.config().excludes(snapshot.project_config()));
         for TouchedFile { absolute, is_left_out } in base.commit.touched_since()? {
+            if source::is_team_memory(&absolute) {
+                continue;
+            }
             let Some(path) = snapshot.root().strip(&absolute) else {
                 unseen.outside += 1;
                 continue;

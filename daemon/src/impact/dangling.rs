@@ -54,7 +54,7 @@ pub(super) fn uses_of_former(snapshot: &Snapshot, former: &FormerSubject) -> Vec
         let unit = search.resolver.load(&file);
         found.extend(unit.uses().references().filter_map(|reference| {
             let (evidence, now) = search.judge(&unit, reference)?;
-            let span = unit.uses().span_of(reference);
+            let (span, evidence) = (unit.uses().span_of(reference), snapshot.tied(evidence, &file.path, &former.path));
             Some(Dangling { file: file.clone(), span, kind: reference.kind, evidence, now })
         }));
     }

@@ -80,7 +80,7 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
         }
     };
     let blind_spots = blind_spots::of(snapshot, subjects, &reach, &unseen, depth);
-    let selection = is_small_enough_to_select(snapshot).then(|| select_tests(snapshot, subjects));
+    let selection = is_small_enough_to_select(snapshot.home()).then(|| select_tests(snapshot.home(), subjects));
     let review = review::of(snapshot, &subjects.list, &reach, selection.as_ref());
     let not_found = test_run::not_found(subjects, selection.as_ref(), &unseen);
     let is_served = !reach.routes.is_empty() || reach.found.iter().any(Reached::is_route);
@@ -90,6 +90,8 @@ pub fn impact(servers: &Servers, subjects: &Subjects, depth: u32) -> Impact {
     if let Some(selection) = selection {
         tests = test_files::with_selected(tests, selection, is_served);
     }
+    // No command here runs the tests of another repository.
+    tests.sort_by_key(|it| snapshot.guest_of(&it.file.path).is_some());
     Impact { affected, run: TestRun::new(snapshot, &tests, not_found), tests, blind_spots, unseen, review }
 }
 

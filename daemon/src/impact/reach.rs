@@ -14,7 +14,7 @@ use super::reached::{Dependence, DependentKey, Reached, label};
 use super::relatives::{self, Relatives};
 use super::subject::{ChangeKind, Subject};
 use super::tested::UseGraph;
-use crate::graph::{Edge, Places, confirm_uses, implementations, importers_of, is_on_super, overridden, uses_of};
+use crate::graph::{Edge, Import, Places, confirm_uses, implementations, imports_to, is_on_super, overridden, uses_of};
 use crate::model::{EdgeKind, Evidence, FileFacts, Name, Role, Span, SymbolKind};
 use crate::servers::Servers;
 use crate::symbols::{Group, group_of, routes_at};
@@ -246,8 +246,11 @@ impl Walk<'_, '_> {
     }
 
     fn importers(&self, file: &File, via: &Arc<[String]>) -> Vec<Reached> {
-        let import = |importer| Reached::in_file(importer, Dependence::Use(EdgeKind::Import), via.clone());
-        importers_of(self.snapshot, file).into_iter().map(import).collect()
+        let import = |it: Import| Reached {
+            evidence: it.evidence,
+            ..Reached::in_file(it.importer, Dependence::Use(EdgeKind::Import), via.clone())
+        };
+        imports_to(self.snapshot, file).into_iter().map(import).collect()
     }
 
     /// The places of `edges`, and the calls of what the symbol overrides, which may end up in it.

@@ -16,11 +16,12 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Runner<'a> {
-        Runner { snapshot }
+        Runner { snapshot: snapshot.home() }
     }
 
     /// Runs one test, or its file where the runner cannot be told more.
     pub fn command(&self, test: &Reached) -> Option<String> {
+        self.snapshot.file(test.file.path.as_str())?;
         let case = case_around(self.snapshot, test);
         let is_runnable = case.is_some() || holds_tests(self.snapshot, &test.file);
         render(self.invocation(&test.file, case.as_ref()).filter(|_| is_runnable)).pop()
@@ -29,7 +30,7 @@ impl<'a> Runner<'a> {
     /// The fewest commands that run these files, each of which holds tests, and the files that they do not run.
     pub fn commands<'f>(&self, files: impl Iterator<Item = &'f File>) -> (Vec<String>, Vec<&'f File>) {
         let (mut invocations, mut others) = (Vec::new(), Vec::new());
-        for file in files {
+        for file in files.filter(|file| self.snapshot.file(file.path.as_str()).is_some()) {
             match self.invocation(file, None) {
                 Some(invocation) => invocations.push((file, invocation)),
                 None => others.push(file),

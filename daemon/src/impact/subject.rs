@@ -97,6 +97,8 @@ pub struct Subjects {
     pub loaded_otherwise: Vec<RelPath>,
     /// Every file that differs from the base. Empty for subjects that a request named.
     pub touched: BTreeSet<RelPath>,
+    /// For the paths of subjects whose package is known to be imported elsewhere, a phrase that says so.
+    pub importers: std::collections::BTreeMap<RelPath, String>,
 }
 
 impl Subject {

@@ -22,7 +22,9 @@ impl TestRun {
         // With no command at all, nothing can pass for a whole run.
         others.retain(|_| !commands.is_empty());
         let without_runner = listed("test files without a known runner", others.iter().map(|file| &file.path));
-        TestRun { commands, left_out: without_runner.into_iter().chain(not_found).collect() }
+        let paths = tests.iter().map(|it| &it.file.path);
+        let elsewhere = listed("tests of other repositories", paths.filter(|path| snapshot.guest_of(path).is_some()));
+        TestRun { commands, left_out: without_runner.into_iter().chain(elsewhere).chain(not_found).collect() }
     }
 }
 

@@ -70,6 +70,7 @@ pub(super) struct DocumentRun {
     pub documents: u32,
 }
 
+#[derive(Clone)]
 struct Segment {
     first: Doc,
     postings: Vec<Arc<InvertedIndexReader>>,
@@ -106,7 +107,22 @@ impl CommittedIndex {
         Ok(base)
     }
 
-    fn add(&mut self, reader: &SegmentReader) -> tantivy::Result<()> {
+    /// Adds the segments of another index. Of its runs it takes those for which `key_of` gives a key, under that key.
+    pub fn append(&mut self, other: &CommittedIndex, key_of: impl Fn(u32, FileKey) -> Option<FileKey>) {
+        let first = self.run_of_doc.len() as Doc;
+        self.run_of_doc.resize(first as usize + other.run_of_doc.len(), CommittedIndex::DELETED);
+        for (number, run) in (0..).zip(&other.runs) {
+            let Some(key) = key_of(number, run.key) else { continue };
+            let (head, slot) = (first + run.head, self.runs.len() as u32);
+            self.run_of_doc[head as usize..][..run.documents as usize].fill(slot);
+            self.run_of_key.insert(key, slot);
+            self.runs.push(DocumentRun { key, head, documents: run.documents });
+        }
+        self.segments.extend(other.segments.iter().map(|it| Segment { first: first + it.first, ..it.clone() }));
+        self.field_tokens.iter_mut().zip(other.field_tokens).for_each(|(total, more)| *total += more);
+    }
+
+    pub fn add(&mut self, reader: &SegmentReader) -> tantivy::Result<()> {
         let first = self.run_of_doc.len() as Doc;
         let keys = reader.fast_fields().u64(KEY)?;
         for doc in 0..reader.max_doc() {

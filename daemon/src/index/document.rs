@@ -46,6 +46,7 @@ impl Field {
 }
 
 /// A field's terms, each between spaces.
+#[derive(Clone)]
 pub(super) struct Terms {
     pub field: Field,
     pub text: String,
@@ -84,6 +85,7 @@ pub(super) fn term_name(term: &str) -> std::borrow::Cow<'_, str> {
     if term.contains(NAME_SPACE) { term.replace(NAME_SPACE, " ").into() } else { term.into() }
 }
 
+#[derive(Clone)]
 pub(super) struct TermDocument {
     pub fields: Vec<Terms>,
     pub vector: Option<VectorKey>,

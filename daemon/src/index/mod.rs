@@ -4,7 +4,9 @@
 mod base;
 mod document;
 mod integrity;
+mod joining;
 mod passage;
+mod portable;
 pub mod terms;
 mod text;
 mod text_writer;
@@ -12,6 +14,10 @@ mod vectors;
 
 pub use document::{Field, FileDocument, FileKey};
 pub use passage::{Passages, VectorKey};
+pub use portable::PortableIndex;
 pub use text::{ChunkAddress, Doc, TextIndex};
 pub use text_writer::TextWriter;
 pub use vectors::VectorIndex;
+
+/// Raise this when the terms, the passages, a workspace's manifest or the layout of its folder change.
+pub const FORMAT_VERSION: u32 = 4;

@@ -145,13 +145,15 @@ impl TextIndex {
         keys
     }
 
-    /// Visits every defined name at least once, and may visit names that are no longer defined.
-    pub fn defined_names(&self, mut visit: impl FnMut(&str)) {
+    /// Visits every name of [`Field::Defines`] or [`Field::Mentions`] at least once, and may visit names that are gone.
+    pub fn names(&self, field: Field, mut visit: impl FnMut(&str)) {
         let mut visit = |term: &str| visit(&term_name(term));
-        self.base.terms(Field::Defines, &mut visit);
+        self.base.terms(field, &mut visit);
         let heads = self.overlay.iter().flat_map(|file| &file.documents[0].fields);
-        let defines = heads.filter(|terms| terms.field == Field::Defines);
-        defines.flat_map(|terms| terms.text.split_ascii_whitespace()).for_each(visit);
+        heads
+            .filter(|terms| terms.field == field)
+            .flat_map(|terms| terms.text.split_ascii_whitespace())
+            .for_each(visit);
     }
 
     fn in_overlay(&self, doc: Doc) -> Option<&TermDocument> {

@@ -145,6 +145,8 @@ pub enum Unavailable {
     Unserved,
     #[error("no language server is asked about a virtual document")]
     Virtual,
+    #[error("no language server is asked about another repository")]
+    OtherRepository,
     #[error("no language server is asked about a file that is changing")]
     Changing,
     #[error("{server} is not installed ({install})")]

@@ -2,20 +2,15 @@
 //! add to.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::config::FormatVersion;
+use crate::config::user_file::{self, UserFileError};
 use crate::model::escape_path;
 
 const FILE_NAME: &str = "trusted.toml";
-
-/// Held from reading the file until it is replaced.
-static WRITING: Mutex<()> = Mutex::new(());
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,48 +19,23 @@ struct Trusted {
     roots: BTreeSet<String>,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot update {file}: {source}; correct or remove that file")]
-pub struct TrustError {
-    file: PathBuf,
-    source: io::Error,
-}
-
 /// Trust is for exactly this root, so that trusting a folder of projects does not cover what is cloned into it later.
 /// A damaged file trusts nothing.
 pub fn is_trusted(data_folder: &Path, root: &Path) -> bool {
-    load(&data_folder.join(FILE_NAME)).is_ok_and(|trusted| trusted.roots.contains(&escape_path(root)))
+    user_file::load(&data_folder.join(FILE_NAME)).is_ok_and(|it: Trusted| it.roots.contains(&escape_path(root)))
 }
 
-pub fn set_trusted(data_folder: &Path, root: &Path, is_trusted: bool) -> Result<(), TrustError> {
-    let _writing = WRITING.lock();
-    let file = data_folder.join(FILE_NAME);
-    let update = || {
-        let mut trusted = load(&file)?;
-        match is_trusted {
-            true => trusted.roots.insert(escape_path(root)),
-            false => trusted.roots.remove(&escape_path(root)),
-        };
-        fs::create_dir_all(data_folder)?;
-        let mut next = tempfile::NamedTempFile::new_in(data_folder)?;
-        next.write_all(toml::to_string_pretty(&trusted).map_err(io::Error::other)?.as_bytes())?;
-        next.as_file().sync_all()?;
-        next.persist(&file)?;
-        File::open(data_folder)?.sync_all()
-    };
-    update().map_err(|source| TrustError { file: file.clone(), source })
-}
-
-fn load(file: &Path) -> io::Result<Trusted> {
-    match fs::read(file) {
-        Ok(bytes) => toml::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(io::Error::other),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Trusted::default()),
-        Err(error) => Err(error),
-    }
+pub fn set_trusted(data_folder: &Path, root: &Path, is_trusted: bool) -> Result<(), UserFileError> {
+    user_file::update(&data_folder.join(FILE_NAME), |trusted: &mut Trusted| match is_trusted {
+        true => _ = trusted.roots.insert(escape_path(root)),
+        false => _ = trusted.roots.remove(&escape_path(root)),
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

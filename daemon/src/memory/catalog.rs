@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::MemoryError;
-use super::merge;
 use super::record::Memory;
+use super::{Authorship, MemoryError, merge};
 use crate::model::{clip, escape_path, stable_hash, unescape_path};
 
 pub(super) const MAX_ID_BYTES: usize = 64;
@@ -18,6 +17,7 @@ pub enum MemoryScope {
     #[default]
     Repository,
     User,
+    Team,
 }
 
 impl MemoryScope {
@@ -25,12 +25,13 @@ impl MemoryScope {
         match self {
             MemoryScope::Repository => "repository",
             MemoryScope::User => "user",
+            MemoryScope::Team => "team",
         }
     }
 
     pub fn parse(word: &str) -> Result<MemoryScope, MemoryError> {
-        let unknown = || MemoryError::Invalid("unknown scope; use repository or user".into());
-        [MemoryScope::Repository, MemoryScope::User]
+        let unknown = || MemoryError::Invalid("unknown scope; use repository, user or team".into());
+        [MemoryScope::Repository, MemoryScope::User, MemoryScope::Team]
             .into_iter()
             .find(|scope| scope.as_str() == word)
             .ok_or_else(unknown)
@@ -44,6 +45,8 @@ pub struct StoredMemory {
     pub scope: MemoryScope,
     pub file: PathBuf,
     pub memory: Arc<Memory>,
+    /// Of a team memory.
+    pub authorship: Option<Authorship>,
     /// See [`Memory::text_key`].
     pub(super) text_key: u64,
     /// Files in the repository's other folders that hold this memory too. `memory` has what they add.
@@ -60,6 +63,7 @@ impl StoredMemory {
             file,
             text_key: memory.text_key(),
             memory: Arc::new(memory),
+            authorship: (scope == MemoryScope::Team).then_some(Authorship::Uncommitted),
             copies: Vec::new(),
             is_of_part: false,
         }

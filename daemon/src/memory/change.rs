@@ -11,6 +11,7 @@ use super::record::{Kind, MAX_TIES, Memory, Tie};
 use super::ties::{self, Recalled, recall};
 use super::{MemoryError, find, redact};
 use crate::config::MemoryConfig;
+use crate::source::TEAM_MEMORY_FOLDER;
 use crate::workspace::{Changed, File, Snapshot};
 
 /// What the user gave. An empty part leaves what is there.
@@ -136,10 +137,15 @@ pub fn edit(snapshot: &Snapshot, id: &str, change: &MemoryEdit) -> Result<Change
     save(snapshot, locked, old.scope, Some(old), new, notes)
 }
 
-pub fn forget(snapshot: &Snapshot, id: &str) -> Result<ChangeReport, MemoryError> {
+pub fn forget(snapshot: &Snapshot, id: &str, keeps_checkout: bool) -> Result<ChangeReport, MemoryError> {
     let library = MemoryLibrary::of(snapshot);
     let mut locked = library.lock()?;
     let recalled = recall(snapshot, locked.catalog.with_id(id)?.clone());
+    if keeps_checkout && recalled.entry.scope == MemoryScope::Team {
+        return Err(MemoryError::Invalid(
+            "a team memory is a file of the checkout, which this caller may not change".into(),
+        ));
+    }
     ensure_settled(snapshot)?;
     locked.remove(&recalled.entry)?;
     Ok(ChangeReport { outcome: ChangeOutcome::Forgotten, recalled, similar: Vec::new(), notes: Vec::new() })
@@ -188,6 +194,9 @@ fn save(
     notes.extend_from_slice(&locked.catalog.problems);
     let entries = locked.catalog.newest_first();
     let others = entries.iter().filter(|entry| old.as_ref().is_none_or(|old| old.file != entry.file));
+    if scope == MemoryScope::Team {
+        notes.push(format!("it is a file under {TEAM_MEMORY_FOLDER}; commit that to share it"));
+    }
     let similar = find::similar(others, &new).into_iter().map(|entry| recall(snapshot, entry)).collect();
     let states = ties::check_all(snapshot, &new);
     ensure_settled(snapshot)?;

@@ -24,7 +24,7 @@ pub(super) enum Kinship {
 }
 
 pub(super) struct RepositoryCheckout {
-    repository: Option<Repository>,
+    pub repository: Option<Repository>,
     /// The top of this work tree, from which ties count their paths.
     pub top: PathBuf,
     anchor: PathBuf,

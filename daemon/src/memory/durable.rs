@@ -93,7 +93,9 @@ fn write_together(folder: &Path, files: &[(&PathBuf, &String)]) -> io::Result<()
 }
 
 fn create_file(path: &Path, text: &str) -> io::Result<File> {
-    let mut file = OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?;
+    // In a checkout, what lies there may be a link.
+    _ = fs::remove_file(path);
+    let mut file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)?;
     file.write_all(text.as_bytes())?;
     Ok(file)
 }

@@ -14,9 +14,10 @@ use super::MemoryError;
 use super::catalog::{Catalog, MAX_ID_BYTES, MemoryScope, StoredMemory};
 use super::checkout::RepositoryCheckout;
 use super::durable::{Batch, FolderLock};
-use super::files::{FileStamp, memory_files, read_memory};
-use super::folders::{MemoryFolder, RepositoryFolders};
-use super::record::Memory;
+use super::files::{FileStamp, MemoryFile, memory_files, read_memory};
+use super::folders::RepositoryFolders;
+use super::record::{Kind, Memory};
+use super::team::{NO_EPISODES, TeamFolder};
 use crate::model::{escape_path, stable_hash};
 use crate::workspace::Snapshot;
 
@@ -25,22 +26,28 @@ const SETTLING_SECONDS: i64 = 2;
 
 pub(super) struct MemoryLibrary {
     folder: PathBuf,
+    /// For a request behind a fence.
+    is_only_team: bool,
     pub checkout: RepositoryCheckout,
     repository_folders: RepositoryFolders,
+    team: TeamFolder,
     parsed: Mutex<FxHashMap<PathBuf, (FileStamp, StoredMemory)>>,
 }
 
 impl MemoryLibrary {
     pub fn of(snapshot: &Snapshot) -> Arc<MemoryLibrary> {
-        let kept = snapshot.feature_state(Mutex::<Option<Arc<MemoryLibrary>>>::default);
-        let mut kept = kept.lock();
+        let (kept, is_only_team) =
+            (snapshot.feature_state(Mutex::<[Option<Arc<MemoryLibrary>>; 2]>::default), snapshot.fence().is_some());
+        let kept = &mut kept.lock()[usize::from(is_only_team)];
         kept.take_if(|library| library.checkout.is_outdated());
         let open = || {
-            let folder = snapshot.data_folder().join("memory");
+            let (folder, checkout) = (snapshot.data_folder().join("memory"), RepositoryCheckout::of(snapshot.root()));
             Arc::new(MemoryLibrary {
                 repository_folders: RepositoryFolders::under(folder.join("repositories")),
                 folder,
-                checkout: RepositoryCheckout::of(snapshot.root()),
+                is_only_team,
+                team: TeamFolder::of(&checkout.top),
+                checkout,
                 parsed: Mutex::default(),
             })
         };
@@ -49,24 +56,25 @@ impl MemoryLibrary {
 
     pub fn read(&self) -> Catalog {
         let mut catalog = Catalog::default();
-        let try_lock = || FolderLock::try_lock(&self.folder);
-        let own = self.repository_folders.find(&self.checkout, try_lock, &mut catalog.problems);
-        let folders = own.into_iter().map(|folder| (MemoryScope::Repository, folder));
+        let folders = self.folders(&mut catalog.problems);
         let mut parsed = self.parsed.lock();
         let mut earlier = std::mem::take(&mut *parsed);
         let settled = Timestamp::now().as_second() - SETTLING_SECONDS;
-        for (scope, folder) in
-            folders.chain([(MemoryScope::User, MemoryFolder { path: self.user_folder(), part: None })])
-        {
-            for file in memory_files(&folder.path, &mut catalog.problems) {
+        for (scope, part, files) in folders {
+            for file in files {
                 let stamp = FileStamp::of(&file.metadata);
                 let known = earlier.remove(&file.path).filter(|(known, _)| *known == stamp);
-                let read =
-                    || read_memory(&file).map(|it| StoredMemory::new(file.name.clone(), scope, file.path.clone(), it));
-                match known.map_or_else(read, |(_, entry)| Ok(entry)) {
-                    Ok(entry) => {
+                let read = || match read_memory(&file)? {
+                    memory if scope == MemoryScope::Team && memory.header.kind == Kind::Episode => {
+                        Err(NO_EPISODES.into())
+                    }
+                    memory => Ok(StoredMemory::new(file.name.clone(), scope, file.path.clone(), memory)),
+                };
+                match known.map_or_else(read, |(_, entry)| Ok::<_, String>(entry)) {
+                    Ok(mut entry) => {
                         parsed.extend((file.metadata.ctime() < settled).then(|| (file.path, (stamp, entry.clone()))));
-                        catalog.add_file(match &folder.part {
+                        entry.authorship = entry.authorship.map(|_| self.team.authorship(&file.name, &entry.memory));
+                        catalog.add_file(match &part {
                             Some(part) => entry.of_part(part),
                             None => entry,
                         });
@@ -79,6 +87,23 @@ impl MemoryLibrary {
             }
         }
         catalog
+    }
+
+    /// The files of each, with the part of the checkout that their ties count from. The team's come last, so that no
+    /// checkout takes the id of one of the user's own.
+    fn folders(&self, problems: &mut Vec<String>) -> Vec<(MemoryScope, Option<PathBuf>, Vec<MemoryFile>)> {
+        let mut all = Vec::new();
+        if !self.is_only_team {
+            let own = self.repository_folders.find(&self.checkout, || FolderLock::try_lock(&self.folder), problems);
+            all.extend(own.into_iter().map(|it| (MemoryScope::Repository, it.part, memory_files(&it.path, problems))));
+            all.push((MemoryScope::User, None, memory_files(&self.user_folder(), problems)));
+        }
+        let files = self.team.files(problems);
+        if !files.is_empty() {
+            self.team.follow_head(self.checkout.repository.as_ref());
+            all.push((MemoryScope::Team, None, files));
+        }
+        all
     }
 
     /// Waits for other writers, and reads what they left.
@@ -158,6 +183,11 @@ impl LockedLibrary<'_> {
 
     fn put(&mut self, entry: StoredMemory) -> Result<StoredMemory, MemoryError> {
         match &mut self.batch {
+            _ if entry.scope == MemoryScope::Team => {
+                self.library.team.admit(&entry.memory)?;
+                self.writer.write(&entry.file, &entry.memory.to_file())?;
+                self.library.team.share(&entry.file);
+            }
             Some(batch) => _ = batch.writes.insert(entry.file.clone(), entry.memory.to_file()),
             None => self.writer.write(&entry.file, &entry.memory.to_file())?,
         }
@@ -176,6 +206,7 @@ impl LockedLibrary<'_> {
     fn folder(&mut self, scope: MemoryScope) -> Result<PathBuf, MemoryError> {
         let MemoryLibrary { repository_folders, checkout, .. } = self.library;
         match (scope, &self.repository_folder) {
+            (MemoryScope::Team, _) => Ok(self.library.team.path.clone()),
             (MemoryScope::User, _) => Ok(self.library.user_folder()),
             (MemoryScope::Repository, Some(folder)) => Ok(folder.clone()),
             (MemoryScope::Repository, None) => {

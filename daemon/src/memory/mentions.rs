@@ -54,8 +54,18 @@ pub fn mentions(
 /// Up to `limit` memories about this code, about a part of it or about what holds it, the closest first; and how many
 /// there are.
 pub fn tied_to(snapshot: &Snapshot, code: impl IntoIterator<Item = CodeName>, limit: usize) -> (Vec<Recalled>, usize) {
+    tied_among(snapshot, code, limit, |_| true)
+}
+
+/// The same among those that `is_wanted` admits.
+pub fn tied_among(
+    snapshot: &Snapshot,
+    code: impl IntoIterator<Item = CodeName>,
+    limit: usize,
+    is_wanted: impl Fn(&StoredMemory) -> bool,
+) -> (Vec<Recalled>, usize) {
     let mut entries = MemoryLibrary::of(snapshot).read().newest_first();
-    entries.retain(|entry| !entry.memory.header.ties.is_empty());
+    entries.retain(|entry| !entry.memory.header.ties.is_empty() && is_wanted(entry));
     let mut shown: FxHashMap<String, Vec<CodeName>> = FxHashMap::default();
     for code in code.into_iter().take_while(|_| !entries.is_empty()) {
         shown.entry(path_in_ties(snapshot, &code.path)).or_default().push(code);

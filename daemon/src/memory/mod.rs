@@ -4,6 +4,7 @@
 //! DATA/memory/user/ID.md                      holds in every repository
 //! DATA/memory/repositories/NAME/ID.md         holds in one repository and all its worktrees
 //! DATA/memory/repositories/NAME/repository.toml   where that repository was seen; several folders may name one
+//! CHECKOUT/.ctxd/memory/ID.md                 is the team's, and travels with the code
 //! ```
 //!
 //! The files are the only record. Whatever is kept of them in memory or in the cache can be lost at any time.
@@ -23,6 +24,7 @@ mod merge;
 mod record;
 pub mod redact;
 mod renames;
+mod team;
 mod ties;
 mod vectors;
 
@@ -34,9 +36,10 @@ pub use change::{ChangeOutcome, ChangeReport, MemoryDraft, MemoryEdit, capture, 
 pub use find::{MatchMode, MemoryFilter, MemoryMatch, MemoryMatches, MemorySummary, find, summarize};
 pub use import::{ExportedMemory, ImportReport, given, import};
 pub use library::problems;
-pub use mentions::{CodeName, mentions, tied_to};
+pub use mentions::{CodeName, mentions, tied_among, tied_to};
 pub use record::{Kind, Memory, MemoryHeader, Tie};
 pub use renames::TiesToRenamed;
+pub use team::Authorship;
 pub use ties::{Recalled, TieState, recall};
 
 use crate::symbols::LookupError;

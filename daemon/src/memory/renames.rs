@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 use rustc_hash::FxHashSet;
 
-use super::MemoryError;
 use super::library::MemoryLibrary;
 use super::record::{Memory, Tie};
 use super::ties::{self, TieState};
+use super::{MemoryError, MemoryScope};
 use crate::model::RelPath;
 use crate::workspace::Snapshot;
 
@@ -53,7 +53,8 @@ impl TiesToRenamed {
         };
         let library = MemoryLibrary::of(snapshot);
         let (mut locked, mut count) = (library.lock()?, 0);
-        for entry in locked.catalog.newest_first() {
+        // The team's are files of the checkout, which the edit's diff and its undo would not cover.
+        for entry in locked.catalog.newest_first().into_iter().filter(|it| it.scope != MemoryScope::Team) {
             let mut memory = Memory::clone(&entry.memory);
             memory.header.ties =
                 memory.header.ties.iter().map(|tie| moved(tie).unwrap_or_else(|| tie.clone())).collect();

@@ -15,6 +15,7 @@ pub fn file_of_frame<'a>(snapshot: &'a Snapshot, frame: &str) -> Option<&'a File
         return Some(file);
     }
     let size_here = snapshot.root().path().join(unescape_path(frame)).metadata().map(|found| found.len()).ok();
+    let size_here = size_here.filter(|_| snapshot.fence().is_none());
     let frame = &frame.replace('\\', "/");
     let fit = |file: &'a File| Some((fitting_parts(frame, file.path.as_str())?, file));
     let name = frame.rsplit('/').next()?;

@@ -2,15 +2,17 @@
 
 use ctxd_proto::v1 as pb;
 use rustc_hash::FxHashMap;
-use tonic::{Request, Response};
+use tonic::Request;
 
-use super::request::{Reply, answer_with, invalid};
+use super::across::answer_across;
+use super::request::{Reply, Setting, invalid};
 use super::services::Api;
 use super::unseen;
 use super::wire::{batch, enclosing, file_symbol, symbol};
+use crate::across::Purpose;
 use crate::model::Evidence;
 use crate::navigate::{EdgeEnd, QuotedLine, quote};
-use crate::relations::{RelationEdge, RelationQuestion};
+use crate::relations::{Relation, RelationEdge, RelationQuestion};
 use crate::servers::Servers;
 use crate::workspace::{Definition, Snapshot};
 
@@ -19,13 +21,25 @@ const MAX_LIMIT: u32 = 100_000;
 #[tonic::async_trait]
 impl pb::graph_server::Graph for Api {
     async fn symbol_graph(&self, request: Request<pb::SymbolGraphRequest>) -> Reply<pb::SymbolGraphResponse> {
-        let pb::SymbolGraphRequest { workspace_root, symbols, query_type, depth, limit, offset, syntax_only, buffers } =
-            request.into_inner();
+        let pb::SymbolGraphRequest {
+            workspace_root,
+            symbols,
+            query_type,
+            depth,
+            limit,
+            offset,
+            syntax_only,
+            buffers,
+            across,
+        } = request.into_inner();
         let question = RelationQuestion::new(&query_type, depth, syntax_only).map_err(invalid)?;
         if limit > MAX_LIMIT {
             return Err(invalid(format!("limit is {limit}; the most is {MAX_LIMIT}")));
         }
-        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
+        let is_outgoing = matches!(question.relation, Relation::Callees | Relation::Imports);
+        let purpose = if is_outgoing { Purpose::Dependencies } else { Purpose::Users };
+        let setting = Setting { buffers, ..Setting::of(&workspace_root) }.across(across, purpose, &symbols);
+        answer_across(&self.registry, setting, move |snapshot| {
             let servers = Servers::unless(question.is_syntax_only, snapshot);
             let (answers, errors) =
                 batch(snapshot, "symbols", &symbols, String::clone, |it| question.ask(&servers, it))?;
@@ -53,8 +67,7 @@ impl pb::graph_server::Graph for Api {
             response.notes.extend(servers.notes());
             Ok(response)
         })
-        .await?;
-        Ok(Response::new(pb::SymbolGraphResponse { freshness: Some(freshness), ..response }))
+        .await
     }
 }
 
@@ -92,5 +105,6 @@ fn edge(
         is_test: link.is_test(),
         subject,
         rule: link.rule.unwrap_or_default().into(),
+        repository: String::new(),
     })
 }

@@ -3,11 +3,13 @@
 use ctxd_proto::v1 as pb;
 use tonic::{Request, Response, Status};
 
+use super::across::answer_across;
 use super::memory::mentions;
-use super::request::{Reply, answer, invalid};
+use super::request::{Reply, Setting, answer, invalid};
 use super::services::Api;
 use super::wire::{batch, enclosing};
 use super::{cite, history, map, select_tests, unseen};
+use crate::across::{Purpose, importers};
 use crate::impact::{
     DEFAULT_DEPTH, ImpactListing, ListedTest, MAX_DEPTH, Reached, Review, Subject, Subjects, changes_since, impact,
     line_of,
@@ -15,7 +17,7 @@ use crate::impact::{
 use crate::model::Evidence;
 use crate::navigate::QuotedLine;
 use crate::servers::Servers;
-use crate::workspace::Snapshot;
+use crate::workspace::{Registry, Snapshot};
 
 #[tonic::async_trait]
 impl pb::impact_server::Impact for Api {
@@ -29,10 +31,9 @@ impl pb::impact_server::Impact for Api {
             depth @ ..=MAX_DEPTH => depth,
             depth => return Err(invalid(format!("depth {depth} is more than the most, {MAX_DEPTH}"))),
         };
-        let root = request.workspace_root.clone();
-        let (response, freshness) =
-            answer(&self.registry, &root, move |snapshot| respond(snapshot, &request, depth)).await?;
-        Ok(Response::new(pb::ImpactResponse { freshness: Some(freshness), ..response }))
+        let setting = Setting::of(&request.workspace_root).across(request.across, Purpose::Users, &request.symbols);
+        let registry = self.registry.clone();
+        answer_across(&self.registry, setting, move |snapshot| respond(&registry, snapshot, &request, depth)).await
     }
 
     async fn select_tests(&self, request: Request<pb::SelectTestsRequest>) -> Reply<pb::SelectTestsResponse> {
@@ -57,9 +58,14 @@ impl pb::impact_server::Impact for Api {
     }
 }
 
-fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Result<pb::ImpactResponse, Status> {
+fn respond(
+    registry: &Registry,
+    snapshot: &Snapshot,
+    request: &pb::ImpactRequest,
+    depth: u32,
+) -> Result<pb::ImpactResponse, Status> {
     let (mut response, servers) = (pb::ImpactResponse::default(), Servers::unless(request.syntax_only, snapshot));
-    let subjects = if request.symbols.is_empty() {
+    let mut subjects = if request.symbols.is_empty() {
         let (base, subjects) = changes_since(snapshot, &request.since).map_err(invalid)?;
         response.base = base.revision().unwrap_or_default();
         let inner = base.each.iter().filter(|(folder, _)| !folder.is_root());
@@ -77,11 +83,14 @@ fn respond(snapshot: &Snapshot, request: &pb::ImpactRequest, depth: u32) -> Resu
         response.errors = errors;
         Subjects::new(named.into_iter().flatten().collect(), Vec::new())
     };
+    if !request.across && !subjects.list.is_empty() {
+        subjects.importers = importers(registry, snapshot, subjects.list.iter().map(|it| &it.path));
+    }
     let impact = impact(&servers, &subjects, depth);
     let max_bytes = (request.max_bytes > 0).then_some(request.max_bytes as usize);
     let listing = ImpactListing::new(snapshot, &subjects, &impact, max_bytes);
     response.notes.extend(servers.notes());
-    response.companions = history::untouched(snapshot, &subjects, &mut response.notes);
+    response.companions = history::untouched(snapshot.home(), &subjects, &mut response.notes);
     response.memories = mentions(snapshot, listing.code, &mut response.notes);
     let test = |ListedTest { test, command, tests_in_file }: ListedTest| pb::Affected {
         reason: test.reason(),
@@ -145,6 +154,7 @@ fn subject(snapshot: &Snapshot, subject: &Subject) -> pb::Subject {
         handle: now.handle,
         change: subject.change.as_str().into(),
         was: subject.former_name().unwrap_or_default(),
+        repository: String::new(),
     }
 }
 

@@ -9,7 +9,7 @@ use super::request::{Reply, answer, invalid};
 use super::services::Api;
 use super::wire::item_error;
 use crate::memory::{
-    self, ChangeReport, CodeName, ExportedMemory, ImportReport, Kind, MemoryDraft, MemoryEdit, MemoryError,
+    self, Authorship, ChangeReport, CodeName, ExportedMemory, ImportReport, Kind, MemoryDraft, MemoryEdit, MemoryError,
     MemoryFilter, MemoryScope, MemorySummary, Recalled, Tie, given,
 };
 use crate::model::escape_path;
@@ -65,12 +65,13 @@ impl pb::memories_server::Memories for Api {
     }
 
     async fn forget(&self, request: Request<pb::ForgetMemoryRequest>) -> Reply<pb::MemoryResponse> {
-        let pb::ForgetMemoryRequest { workspace_root, id } = request.into_inner();
-        change(&self.registry, &workspace_root, move |snapshot| memory::forget(snapshot, &id)).await
+        let pb::ForgetMemoryRequest { workspace_root, id, keep_checkout } = request.into_inner();
+        change(&self.registry, &workspace_root, move |snapshot| memory::forget(snapshot, &id, keep_checkout)).await
     }
 
     async fn import(&self, request: Request<pb::ImportMemoriesRequest>) -> Reply<pb::ImportMemoriesResponse> {
         let pb::ImportMemoriesRequest { workspace_root, memories } = request.into_inner();
+        check_writable(&workspace_root)?;
         let memories: Vec<_> = memories.into_iter().map(from_wire).collect();
         let import = move |snapshot: &Snapshot| Ok(memory::import(snapshot, &memories)?);
         let (report, _) = answer(&self.registry, &workspace_root, import).await?;
@@ -80,11 +81,21 @@ impl pb::memories_server::Memories for Api {
     }
 }
 
+fn check_writable(root: &str) -> Result<(), Status> {
+    let is_read_only = super::fence::current().is_some() || ctxd_proto::places::repository_in(root).is_some();
+    if is_read_only {
+        Err(Status::permission_denied("memories are changed only in a checkout, and behind no fence"))
+    } else {
+        Ok(())
+    }
+}
+
 async fn change(
     registry: &Arc<Registry>,
     root: &str,
     make: impl Fn(&Snapshot) -> Result<ChangeReport, MemoryError> + Send + 'static,
 ) -> Reply<pb::MemoryResponse> {
+    check_writable(root)?;
     let work = move |snapshot: &Snapshot| match make(snapshot) {
         Ok(ChangeReport { outcome, recalled, similar, notes }) => Ok(pb::MemoryResponse {
             memory: Some(to_wire(&recalled)),
@@ -134,6 +145,8 @@ pub(super) fn to_wire(recalled: &Recalled) -> pb::Memory {
         ties: ties.collect(),
         captured: entry.memory.is_captured(),
         file: escape_path(&entry.file),
+        author: if let Some(Authorship::By(author)) = &entry.authorship { author.clone() } else { String::new() },
+        uncommitted: entry.authorship == Some(Authorship::Uncommitted),
     }
 }
 

@@ -1,10 +1,12 @@
 //! The gRPC edge: turns wire types into domain types and back. The only floor that sees tonic.
 
+mod across;
 mod assist;
 mod check;
 mod cite;
 mod documents;
 mod edit;
+mod fence;
 mod graph;
 mod grep;
 mod history;
@@ -21,6 +23,7 @@ pub mod serve;
 mod services;
 mod status;
 mod symbols;
+mod team;
 mod unseen;
 mod unused;
 mod wire;

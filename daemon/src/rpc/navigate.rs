@@ -3,11 +3,13 @@
 use ctxd_proto::v1 as pb;
 use tonic::{Request, Response};
 
+use super::across::answer_across;
 use super::memory::mentions;
-use super::request::{Reply, answer_with, invalid};
+use super::request::{Reply, Setting, answer_in, invalid};
 use super::services::Api;
 use super::unseen::unseen;
 use super::wire::{batch, file_symbol, signed, symbol};
+use crate::across::Purpose;
 use crate::memory::CodeName;
 use crate::model::SymbolKind;
 use crate::navigate::{self, DefinitionFilter, ExcerptText, Extract, OutputMode, SourceReader, SymbolOutline, View};
@@ -22,7 +24,8 @@ const MAX_DEFINITIONS: u32 = 500;
 impl pb::navigate_server::Navigate for Api {
     async fn outline(&self, request: Request<pb::OutlineRequest>) -> Reply<pb::OutlineResponse> {
         let pb::OutlineRequest { workspace_root, files, buffers } = request.into_inner();
-        let ((files, errors), freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
+        let setting = reading(&workspace_root, buffers, &files);
+        let ((files, errors), mut freshness, notes) = answer_in(&self.registry, setting, move |snapshot| {
             batch(snapshot, "files", &files, String::clone, |subject| {
                 let outlines = navigate::outline(snapshot, subject)?.into_iter();
                 outlines.map(|outline| file_outline(snapshot, outline)).collect::<Result<Vec<_>, _>>()
@@ -30,13 +33,14 @@ impl pb::navigate_server::Navigate for Api {
         })
         .await?;
         let files = files.into_iter().flatten().collect();
+        freshness.problems.extend(notes);
         Ok(Response::new(pb::OutlineResponse { files, errors, freshness: Some(freshness) }))
     }
 
     async fn extract(&self, request: Request<pb::ExtractRequest>) -> Reply<pb::ExtractResponse> {
         let pb::ExtractRequest { workspace_root, handles, view, output_mode, buffers } = request.into_inner();
         let (view, mode): (View, OutputMode) = (view.parse().map_err(invalid)?, output_mode.parse().map_err(invalid)?);
-        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
+        answer_across(&self.registry, reading(&workspace_root, buffers, &handles), move |snapshot| {
             let reader = SourceReader::for_view(snapshot, view, mode);
             let (found, errors) =
                 batch(snapshot, "handles", &handles, String::clone, |item| extract(snapshot, &reader, item, view))?;
@@ -44,18 +48,19 @@ impl pb::navigate_server::Navigate for Api {
             let memories = mentions(snapshot, targets.iter().flat_map(CodeName::of_target), &mut notes);
             Ok(pb::ExtractResponse { extracts, errors, notes, memories, freshness: None })
         })
-        .await?;
-        Ok(Response::new(pb::ExtractResponse { freshness: Some(freshness), ..response }))
+        .await
     }
 
     async fn grep_definition(&self, request: Request<pb::GrepDefinitionRequest>) -> Reply<pb::GrepDefinitionResponse> {
-        let pb::GrepDefinitionRequest { workspace_root, groups, limit, buffers } = request.into_inner();
+        let pb::GrepDefinitionRequest { workspace_root, groups, limit, buffers, across } = request.into_inner();
         let limit = match limit {
             0 => DEFAULT_DEFINITIONS,
             1..=MAX_DEFINITIONS => limit,
             _ => return Err(invalid(format!("limit is at most {MAX_DEFINITIONS}; narrow the query instead"))),
         };
-        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
+        let scopes = groups.iter().map(|group| &group.under);
+        let setting = Setting { buffers, ..Setting::of(&workspace_root) }.across(across, Purpose::Definitions, scopes);
+        answer_across(&self.registry, setting, move |snapshot| {
             let reader = SourceReader::new(snapshot, OutputMode::PlainText);
             let queries: Vec<_> =
                 groups.iter().flat_map(|group| group.queries.iter().map(move |query| (group, query))).collect();
@@ -70,13 +75,13 @@ impl pb::navigate_server::Navigate for Api {
             let symbols = symbols.into_iter().flatten().collect();
             Ok(pb::GrepDefinitionResponse { symbols, queries, errors, notes: reader.into_notes(), freshness: None })
         })
-        .await?;
-        Ok(Response::new(pb::GrepDefinitionResponse { freshness: Some(freshness), ..response }))
+        .await
     }
 
     async fn line_context(&self, request: Request<pb::LineContextRequest>) -> Reply<pb::LineContextResponse> {
         let pb::LineContextRequest { workspace_root, locations, buffers } = request.into_inner();
-        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
+        let setting = reading(&workspace_root, buffers, locations.iter().map(|it| &it.file));
+        let (response, freshness, notes) = answer_in(&self.registry, setting, move |snapshot| {
             let reader = SourceReader::new(snapshot, OutputMode::PlainText);
             let label = |location: &pb::FileLine| format!("{}:{}", location.file, location.line);
             let (contexts, errors) =
@@ -84,13 +89,15 @@ impl pb::navigate_server::Navigate for Api {
             Ok(pb::LineContextResponse { contexts, errors, notes: reader.into_notes(), freshness: None })
         })
         .await?;
-        Ok(Response::new(pb::LineContextResponse { freshness: Some(freshness), ..response }))
+        let notes = [notes, response.notes].concat();
+        Ok(Response::new(pb::LineContextResponse { freshness: Some(freshness), notes, ..response }))
     }
 
     async fn smart_read(&self, request: Request<pb::SmartReadRequest>) -> Reply<pb::SmartReadResponse> {
         let pb::SmartReadRequest { workspace_root, ranges, output_mode, buffers } = request.into_inner();
         let mode = output_mode.parse().map_err(invalid)?;
-        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
+        let setting = reading(&workspace_root, buffers, ranges.iter().map(|it| &it.file));
+        let (response, freshness, notes) = answer_in(&self.registry, setting, move |snapshot| {
             let reader = SourceReader::new(snapshot, mode);
             let label = |range: &pb::FileRange| match range.end_line {
                 u32::MAX => format!("{}:{}-", range.file, range.start_line),
@@ -100,8 +107,15 @@ impl pb::navigate_server::Navigate for Api {
             Ok(pb::SmartReadResponse { ranges, errors, notes: reader.into_notes(), freshness: None })
         })
         .await?;
-        Ok(Response::new(pb::SmartReadResponse { freshness: Some(freshness), ..response }))
+        let notes = [notes, response.notes].concat();
+        Ok(Response::new(pb::SmartReadResponse { freshness: Some(freshness), notes, ..response }))
     }
+}
+
+/// A read follows a handle or a path into another repository without being asked to.
+fn reading<'a>(root: &str, buffers: Vec<pb::Buffer>, items: impl IntoIterator<Item = &'a String>) -> Setting {
+    let is_saved = buffers.is_empty();
+    Setting { buffers, ..Setting::of(root) }.across(is_saved, Purpose::Reading, items)
 }
 
 fn symbols(snapshot: &Snapshot, definitions: &[Definition]) -> Vec<pb::Symbol> {
@@ -150,6 +164,7 @@ fn excerpt(ExcerptText { excerpt, plain, annotated }: ExcerptText) -> pb::Excerp
         end_line: excerpt.lines.last,
         text: plain,
         annotated_text,
+        repository: String::new(),
         is_note_repeated: why.as_ref().is_some_and(|why| why.is_repeated),
         note: why.map(|why| why.note).unwrap_or_default(),
     }
@@ -186,7 +201,7 @@ fn definitions(
 fn alias(snapshot: &Snapshot, site: &navigate::AliasSite) -> Option<pb::Alias> {
     let navigate::QuotedLine { line, text, .. } = navigate::quote(snapshot, &site.file, site.offset).ok()?;
     let target = site.targets.first().map(Definition::qualified_name).unwrap_or_default();
-    Some(pb::Alias { path: site.file.path.to_string(), line, text, target })
+    Some(pb::Alias { path: site.file.path.to_string(), line, text, target, repository: String::new() })
 }
 
 fn line_context(

@@ -7,14 +7,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use ctxd_proto::places::repository_in;
 use ctxd_proto::v1 as pb;
 use tonic::{Response, Status};
 
+use crate::across::{Errand, Visit, open_published, visit};
 use crate::model::unescape_path;
 use crate::source::Buffers;
-use crate::workspace::{BARRIER_WAIT, Cancel, Closed, OpenError, Registry, Snapshot, Workspace};
+use crate::workspace::{BARRIER_WAIT, Cancel, Closed, Fence, OpenError, Registry, Snapshot, Workspace};
 
 pub(super) type Reply<T> = Result<Response<T>, Status>;
+pub(super) type Streamed<T> = std::pin::Pin<Box<dyn futures::Stream<Item = Result<T, Status>> + Send>>;
 
 /// Answers from one snapshot of the workspace at `root`. If a file changed under `work`, or the index proves
 /// damaged, it runs once more.
@@ -33,27 +36,100 @@ pub(super) async fn answer_with<T: Send + 'static>(
     buffers: Vec<pb::Buffer>,
     work: impl Fn(&Snapshot) -> Result<T, Status> + Send + 'static,
 ) -> Result<(T, pb::Freshness), Status> {
-    let (registry, root) = (registry.clone(), root.to_owned());
+    let (answer, mut freshness, notes) = answer_in(registry, Setting { buffers, ..Setting::of(root) }, work).await?;
+    freshness.problems.extend(notes);
+    Ok((answer, freshness))
+}
+
+/// What a request is about.
+#[derive(Default)]
+pub(super) struct Setting {
+    /// A folder, or the folder of a published repository. `@` alone is none of them.
+    pub root: String,
+    pub buffers: Vec<pb::Buffer>,
+    pub errand: Option<Errand>,
+    /// It searches by meaning.
+    pub needs_vectors: bool,
+}
+
+impl Setting {
+    pub fn of(root: &str) -> Setting {
+        Setting { root: root.to_owned(), ..Setting::default() }
+    }
+
+    fn workspace(&self, registry: &Registry, fence: Option<&Fence>) -> Result<Arc<Workspace>, Status> {
+        if repository_in(&self.root).is_some() {
+            return Ok(registry.open_blank()?);
+        } else if fence.is_some_and(|roots| !roots.contains(&unescape_path(&self.root))) {
+            return Err(Status::permission_denied("this root is outside the request's fence"));
+        }
+        open(registry, &self.root)
+    }
+
+    fn visit(
+        &self,
+        registry: &Registry,
+        snapshot: Snapshot,
+        only_linked: bool,
+        cancel: &Cancel,
+    ) -> Result<Visit, Status> {
+        let own = match repository_in(&self.root).filter(|name| !name.is_empty()) {
+            Some(name) => open_published(registry, &snapshot, &name, self.needs_vectors).map_err(Status::not_found)?,
+            None => Visit { snapshot, repositories: Vec::new(), unreached: Vec::new(), notes: Vec::new() },
+        };
+        let Some(errand) = &self.errand else { return Ok(own) };
+        let mut all = visit(registry, &own.snapshot, errand, only_linked, cancel);
+        all.repositories.splice(0..0, own.repositories);
+        all.notes.splice(0..0, own.notes);
+        Ok(all)
+    }
+}
+
+/// Also gives what has to be said of other repositories. If one of those that are published makes `work` panic, it runs
+/// once more without them.
+pub(super) async fn answer_in<T: Send + 'static>(
+    registry: &Arc<Registry>,
+    mut setting: Setting,
+    work: impl Fn(&Snapshot) -> Result<T, Status> + Send + 'static,
+) -> Result<(T, pb::Freshness, Vec<String>), Status> {
+    let (registry, fence) = (registry.clone(), super::fence::current());
     blocking(move |cancel| {
         let deadline = Instant::now() + BARRIER_WAIT;
-        let buffers = Vec::from_iter(buffers.into_iter().map(|it| (it.path, Arc::<str>::from(it.text))));
+        let buffers = Vec::from_iter(setting.buffers.drain(..).map(|it| (it.path, Arc::<str>::from(it.text))));
+        let workspace = || setting.workspace(&registry, fence.as_ref());
         let take = || {
-            let workspace = open(&registry, &root)?;
+            let workspace = workspace()?;
             let buffers = Buffers::new(workspace.root(), &buffers).map_err(invalid)?;
             Ok::<_, Status>(workspace.snapshot(deadline, cancel).and_then(|saved| saved.with_buffers(buffers)))
         };
-        let mut is_last_try = false;
+        let (mut is_last_try, mut dropped) = (false, Vec::new());
         loop {
-            let snapshot = take()?.or_else(|Closed| take()?.map_err(Status::from))?;
+            let snapshot = take()?.or_else(|Closed| take()?.map_err(Status::from))?.within(fence.clone());
+            let mut visit = setting.visit(&registry, snapshot, !dropped.is_empty(), cancel)?;
             crate::failpoint::pass("request");
-            let outcome = match catch_unwind(AssertUnwindSafe(|| work(&snapshot))) {
+            let snapshot = &visit.snapshot;
+            let run = || {
+                snapshot.guests().first().inspect(|_| crate::failpoint::pass("across"));
+                work(snapshot)
+            };
+            let published =
+                || snapshot.guests().iter().filter_map(|it| Some(it.snapshot.published()?.head.name.clone()));
+            let outcome = match catch_unwind(AssertUnwindSafe(run)) {
                 Ok(outcome) => Some(outcome),
-                Err(_) if !is_last_try && open(&registry, &root)?.mend_index().unwrap_or(false) => None,
+                Err(_) if !is_last_try && workspace()?.mend_index().unwrap_or(false) => None,
+                Err(_) if published().next().is_some() => {
+                    dropped.extend(published());
+                    None
+                }
                 Err(panic) => resume_unwind(panic),
             };
             let is_final = is_last_try || snapshot.changing_files().is_empty() || cancel.is_set();
             if let Some(outcome) = outcome.filter(|_| is_final) {
-                return Ok((outcome?, freshness(&snapshot)));
+                let failed = "published repositories were not searched, as reading them failed; see the daemon's log";
+                visit.notes.extend((!dropped.is_empty()).then(|| failed.to_owned()));
+                let repositories = visit.repositories.iter().map(super::across::repository).collect();
+                let unreached = [visit.unreached, dropped].concat();
+                return Ok((outcome?, pb::Freshness { repositories, unreached, ..freshness(snapshot) }, visit.notes));
             }
             crate::failpoint::pass("retry");
             is_last_try = true;
@@ -77,6 +153,23 @@ pub(super) async fn blocking<T: Send + 'static>(
     let outcome = tokio::task::spawn_blocking(move || work(&cancel)).await;
     outcome
         .map_err(|panic| Status::internal(format!("the request failed inside the daemon, which is a bug: {panic}")))?
+}
+
+/// As [`blocking`], for work that sends its progress before its result. A slow reader misses some of that, and never
+/// holds up the work.
+pub(super) fn streamed<T: Send + 'static>(
+    work: impl FnOnce(&Cancel, &(dyn Fn(T) + Sync)) -> Result<T, Status> + Send + 'static,
+) -> Response<Streamed<T>> {
+    let (reports, reported) = tokio::sync::mpsc::channel(16);
+    let progress = reports.clone();
+    tokio::spawn(async move {
+        let work = move |cancel: &Cancel| work(cancel, &|report| _ = progress.try_send(Ok(report)));
+        tokio::select! {
+            last = blocking(work) => drop(reports.send(last).await),
+            () = reports.closed() => {}
+        }
+    });
+    Response::new(Box::pin(tokio_stream::wrappers::ReceiverStream::new(reported)))
 }
 
 pub(super) fn open(registry: &Registry, root: &str) -> Result<Arc<Workspace>, Status> {
@@ -108,6 +201,7 @@ pub(super) fn freshness(snapshot: &Snapshot) -> pb::Freshness {
         pending_vectors: snapshot.coverage().pending,
         changing_files: snapshot.changing_files().iter().map(ToString::to_string).collect(),
         problems: snapshot.problems().iter().cloned().chain(crate::edit::problems(snapshot.root())).collect(),
+        ..pb::Freshness::default()
     }
 }
 

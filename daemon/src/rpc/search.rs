@@ -3,18 +3,25 @@
 use ctxd_proto::v1 as pb;
 use tonic::{Request, Response};
 
-use super::request::{Reply, answer, invalid};
+use super::across::answer_across;
+use super::request::{Reply, Setting, answer, invalid};
 use super::services::Api;
 use super::wire::enclosing;
-use crate::search::{Filter, Hit, Query, search_within};
+use crate::across::Purpose;
+use crate::search::{Filter, Hit, Mode, Query, search_within};
 use crate::workspace::Snapshot;
 
 #[tonic::async_trait]
 impl pb::search_server::Search for Api {
     async fn repo_search(&self, request: Request<pb::SearchRequest>) -> Reply<pb::SearchResponse> {
-        let pb::SearchRequest { workspace_root, query, mode, limit, language, under, explain } = request.into_inner();
-        let query = Query::new(&query, mode.parse().map_err(invalid)?, limit as usize).map_err(invalid)?;
-        let (response, freshness) = answer(&self.registry, &workspace_root, move |snapshot| {
+        let pb::SearchRequest { workspace_root, query, mode, limit, language, under, explain, across } =
+            request.into_inner();
+        let mode = mode.parse().map_err(invalid)?;
+        let query = Query::new(&query, mode, limit as usize).map_err(invalid)?;
+        let needs_vectors = mode != Mode::Lexical;
+        let purpose = if needs_vectors { Purpose::Search } else { Purpose::Definitions };
+        let setting = Setting { needs_vectors, ..Setting::of(&workspace_root) }.across(across, purpose, [&under]);
+        answer_across(&self.registry, setting, move |snapshot| {
             let filter = Filter::new(snapshot, &language, &under).map_err(invalid)?;
             let ranked = search_within(snapshot, &query, &filter);
             Ok(pb::SearchResponse {
@@ -25,8 +32,7 @@ impl pb::search_server::Search for Api {
                 freshness: None,
             })
         })
-        .await?;
-        Ok(Response::new(pb::SearchResponse { freshness: Some(freshness), ..response }))
+        .await
     }
 
     async fn grep(&self, request: Request<pb::GrepRequest>) -> Reply<pb::GrepResponse> {
@@ -57,6 +63,7 @@ fn hit(snapshot: &Snapshot, hit: Hit, explain: bool) -> pb::Hit {
         signals: signals
             .map(|(signal, value)| pb::Signal { name: signal.as_str().into(), value: rounded(*value) })
             .collect(),
+        repository: String::new(),
         line: hit.snippet.position.0,
         column: hit.snippet.position.1,
         cell: snapshot.cell_at(&hit.file, hit.chunk.span.start).unwrap_or_default(),

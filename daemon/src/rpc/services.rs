@@ -30,7 +30,8 @@ pub(super) fn routes(registry: &Arc<Registry>) -> Routes {
     routes.add_service(pb::renames_server::RenamesServer::new(api.clone()).max_decoding_message_size(WITH_BUFFERS));
     routes.add_service(pb::search_server::SearchServer::new(api.clone()));
     routes.add_service(pb::symbols_server::SymbolsServer::new(api.clone()).max_decoding_message_size(WITH_BUFFERS));
+    routes.add_service(pb::team_server::TeamServer::new(api.clone()));
     routes.add_service(pb::unused_server::UnusedServer::new(api.clone()));
     routes.add_service(pb::workspaces_server::WorkspacesServer::new(api));
-    routes.routes()
+    super::fence::around(routes.routes())
 }

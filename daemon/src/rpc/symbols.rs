@@ -3,9 +3,11 @@
 use ctxd_proto::v1 as pb;
 use tonic::{Request, Response};
 
-use super::request::{Reply, answer_with, invalid};
+use super::across::answer_across;
+use super::request::{Reply, Setting, answer_with, invalid};
 use super::services::Api;
 use super::{unseen, wire};
+use crate::across::Purpose;
 use crate::lsp::Goal;
 use crate::model::Evidence;
 use crate::navigate::{self, AskedName, Destination, HoverAnswer, LeftOutUses, QuotedLine, UseFilter, UseSite, quote};
@@ -82,13 +84,15 @@ impl pb::symbols_server::Symbols for Api {
             no_tests,
             no_leads,
             buffers,
+            across,
         } = request.into_inner();
         let limit = match limit {
             0 => DEFAULT_USAGES,
             1..=MAX_USAGES => limit,
             _ => return Err(invalid(format!("limit is at most {MAX_USAGES}; use offset for the rest"))),
         };
-        let (response, freshness) = answer_with(&self.registry, &workspace_root, buffers, move |snapshot| {
+        let setting = Setting { buffers, ..Setting::of(&workspace_root) }.across(across, Purpose::Users, &symbols);
+        answer_across(&self.registry, setting, move |snapshot| {
             let (servers, mut notes) = (Servers::unless(syntax_only, snapshot), Vec::new());
             let under = snapshot.locate_scope(&under).map_err(invalid)?;
             let filter = UseFilter { under, without_tests: no_tests, without_leads: no_leads };
@@ -114,8 +118,7 @@ impl pb::symbols_server::Symbols for Api {
             notes.extend(servers.notes());
             Ok(pb::UsageResponse { results, errors, notes, freshness: None })
         })
-        .await?;
-        Ok(Response::new(pb::UsageResponse { freshness: Some(freshness), ..response }))
+        .await
     }
 }
 
@@ -139,6 +142,7 @@ fn destination(snapshot: &Snapshot, found: &Destination) -> Result<pb::Destinati
             None => wire::enclosing(snapshot, file, found.enclosing(snapshot).as_ref()),
         }),
         is_inside: found.definition.is_none(),
+        repository: String::new(),
     })
 }
 
@@ -158,5 +162,6 @@ fn usage(snapshot: &Snapshot, found: &UseSite) -> Result<pb::Usage, Changed> {
         candidates: if let Evidence::Name { candidates } = found.evidence { candidates } else { 0 },
         is_test: found.is_test(),
         rule: found.rule.unwrap_or_default().into(),
+        repository: String::new(),
     })
 }

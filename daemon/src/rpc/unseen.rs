@@ -34,6 +34,7 @@ fn file(file: &UnseenFile) -> pb::UnseenFile {
         path: file.path.to_string(),
         cause: file.cause.as_str().into(),
         total_lines: file.line_count,
+        repository: String::new(),
         lines: file.first_lines.iter().map(line).collect(),
     }
 }

@@ -1,22 +1,18 @@
 //! The `Workspaces` service.
 
-use std::pin::Pin;
 use std::sync::Arc;
 
 use ctxd_proto::v1 as pb;
-use futures::{Stream, StreamExt, stream};
-use tokio::sync::mpsc;
-use tokio_stream::wrappers::{BroadcastStream, ReceiverStream};
+use futures::{StreamExt, stream};
+use tokio_stream::wrappers::BroadcastStream;
 use tonic::{Request, Response, Status};
 
-use super::request::{Reply, answer, blocking, freshness, invalid, open, root_path};
+use super::request::{Reply, Streamed, answer, blocking, freshness, invalid, open, root_path, streamed};
 use super::services::Api;
 use super::status::status;
 use crate::model::escape_path;
 use crate::source::Root;
 use crate::workspace::{Cancel, Event, EventKind, Phase, Progress, Registry, Snapshot};
-
-type Streamed<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
 
 impl Api {
     /// Runs `act` on the request's root, which need not exist. It returns what it did.
@@ -95,15 +91,7 @@ impl pb::workspaces_server::Workspaces for Api {
 
     async fn index(&self, request: Request<pb::IndexRequest>) -> Reply<Self::IndexStream> {
         let (registry, request) = (self.registry.clone(), request.into_inner());
-        let (reports, reported) = mpsc::channel(16);
-        let progress = reports.clone();
-        tokio::spawn(async move {
-            tokio::select! {
-                last = blocking(move |cancel| index(&registry, &request, cancel, &progress)) => drop(reports.send(last).await),
-                () = reports.closed() => {}
-            }
-        });
-        Ok(Response::new(Box::pin(ReceiverStream::new(reported))))
+        Ok(streamed(move |cancel, send| index(&registry, &request, cancel, send)))
     }
 
     async fn status(&self, request: Request<pb::StatusRequest>) -> Reply<pb::StatusResponse> {
@@ -136,7 +124,7 @@ fn index(
     registry: &Arc<Registry>,
     request: &pb::IndexRequest,
     cancel: &Cancel,
-    reports: &mpsc::Sender<Result<pb::IndexProgress, Status>>,
+    send: &dyn Fn(pb::IndexProgress),
 ) -> Result<pb::IndexProgress, Status> {
     let with_vectors = match request.wait.as_str() {
         "" | "text" => false,
@@ -155,8 +143,7 @@ fn index(
                 total,
                 ..Default::default()
             };
-            // A slow reader misses some progress, and never holds up the work.
-            _ = reports.try_send(Ok(report));
+            send(report);
         })?;
     snapshot.locate_scope(&request.under).map_err(invalid)?;
     Ok(summary(&snapshot))

@@ -26,18 +26,20 @@ impl Semantic {
         let embedder = snapshot.embedder();
         let gists: Result<Vec<Vector>, _> = query.gists.iter().map(|gist| embedder.query(gist)).collect();
         let vector = between(&gists.map_err(|unavailable| unavailable.to_string())?);
-        let vectors = snapshot.vector_index().filter(|vectors| vectors.model() == embedder.id());
         let coverage = snapshot.coverage();
-        let Some(vectors) =
-            vectors.filter(|_| coverage.embedded > 0 || (coverage.pending == 0 && coverage.failure.is_none()))
-        else {
+        let is_begun = coverage.embedded > 0 || (coverage.pending == 0 && coverage.failure.is_none());
+        if snapshot.published().is_some() && !snapshot.has_published_vectors() {
+            return Err("no vectors of this model are published".into());
+        } else if snapshot.published().is_none() && !(is_begun && snapshot.vector_index().is_some()) {
             let pending = "no chunk has its vector yet; `ctx index --wait all` waits for them";
             return Err(coverage.failure.as_deref().unwrap_or(pending).into());
-        };
+        }
         let index = snapshot.text_index();
         let mut semantic = Semantic { query: vector, nearest: FxHashMap::default(), floor: 0.0 };
         if query.filter.is_empty() {
-            for (key, cosine) in vectors.nearest(&semantic.query, NEIGHBOURS).map_err(|error| error.to_string())? {
+            for (key, cosine) in
+                snapshot.nearest_vectors(&semantic.query, NEIGHBOURS).map_err(|error| error.to_string())?
+            {
                 semantic.nearest.extend(index.with_vector(key).into_iter().map(|doc| (doc, cosine)));
             }
         } else {
@@ -57,6 +59,6 @@ impl Semantic {
     /// None if the chunk has no vector.
     pub fn cosine(&self, snapshot: &Snapshot, doc: Doc) -> Option<f32> {
         let known = self.nearest.get(&doc).copied();
-        known.or_else(|| snapshot.vector_index()?.similarity(&self.query, snapshot.text_index().vector_key(doc)?))
+        known.or_else(|| snapshot.similarity(&self.query, snapshot.text_index().vector_key(doc)?))
     }
 }

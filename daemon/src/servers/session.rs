@@ -61,7 +61,8 @@ impl<'a> Servers<'a> {
 
     /// As [`Servers::new`]. If the request or the configuration wants no server, none answers and no note says so.
     pub fn unless(is_syntax_only: bool, snapshot: &'a Snapshot) -> Servers<'a> {
-        Servers { is_syntax_only: is_syntax_only || !snapshot.config().lsp.enabled, ..Servers::new(snapshot) }
+        let is_syntax_only = is_syntax_only || !snapshot.config().lsp.enabled || !snapshot.may_ask_servers();
+        Servers { is_syntax_only, ..Servers::new(snapshot) }
     }
 
     /// The same with half the time, for what only adds to an answer.
@@ -79,7 +80,8 @@ impl<'a> Servers<'a> {
 
     fn with_patience(snapshot: &'a Snapshot, patience: Patience) -> Servers<'a> {
         let (sessions, notes, reasons, old_notes, has_noted_refusal) = Default::default();
-        Servers { snapshot, patience, is_syntax_only: false, sessions, notes, reasons, old_notes, has_noted_refusal }
+        let is_syntax_only = !snapshot.may_ask_servers();
+        Servers { snapshot, patience, is_syntax_only, sessions, notes, reasons, old_notes, has_noted_refusal }
     }
 
     pub fn snapshot(&self) -> &'a Snapshot {
@@ -184,7 +186,7 @@ impl<'a> Servers<'a> {
         };
         // If no server answers, the question that follows says why.
         _ = self.ask(home, |session, _| {
-            let mut loose = self.snapshot.files_mentioning(name);
+            let mut loose = self.snapshot.home().files_mentioning(name);
             loose.retain(is_loose);
             loose.sort_by_key(|file| file.role != Role::Source);
             let shown = loose.iter().take(MAX_SHOWN_FILES).filter_map(|file| self.snapshot.document_of(file));
@@ -256,6 +258,8 @@ impl<'a> Servers<'a> {
         }
         if file.origin == Origin::Virtual {
             return Err(Unavailable::Virtual);
+        } else if self.snapshot.guest_of(&file.path).is_some() {
+            return Err(Unavailable::OtherRepository);
         }
         let session = self.session(kind_of(&file.path, file.language))?;
         question(&session, &self.snapshot.document_of(file).ok_or(Unavailable::Changing)?)
@@ -269,6 +273,7 @@ impl<'a> Servers<'a> {
     fn noting<T>(&self, answer: Result<T, Unavailable>) -> Option<T> {
         let note = |why| match why {
             _ if self.is_syntax_only => {}
+            Unavailable::OtherRepository => {}
             // A server may word its refusal anew for each file.
             Unavailable::Refused { .. } if self.has_noted_refusal.replace(true) => {}
             why => {

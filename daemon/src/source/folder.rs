@@ -27,6 +27,13 @@ const TOOL_TAGS: &[(&str, SkipReason)] = &[
     ("CACHEDIR.TAG", SkipReason::Cache),
 ];
 
+/// Below the top of a work tree. It is no part of any workspace, so that a memory never reads as code.
+pub const TEAM_MEMORY_FOLDER: &str = ".ctxd/memory";
+
+pub fn is_team_memory(absolute: &Path) -> bool {
+    absolute.ancestors().take(2).any(|path| path.ends_with(TEAM_MEMORY_FOLDER))
+}
+
 /// Whether an entry of this name bears on everything in its folder.
 pub(super) fn sets_rules(name: &str) -> bool {
     [GIT, GIT_IGNORE, GIT_MODULES, OWN_IGNORE].contains(&name) || TOOL_TAGS.iter().any(|(tag, _)| *tag == name)
@@ -100,7 +107,7 @@ impl Folder {
     /// Judges an entry by its name and kind. A subfolder that passes inherits the rules that are returned.
     pub fn admit(&self, path: &RelPath, absolute: &Path, kind: FileType) -> Result<Folder, Refusal> {
         let is_folder = kind == FileType::Directory;
-        if VERSION_CONTROL.contains(&path.file_name()) {
+        if VERSION_CONTROL.contains(&path.file_name()) || is_folder && absolute.ends_with(TEAM_MEMORY_FOLDER) {
             return Err(Refusal::Ignored);
         }
         let untracked = if self.git_patterns.exclude(absolute, is_folder) {

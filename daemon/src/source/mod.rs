@@ -27,6 +27,7 @@ mod watch;
 pub use absence::Absence;
 pub use buffers::{BufferError, Buffers};
 pub use disk::{Stamp, open_in_checkout};
+pub use folder::{TEAM_MEMORY_FOLDER, is_team_memory};
 pub use git::Head;
 pub use read::{ContentSource, LoadedText, ReadFailure, decode, read};
 pub use revision::Revision;

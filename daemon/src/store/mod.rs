@@ -37,6 +37,11 @@ impl StoreKey {
         ]))
     }
 
+    /// For facts that another machine made, which must never pass for those of a checkout's file.
+    pub fn published(pack: &str, place: u32) -> StoreKey {
+        StoreKey(stable_hash(&[b"published", pack.as_bytes(), &place.to_le_bytes()]))
+    }
+
     /// For these facts together with the keys of their data file.
     pub fn with_keys(self) -> StoreKey {
         StoreKey(stable_hash(&[b"keys", &self.0.to_le_bytes()]))
@@ -75,6 +80,11 @@ impl Store {
     /// Makes facts that a request has just parsed the copy that all share.
     pub fn share_facts(&self, key: StoreKey, facts: FileFacts) -> Arc<FileFacts> {
         let bytes = postcard::to_stdvec(&facts).map_or(0, |bytes| bytes.len());
+        self.decoded.lock().share(key, facts, bytes)
+    }
+
+    /// The same for facts that were decoded from so many bytes.
+    pub fn share_decoded(&self, key: StoreKey, facts: FileFacts, bytes: usize) -> Arc<FileFacts> {
         self.decoded.lock().share(key, facts, bytes)
     }
 

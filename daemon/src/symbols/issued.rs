@@ -52,6 +52,11 @@ pub fn issue_for_file(snapshot: &Snapshot, file: &File) -> Handle {
     file.handle()
 }
 
+/// The path of the file that a recent answer gave this handle in.
+pub fn issued_in(snapshot: &Snapshot, handle: Handle) -> Option<crate::model::RelPath> {
+    recall(snapshot, handle).map(|issued| issued.file.path.clone())
+}
+
 pub(super) fn recall(snapshot: &Snapshot, handle: Handle) -> Option<IssuedHandle> {
     table(snapshot).0.get(&handle)
 }

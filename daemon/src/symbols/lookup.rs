@@ -54,6 +54,10 @@ pub fn lookup_anywhere(snapshot: &Snapshot, symbol: &str) -> Result<Target, Look
     if symbol.is_empty() {
         return Err(LookupError::new("the symbol is empty; give a handle, a name or FILE:LINE"));
     }
+    // A name that the workspace has means its own, whatever other repositories have.
+    if let Some(Ok(own)) = (!snapshot.guests().is_empty()).then(|| lookup_anywhere(snapshot.home(), symbol)) {
+        return Ok(own);
+    }
     // Answers print a handle in quotes.
     let handle = Handle::parse(symbol.trim_matches('"'));
     if let Some(target) = handle.map(|handle| by_handle(snapshot, handle)).transpose()?.flatten() {

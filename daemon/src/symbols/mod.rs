@@ -14,7 +14,7 @@ mod routes;
 
 pub use error::LookupError;
 pub use group::{Group, fragments_of, group_of, primary_of};
-pub use issued::{issue, issue_for_file};
+pub use issued::{issue, issue_for_file, issued_in};
 pub use lookup::{Target, lookup, lookup_anywhere};
 pub use names::{
     DefinitionCollector, definitions_named, definitions_where, is_qualified_by, is_qualified_by_path, segments,

@@ -130,6 +130,7 @@ fn crosses_files(definition: &Definition) -> bool {
 fn files_in_reach(snapshot: &Snapshot, own: &File, language: &Language, name: &str) -> Vec<File> {
     let mut files = snapshot.files_defining(name);
     files.retain(|file| file.language.is_some_and(|other| other.family() == language.family()));
+    files.retain(|file| snapshot.are_of_one_repository(&file.path, &own.path));
     if let Some(manifest) = language.fragments.manifest.filter(|_| files.len() > 1) {
         let packages = snapshot.memoize((), Packages::held_bytes, || Packages::find(snapshot));
         let package = packages.around(&own.path, manifest);

@@ -112,6 +112,10 @@ impl Files for Snapshot {
         source::read(self.source(), &path, self.config().index.max_file_bytes).ok().map(|loaded| loaded.text.into())
     }
 
+    fn are_of_one_repository(&self, a: &RelPath, b: &RelPath) -> bool {
+        Snapshot::are_of_one_repository(self, a, b)
+    }
+
     fn is_cancelled(&self) -> bool {
         Snapshot::is_cancelled(self)
     }

@@ -106,6 +106,7 @@ pub(super) fn entry(
         counts_as_test,
         is_racy: false,
         handle_bucket: Handle::bucket_of(path),
+        published_facts: None,
     }
 }
 

@@ -23,6 +23,11 @@ const MAX_JOBS_PER_FILE: usize = 64;
 /// After the model proved unavailable, the next change this much later tries it again.
 const MODEL_RETRY: Duration = Duration::from_secs(600);
 
+/// Fewer chunks are embedded sooner than the team's store is asked.
+const MIN_CHUNKS_TO_FETCH: usize = 32;
+/// After that store has failed, changes lead to no fetch for this long.
+const FETCH_RETRY: Duration = Duration::from_secs(300);
+
 /// Lower goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Priority {
@@ -62,6 +67,12 @@ pub(super) struct Backlog {
     running: Vec<FileKey>,
     failure: Option<(String, Instant)>,
     pub vectors_computed: u32,
+    has_team_store: bool,
+    /// The chunks that have come to lack a vector since the last fetch, other than by a save.
+    unfetched: usize,
+    /// Only saved files are embedded meanwhile.
+    is_fetching: bool,
+    fetch_failure: Option<(String, Instant)>,
 }
 
 impl Backlog {
@@ -77,6 +88,10 @@ impl Backlog {
             running: Vec::new(),
             failure: None,
             vectors_computed: 0,
+            has_team_store: false,
+            unfetched: 0,
+            is_fetching: false,
+            fetch_failure: None,
         };
         backlog.configure(resources, folder);
         backlog.plan(files, text);
@@ -88,7 +103,8 @@ impl Backlog {
         let config = &resources.config().embedding;
         self.budget_chunks = config.enabled.then_some(config.max_chunks);
         self.embedder = resources.embedder();
-        self.failure = None;
+        (self.failure, self.fetch_failure) = (None, None);
+        (self.has_team_store, self.unfetched) = (resources.config().team.store.is_some(), MIN_CHUNKS_TO_FETCH);
         if self.vectors.model() != self.embedder.id() {
             self.vectors = Arc::new(VectorIndex::open(&folder.vectors(), self.embedder.id()));
         }
@@ -111,6 +127,7 @@ impl Backlog {
         let missing = self.vectors.missing(keys).len();
         if missing > 0 {
             self.missing += missing;
+            self.unfetched += if is_save { 0 } else { missing };
             let priority = if is_save { Priority::Saved } else { Priority::of(file.role) };
             let waiting = Waiting { file: file.clone(), missing, is_taken: self.running.contains(&file.key()) };
             self.waiting.insert((priority, file.path.clone()), waiting);
@@ -139,6 +156,22 @@ impl Backlog {
         self.budget_chunks.unwrap_or(0).saturating_sub(self.embeddable - self.missing)
     }
 
+    /// The vectors to ask the team's store for, if it is time to. [`Backlog::finish_fetch`] has to follow.
+    pub fn next_fetch(&mut self, text: &TextIndex) -> Option<Vec<VectorKey>> {
+        let is_resting = self.fetch_failure.as_ref().is_some_and(|(_, since)| since.elapsed() < FETCH_RETRY);
+        if !self.has_team_store || self.unfetched < MIN_CHUNKS_TO_FETCH || self.is_fetching || is_resting {
+            return None;
+        }
+        let missing = self.waiting.values().flat_map(|it| self.vectors.missing(text.vector_keys(it.file.key())));
+        let wanted = Vec::from_iter(missing.take(self.room()));
+        (self.unfetched, self.is_fetching) = (0, !wanted.is_empty());
+        self.is_fetching.then_some(wanted)
+    }
+
+    pub fn finish_fetch(&mut self, failure: Option<String>) {
+        (self.is_fetching, self.fetch_failure) = (false, failure.map(|cause| (cause, Instant::now())));
+    }
+
     /// The next job, if one may start while `limit` may run.
     pub fn next_job(&mut self, root: &Root, text: &TextIndex, limit: usize) -> Option<EmbeddingJob> {
         self.failure.take_if(|(_, since)| since.elapsed() > MODEL_RETRY);
@@ -149,7 +182,7 @@ impl Backlog {
         let ((priority, _), waiting) = self.waiting.iter_mut().find(|(_, waiting)| !waiting.is_taken)?;
         let size = JOB_CHUNKS.max(waiting.file.chunk_count as usize / MAX_JOBS_PER_FILE);
         let allowed = if *priority == Priority::Saved { size } else { room.min(size) };
-        if allowed == 0 {
+        if allowed == 0 || self.is_fetching && *priority != Priority::Saved {
             return None;
         }
         let mut keys = self.vectors.missing(text.vector_keys(waiting.file.key()));
@@ -195,7 +228,8 @@ impl Backlog {
             embedded: (self.embeddable - self.missing) as u32,
             pending: pending as u32,
             over_budget: if is_working { (self.missing - pending) as u32 } else { 0 },
-            is_running: !self.running.is_empty(),
+            is_running: !self.running.is_empty() || self.is_fetching,
+            fetch_failure: self.fetch_failure.as_ref().map(|(failure, _)| failure.clone()),
             failure: self.failure.as_ref().map(|(failure, _)| failure.clone()),
         }
     }

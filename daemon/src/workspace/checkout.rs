@@ -8,8 +8,9 @@ use std::sync::Arc;
 use super::files::{File, FileChangeKind, Version};
 use super::open::Workspace;
 use super::snapshot::Snapshot;
+use crate::config::user_file::UserFileError;
 use crate::lang::Language;
-use crate::lsp::trust::{self, TrustError};
+use crate::lsp::trust;
 use crate::lsp::{
     Checkout, Document, FileChange, FileKind, Patience, Pool, Project, ServerStatus, Session, Unavailable, Versioned,
 };
@@ -32,7 +33,7 @@ impl Workspace {
         }
     }
 
-    pub fn set_trusted(&self, is_trusted: bool) -> Result<(), TrustError> {
+    pub fn set_trusted(&self, is_trusted: bool) -> Result<(), UserFileError> {
         trust::set_trusted(&self.home().data, self.root().path(), is_trusted)?;
         self.stop_outdated_servers();
         Ok(())
@@ -68,15 +69,19 @@ impl Snapshot {
             let (server, reason) = ("the language server".into(), "is not asked, as it sees only saved files".into());
             return Err(Unavailable::Failed { server, reason });
         }
-        self.workspace().pool().session(self, kind, patience)
+        if !self.may_ask_servers() {
+            return Err(Unavailable::Off);
+        }
+        self.workspace().pool().session(self.home(), kind, patience)
     }
 
     /// The indexed file at an absolute path.
     pub fn file_at(&self, path: &Path) -> Option<&File> {
-        self.file(self.root().strip(path)?.as_str())
+        self.home().file(self.root().strip(path)?.as_str())
     }
 
     pub fn document_of(&self, file: &File) -> Option<Document> {
+        self.guest_of(&file.path).is_none().then_some(())?;
         Some(Document {
             path: self.root().absolute(&file.path),
             kind: kind_of(&file.path, file.language),

@@ -40,6 +40,9 @@ pub struct FileEntry {
     /// It was read so soon after a write that another write could have left the same stamp.
     pub(super) is_racy: bool,
     pub(super) handle_bucket: u16,
+    /// Of a published file, what its facts are kept under.
+    #[serde(skip)]
+    pub(super) published_facts: Option<StoreKey>,
 }
 
 impl FileEntry {
@@ -63,7 +66,7 @@ impl FileEntry {
     }
 
     pub(super) fn facts_key(&self) -> StoreKey {
-        StoreKey::facts(self.content, self.language, &self.path)
+        self.published_facts.unwrap_or_else(|| StoreKey::facts(self.content, self.language, &self.path))
     }
 
     /// Why only part of this file is indexed, if that is so. The same words for every file that has the same trouble.

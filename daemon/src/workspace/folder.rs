@@ -13,13 +13,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::files::{File, FileTable, Skipped};
+use crate::index::FORMAT_VERSION;
 use crate::model::{RelPath, stable_hash};
 use crate::source::Root;
 use crate::store::sealed;
 use crate::syntax::EXTRACTOR_VERSION;
 
-/// Raise this when the manifest, the terms, the passages or the layout of the folder change.
-const FORMAT_VERSION: u32 = 4;
 const NEW_FOLDER_AGE: std::time::Duration = std::time::Duration::from_secs(60);
 
 #[derive(Clone, PartialEq)]

@@ -11,8 +11,8 @@ use crate::syntax;
 impl Snapshot {
     pub fn facts(&self, file: &File) -> Result<Arc<FileFacts>, Changed> {
         let Some(language) = file.language.filter(|_| file.has_keys()) else { return self.indexed_facts(file) };
-        if let Some(facts) = self.stored_facts(file) {
-            return Ok(facts);
+        if let Some(facts) = self.ask_guest(file, Snapshot::facts).or_else(|| self.stored_facts(file).map(Ok)) {
+            return facts;
         }
         let mut facts = syntax::keys(&language.syntax, &*self.text(file)?).unwrap_or_default();
         // A manifest may name code, as the scripts of a project do.

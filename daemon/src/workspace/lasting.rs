@@ -11,11 +11,12 @@ use crate::source::WatchMode;
 
 impl Snapshot {
     /// The one value of this type that a feature keeps for as long as the workspace is open. With buffers it is
-    /// another value, as what a feature learns from them must reach no other client.
+    /// another value, as what a feature learns from them must reach no other client. A published repository has its own too.
     pub fn feature_state<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        match &self.unsaved {
-            Some(unsaved) => unsaved.derived.features.get_or_insert(make),
-            None => self.workspace().extension(make),
+        match (&self.unsaved, &self.published) {
+            (Some(unsaved), _) => unsaved.derived.features.get_or_insert(make),
+            (_, Some(published)) => published.features.get_or_insert(make),
+            _ => self.workspace().extension(make),
         }
     }
 

@@ -255,7 +255,7 @@ impl Workspace {
 }
 
 /// Reads a checkout's `.ctxd.toml` as any other file of it, so never through a link.
-pub(super) fn load_project_config(root: &Root) -> Result<ProjectConfig, ConfigError> {
+pub fn load_project_config(root: &Root) -> Result<ProjectConfig, ConfigError> {
     let path = RelPath::parse(ProjectConfig::FILE_NAME).expect("a plain file name");
     match source::read(root, &path, MAX_PROJECT_CONFIG_BYTES) {
         Ok(loaded) => ProjectConfig::parse(loaded.text.as_str()),

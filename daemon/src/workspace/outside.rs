@@ -97,7 +97,9 @@ impl Snapshot {
     }
 
     fn pin(&self, path: RelPath, pointer: Pointer) -> Result<File, ReadFailure> {
-        if let Some(file) = self.outside.file(&path) {
+        if self.fence().is_some() {
+            return Err(ReadFailure::Gone);
+        } else if let Some(file) = self.outside.file(&path) {
             return Ok(file);
         }
         let (origin, LoadedText { content, stamp, text, is_lossy, is_plain_utf8 }) = match pointer.text {
@@ -121,6 +123,7 @@ impl Snapshot {
             manifest_error_line: None,
             counts_as_test: None,
             is_racy: false,
+            published_facts: None,
         });
         self.outside.0.lock().insert(path, (file.clone(), Arc::new(text)));
         Ok(file)

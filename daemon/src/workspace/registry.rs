@@ -81,6 +81,10 @@ impl Registry {
         self.resources.embedder()
     }
 
+    pub fn store(&self) -> &crate::store::Store {
+        &self.resources.store
+    }
+
     pub fn subscribe(&self) -> broadcast::Receiver<Event> {
         self.resources.events.subscribe()
     }
@@ -118,6 +122,13 @@ impl Registry {
         };
         *workspace.used_at.lock() = Instant::now();
         Ok(workspace.clone())
+    }
+
+    /// A workspace without files, for the requests that are about published repositories alone.
+    pub fn open_blank(&self) -> Result<Arc<Workspace>, OpenError> {
+        let folder = self.home().runtime.join("published");
+        _ = std::fs::create_dir_all(&folder);
+        self.open_any(Root::new(&folder)?)
     }
 
     fn slot(&self, root: &Path) -> Option<Slot> {

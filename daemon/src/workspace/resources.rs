@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use crossbeam_channel::Sender;
 use ctxd_proto::home::Home;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use tokio::sync::broadcast;
 
 use super::embedding::EmbeddingPool;
 use super::events::Event;
 use super::panics::WriterPanics;
+use super::shelf::TeamState;
 use super::system;
 use crate::config::Config;
 use crate::embed::{Embedder, ModelState};
 use crate::store::Store;
+use crate::team::TeamStore;
 
 /// A listener that falls further behind is told that it lagged.
 const EVENT_BACKLOG: usize = 1024;
@@ -29,6 +31,8 @@ pub(super) struct SharedResources {
     pub tidy: Sender<()>,
     pub writer_panics: WriterPanics,
     settings: RwLock<(Arc<Config>, Arc<Embedder>)>,
+    /// Made on first need.
+    team: Mutex<Option<Arc<TeamState>>>,
 }
 
 impl SharedResources {
@@ -46,6 +50,7 @@ impl SharedResources {
             events: broadcast::Sender::new(EVENT_BACKLOG),
             writer_panics: WriterPanics::default(),
             settings: RwLock::new((Arc::new(config), embedder)),
+            team: Mutex::default(),
             home,
             store,
             parsers,
@@ -61,6 +66,15 @@ impl SharedResources {
         self.settings.read().1.clone()
     }
 
+    /// None if no store is set.
+    pub fn team(&self) -> Option<Arc<TeamState>> {
+        let mut team = self.team.lock();
+        if team.is_none() {
+            *team = TeamStore::new(&self.config(), &self.home.cache).map(|store| Arc::new(TeamState::new(store)));
+        }
+        team.clone()
+    }
+
     /// Fetches the model in the background, if it is wanted and missing. A failure shows in the embedder's state.
     pub fn prepare_model(&self) {
         let embedder = self.embedder();
@@ -71,6 +85,8 @@ impl SharedResources {
 
     /// Keeps the loaded model unless its settings changed.
     pub fn set_config(&self, new: Config) {
+        let mut team = self.team.lock();
+        *team = None;
         let (config, embedder) = &mut *self.settings.write();
         if (&new.embedding, new.offline) != (&config.embedding, config.offline) {
             *embedder = Arc::new(Embedder::new(&new, &self.home.downloads));

@@ -1,6 +1,7 @@
 //! One request's view of a workspace. Everything in it is of one moment.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -8,14 +9,16 @@ use std::time::Instant;
 use super::analyze::parse;
 use super::definition::Definition;
 use super::files::{File, FileChangeKind, Version, under};
+use super::guests::Joint;
 use super::memo::Memos;
 use super::open::Workspace;
 use super::outside::{Origin, PinnedFiles};
+use super::published::PublishedRepository;
 use super::reads::Reads;
 use super::state::{Coverage, PublishedState, WorkCounts};
 use super::unsaved::Unsaved;
 use crate::config::{Config, ProjectConfig};
-use crate::index::{Field, FileKey, TextIndex, VectorIndex, terms};
+use crate::index::{Field, FileKey, TextIndex, terms};
 use crate::lsp::Project;
 use crate::model::{FileFacts, Handle, PathError, RelPath, Role, Text};
 use crate::source::{ContentSource, Head, Root, SkipReason};
@@ -33,6 +36,10 @@ impl Cancel {
         self.0.load(Ordering::Relaxed)
     }
 }
+
+/// The only roots that a request may see. Such a request sees no personal memory and no file outside the index, and asks
+/// no language server.
+pub type Fence = Arc<[PathBuf]>;
 
 /// The disk no longer holds the version of a file that the snapshot has.
 #[derive(Debug, thiserror::Error)]
@@ -60,16 +67,28 @@ pub struct Snapshot {
     pub(super) state: Arc<PublishedState>,
     /// The buffers that `state` has in place of their files.
     pub(super) unsaved: Option<Arc<Unsaved>>,
+    /// The repository that `state` has in place of the workspace's files.
+    pub(super) published: Option<Arc<PublishedRepository>>,
+    /// The repositories that `state` has beside them.
+    pub(super) joint: Option<Arc<Joint>>,
+    fence: Option<Fence>,
+    is_without_servers: bool,
     config: Arc<Config>,
     /// Whether the barrier was passed in time.
-    is_current: bool,
+    pub(super) is_current: bool,
     cancel: Cancel,
     /// From this moment on, the snapshot counts as cancelled.
     deadline: Option<Instant>,
-    reads: Arc<Reads>,
+    pub(super) reads: Arc<Reads>,
     pub(super) memos: Memos,
     pub(super) outside: Arc<PinnedFiles>,
     pub(super) server_project: OnceLock<Project>,
+}
+
+impl Clone for Snapshot {
+    fn clone(&self) -> Snapshot {
+        self.with_state(self.state.clone(), self.unsaved.clone())
+    }
 }
 
 impl Snapshot {
@@ -86,6 +105,10 @@ impl Snapshot {
             workspace,
             state,
             unsaved,
+            published: None,
+            joint: None,
+            fence: None,
+            is_without_servers: false,
             config,
             is_current,
             cancel,
@@ -99,7 +122,7 @@ impl Snapshot {
 
     /// The same view for a part of the request that has a time limit: it counts as cancelled from `deadline` on.
     pub fn until(&self, deadline: Instant) -> Snapshot {
-        let mut part = self.with_state(self.state.clone(), self.unsaved.clone());
+        let mut part = self.clone();
         part.deadline = Some(self.deadline.map_or(deadline, |own| own.min(deadline)));
         part
     }
@@ -108,7 +131,25 @@ impl Snapshot {
     pub(super) fn with_state(&self, state: Arc<PublishedState>, unsaved: Option<Arc<Unsaved>>) -> Snapshot {
         let view = Snapshot::new(self.workspace.clone(), state, self.is_current, self.cancel.clone());
         let (config, reads, outside) = (self.config.clone(), self.reads.clone(), self.outside.clone());
-        Snapshot { unsaved, config, deadline: self.deadline, reads, outside, ..view }
+        let (published, joint, fence) = (self.published.clone(), self.joint.clone(), self.fence.clone());
+        let Snapshot { deadline, is_without_servers, .. } = *self;
+        Snapshot { unsaved, published, joint, fence, is_without_servers, config, deadline, reads, outside, ..view }
+    }
+
+    pub fn within(self, fence: Option<Fence>) -> Snapshot {
+        Snapshot { fence, ..self }
+    }
+
+    pub fn fence(&self) -> Option<&Fence> {
+        self.fence.as_ref()
+    }
+
+    pub fn without_servers(self) -> Snapshot {
+        Snapshot { is_without_servers: true, ..self }
+    }
+
+    pub fn may_ask_servers(&self) -> bool {
+        !self.is_without_servers && self.fence.is_none() && self.published.is_none()
     }
 
     /// The live workspace, which moves on while a request runs. Features get only what `lasting.rs` offers of it.
@@ -122,9 +163,11 @@ impl Snapshot {
 
     /// Where this request reads content. [`Snapshot::text`] is the way to that of an indexed file.
     pub fn source(&self) -> &dyn ContentSource {
-        match &self.unsaved {
-            Some(unsaved) => &unsaved.derived.buffers,
-            None => self.root(),
+        match (&self.joint, &self.published, &self.unsaved) {
+            (Some(joint), ..) => &**joint,
+            (_, Some(published), _) => &**published,
+            (.., Some(unsaved)) => &unsaved.derived.buffers,
+            _ => self.root(),
         }
     }
 
@@ -234,6 +277,8 @@ impl Snapshot {
             return Ok(Arc::default());
         } else if let Some(buffer) = self.buffer_of(file) {
             return Ok(buffer.facts.clone());
+        } else if let Some(facts) = self.ask_guest(file, Snapshot::indexed_facts) {
+            return facts;
         }
         let (store, key) = (&self.workspace.resources.store, file.facts_key());
         if let Some(facts) = store.facts_in_memory(key) {
@@ -241,6 +286,7 @@ impl Snapshot {
         }
         let facts = match store.facts(key) {
             Some(facts) => facts,
+            None if let Some(repository) = &self.published => self.published_facts(repository, file)?,
             None => store.share_facts(key, parse(store, key, file.language, &file.path, &*self.text(file)?)),
         };
         self.reads.note_facts(file, &facts);
@@ -260,6 +306,8 @@ impl Snapshot {
                 self.reads.note_failure();
                 Changed(file.path.clone())
             });
+        } else if let Some(text) = self.ask_guest(file, Snapshot::text) {
+            return text;
         }
         if let Some(text) = self.buffer_of(file).map(|buffer| buffer.text.clone()).or_else(|| self.reads.text(file)) {
             return Ok(text);
@@ -335,7 +383,12 @@ impl Snapshot {
 
     /// Visits every defined name at least once, and may visit names that are no longer defined.
     pub fn for_each_defined_name(&self, visit: impl FnMut(&str)) {
-        self.state.text.defined_names(visit);
+        self.state.text.names(Field::Defines, visit);
+    }
+
+    /// The same for the names that code uses.
+    pub fn for_each_mentioned_name(&self, visit: impl FnMut(&str)) {
+        self.state.text.names(Field::Mentions, visit);
     }
 
     /// The few files that a handle can belong to.
@@ -345,10 +398,6 @@ impl Snapshot {
 
     pub fn text_index(&self) -> &TextIndex {
         self.unsaved.as_ref().map_or(&self.state.text, |unsaved| unsaved.text_index(&self.state.text))
-    }
-
-    pub fn vector_index(&self) -> Option<&VectorIndex> {
-        self.state.vectors.as_deref()
     }
 
     pub fn version(&self) -> Version {

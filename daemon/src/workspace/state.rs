@@ -45,6 +45,8 @@ pub struct Coverage {
     pub is_running: bool,
     /// Why embedding has stopped.
     pub failure: Option<String>,
+    /// Why vectors are made here that the team's store may have.
+    pub fetch_failure: Option<String>,
 }
 
 /// What could not be reused since the workspace opened.

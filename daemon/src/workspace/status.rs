@@ -67,6 +67,9 @@ impl Coverage {
                 self.over_budget
             )
         });
-        self.failure.iter().map(|failure| format!("no vectors are being made: {failure}")).chain(over_budget).collect()
+        let unfetched =
+            self.fetch_failure.iter().map(|it| format!("vectors are made here instead of being fetched: {it}"));
+        let stopped = self.failure.iter().map(|failure| format!("no vectors are being made: {failure}"));
+        stopped.chain(unfetched).chain(over_budget).collect()
     }
 }

@@ -74,6 +74,7 @@ pub(super) struct Writer {
     listed: Option<u64>,
     files_this_round: u32,
     embedded: (Sender<EmbeddedJob>, Receiver<EmbeddedJob>),
+    fetched: (Sender<Option<String>>, Receiver<Option<String>>),
     published_at: Instant,
     list_at: Option<Instant>,
     checkpoint_at: Option<Instant>,
@@ -103,6 +104,7 @@ impl Writer {
             listed: None,
             files_this_round: 0,
             embedded: crossbeam_channel::unbounded(),
+            fetched: crossbeam_channel::unbounded(),
             published_at: Instant::now(),
             list_at: Some(Instant::now()),
             checkpoint_at: None,
@@ -137,6 +139,12 @@ impl Writer {
                 recv(inbox.marked) -> _ => self.list_at = self.list_at.or(Some(self.published_at + UNASKED_PAUSE)),
                 recv(at(self.checkpoint_at)) -> _ => self.checkpoint(false),
                 recv(self.embedded.1) -> done => self.take_vectors(done.expect("the writer holds a sender")),
+                recv(self.fetched.1) -> failure => {
+                    self.mend_if_touched();
+                    self.indexer.backlog.finish_fetch(failure.expect("the writer holds a sender"));
+                    self.start_embedding();
+                    self.report();
+                }
             }
         }
     }
@@ -299,6 +307,10 @@ impl Writer {
     }
 
     fn start_embedding(&mut self) {
+        if let Some(wanted) = self.indexer.backlog.next_fetch(self.indexer.text.view()) {
+            let (resources, root) = (self.workspace.resources.clone(), self.workspace.root().clone());
+            super::shared_vectors::fetch(resources, root, wanted, self.fetched.0.clone());
+        }
         let pool = &self.workspace.resources.embedders;
         // One job more than there are threads, so that none waits for this thread between jobs.
         while let Some(job) =

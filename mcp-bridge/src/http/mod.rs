@@ -25,6 +25,7 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 
 use self::cancel::{OpenCalls, Purpose};
+use crate::fence::{self, Fence};
 use crate::incoming::{Incoming, MAX_MESSAGE_BYTES};
 use crate::server::Bridge;
 
@@ -70,12 +71,13 @@ pub async fn serve(bridge: Bridge, address: SocketAddr, options: &Options, home:
         .with_max_request_body_bytes(MAX_MESSAGE_BYTES)
         .with_allowed_hosts(hosts.chain(options.allow_host.iter().cloned()))
         .with_allowed_origins(origins.into_iter().chain(options.allow_origin.iter().cloned()));
+    let fence = bridge.fence.clone();
     let service =
         StreamableHttpService::new(move || Ok(bridge.clone()), Arc::new(NeverSessionManager::default()), config);
     let router = axum::Router::new()
         .route_service("/mcp", service.clone())
         .route_layer(middleware::from_fn_with_state(OpenCalls::default(), cancel::track))
-        .route_layer(middleware::from_fn(read_message))
+        .route_layer(middleware::from_fn_with_state(fence, read_message))
         .layer(middleware::from_fn_with_state(token, authorize))
         .layer(middleware::from_fn_with_state(service, origin::admit));
 
@@ -98,14 +100,24 @@ async fn authorize(State(token): State<Token>, request: Request, next: Next) -> 
 }
 
 /// Reads a body as the stdio transport reads a line.
-async fn read_message(request: Request, next: Next) -> Response {
+async fn read_message(State(fence): State<Option<Arc<Fence>>>, request: Request, next: Next) -> Response {
     if request.method() != Method::POST {
         return next.run(request).await;
+    } else if let Some(Err(wait)) = fence.as_ref().map(|fence| fence.count_request()) {
+        let retry = [(header::RETRY_AFTER, (wait.as_secs() + 1).to_string())];
+        return (StatusCode::TOO_MANY_REQUESTS, retry, "Too many requests; wait, then send it again.\n")
+            .into_response();
     }
+    let mut bytes = 0;
     let (mut head, body) = request.into_parts();
     let (mut chunks, mut incoming) = (body.into_data_stream(), Incoming::default());
     while let Some(chunk) = chunks.next().await {
         let Ok(chunk) = chunk else { return StatusCode::BAD_REQUEST.into_response() };
+        bytes += chunk.len();
+        if fence.is_some() && bytes > fence::MAX_MESSAGE_BYTES {
+            let advice = format!("A message has at most {} bytes on this server.\n", fence::MAX_MESSAGE_BYTES);
+            return (StatusCode::PAYLOAD_TOO_LARGE, advice).into_response();
+        }
         incoming.push(&chunk);
     }
     match incoming.finish() {

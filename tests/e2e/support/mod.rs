@@ -5,6 +5,7 @@ mod faults;
 mod http;
 mod json;
 mod mcp;
+mod object_store;
 mod project;
 mod run;
 mod settled;
@@ -15,10 +16,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use self::endpoint::{Endpoint, Reply};
+pub use self::faults::files_below;
 pub use self::http::{HttpBridge, http};
 pub use self::json::Json;
 pub use self::mcp::Mcp;
-pub use self::project::Project;
+pub use self::object_store::{Compose, ObjectStore, free_port};
+pub use self::project::{Project, test_program};
 pub use self::run::{Run, Running, run};
 pub use self::user::User;
 

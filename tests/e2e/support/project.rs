@@ -28,6 +28,11 @@ static LANGUAGE_SERVERS: LazyLock<String> = LazyLock::new(|| {
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 });
 
+/// One of the programs that are installed with them.
+pub fn test_program(name: &str) -> Command {
+    Command::new(Path::new(&*LANGUAGE_SERVERS).join(name))
+}
+
 pub struct Project {
     /// The checkout.
     pub root: PathBuf,
@@ -137,6 +142,9 @@ impl Project {
         command.current_dir(&self.root).env("CTXD_HOME", &self.home);
         command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
         for variable in ["CLAUDE_PROJECT_DIR", "CLICOLOR_FORCE", "CTXD_HTTP_TOKEN", "GIT_DIR", "GIT_INDEX_FILE"] {
+            command.env_remove(variable);
+        }
+        for (variable, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"AWS_")) {
             command.env_remove(variable);
         }
         command.envs(self.environment.iter().map(|(name, value)| (name, value)));

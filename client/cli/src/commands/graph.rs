@@ -27,6 +27,9 @@ pub struct Graph {
     /// Ask no language server
     #[arg(long)]
     syntax_only: bool,
+    /// Also look in linked checkouts and published repositories
+    #[arg(long)]
+    across: bool,
 }
 
 impl Graph {
@@ -39,6 +42,7 @@ impl Graph {
             "limit": self.limit,
             "offset": self.offset,
             "syntax_only": self.syntax_only,
+            "across": self.across,
         });
         session.run(&tools::graph::TOOL, arguments).await
     }

@@ -21,13 +21,17 @@ pub struct Impact {
     /// Ask no language server
     #[arg(long)]
     syntax_only: bool,
+    /// Also look in linked checkouts and published repositories
+    #[arg(long)]
+    across: bool,
 }
 
 impl Impact {
     pub async fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let Impact { symbols, since, depth, syntax_only } = self;
+        let Impact { symbols, since, depth, syntax_only, across } = self;
         let symbols = files_or_symbols(session, &symbols);
-        let arguments = json!({"symbols": symbols, "since": since, "depth": depth, "syntax_only": syntax_only});
+        let arguments =
+            json!({"symbols": symbols, "since": since, "depth": depth, "syntax_only": syntax_only, "across": across});
         session.run(&tools::impact::TOOL, arguments).await
     }
 }

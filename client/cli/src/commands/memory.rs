@@ -40,7 +40,7 @@ pub enum Memory {
         text: String,
         #[command(flatten)]
         details: Details,
-        /// `user` makes it hold in every repository [default: repository]
+        /// `user` makes it hold in every repository, and `team` a file in the checkout, to be committed [default: repository]
         #[arg(long, value_parser = memory::SCOPES.to_vec())]
         scope: Option<String>,
     },
@@ -105,7 +105,7 @@ pub struct Filter {
     /// Only memories with this tag; may be repeated
     #[arg(long = "tag", value_name = "TAG")]
     tags: Vec<String>,
-    /// Only the repository's, or only your own
+    /// Only the repository's, your own, or the team's
     #[arg(long, value_parser = memory::SCOPES.to_vec())]
     scope: Option<String>,
 }
@@ -190,8 +190,11 @@ async fn open_in_editor(session: &Session, id: &str) -> anyhow::Result<Value> {
 }
 
 async fn export(session: &Session, filter: Filter) -> anyhow::Result<Exit> {
+    let is_for_team = filter.scope.as_deref() == Some("team");
     let found = session.call(&memory::FIND, filter.arguments("", Some(u32::MAX))).await?.json();
     let pb::FindMemoriesResponse { mut memories, notes, .. } = serde_json::from_value(found)?;
+    // The team's travel with the code, and an import would write them into whatever checkout it runs in.
+    memories.retain(|memory| memory.scope != "team" || is_for_team);
     // An export may be shared, and where the files lie means nothing elsewhere.
     memories.iter_mut().for_each(|memory| memory.file.clear());
     output::json(&json!({"format": EXPORT_FORMAT, "memories": memories}))?;

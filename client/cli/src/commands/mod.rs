@@ -14,6 +14,7 @@ mod rename;
 mod search;
 mod select_tests;
 mod symbols;
+mod team;
 mod unused;
 mod workspace;
 
@@ -65,6 +66,10 @@ commands! {
     Ask(memory::Ask),
     #[command(subcommand)]
     Memory(memory::Memory),
+
+    Publish(team::Publish),
+    Link(team::Link),
+    Unlink(team::Unlink),
 
     Observe(observe::Observe),
     Index(workspace::Index),

@@ -68,13 +68,18 @@ pub struct Def {
     /// At most this many for each name [default: 10]
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
+    /// Also look in linked checkouts and published repositories
+    #[arg(long)]
+    across: bool,
 }
 
 impl Def {
     pub async fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let under = self.under.map(|path| session.path(&path));
         let group = json!({"queries": self.names, "kind": self.kind, "language": self.language, "under": under});
-        session.run(&tools::definition::TOOL, json!({"groups": [group], "limit": self.limit})).await
+        session
+            .run(&tools::definition::TOOL, json!({"groups": [group], "limit": self.limit, "across": self.across}))
+            .await
     }
 }
 

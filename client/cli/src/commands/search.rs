@@ -23,6 +23,9 @@ pub struct Search {
     /// Show what each ranking signal added to a hit's score
     #[arg(long)]
     explain: bool,
+    /// Also look in linked checkouts and published repositories
+    #[arg(long, conflicts_with = "quickfix")]
+    across: bool,
     #[command(flatten)]
     scope: Scope,
 }
@@ -69,7 +72,8 @@ impl Search {
     }
 
     pub async fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let arguments = json!({"query": self.text()?, "mode": self.mode, "explain": self.explain});
+        let arguments =
+            json!({"query": self.text()?, "mode": self.mode, "explain": self.explain, "across": self.across});
         let arguments = self.scope.add_to(session, arguments);
         if !self.scope.wants_quickfix(session)? {
             return session.run(&tools::search::TOOL, arguments).await;

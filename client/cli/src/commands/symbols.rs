@@ -66,6 +66,9 @@ pub struct Usage {
     /// Ask no language server
     #[arg(long)]
     syntax_only: bool,
+    /// Also look in linked checkouts and published repositories
+    #[arg(long, conflicts_with = "quickfix")]
+    across: bool,
 }
 
 impl Usage {
@@ -78,6 +81,7 @@ impl Usage {
             "no_tests": self.no_tests,
             "no_leads": self.no_leads,
             "syntax_only": self.syntax_only,
+            "across": self.across,
         });
         if !self.quickfix {
             return session.run(&symbols::SHOW_USAGE, arguments).await;

@@ -19,7 +19,8 @@ pub async fn hover(editor: Editor, params: HoverParams) -> Reply<Option<Hover>> 
     }
     for memory in &answer.memories {
         let doubt = if memory.stale { ", possibly outdated, as its code has changed" } else { "" };
-        page.say(format!("Memory ({}{doubt}):", memory.kind));
+        let origin = if memory.scope == "team" { " from the checkout" } else { "" };
+        page.say(format!("Memory ({}{origin}{doubt}):", memory.kind));
         page.quote("text", &clip(&memory.content, MAX_MEMORY_BYTES));
     }
     if answer.more_memories > 0 {

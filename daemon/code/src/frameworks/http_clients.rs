@@ -15,7 +15,7 @@ mod tags;
 #[cfg(test)]
 mod tests;
 
-pub use requests::unread_requests;
+pub use requests::{requested_addresses, unread_requests};
 
 use self::catalog::{Family, RULES};
 use super::common::Framework;

@@ -6,6 +6,7 @@ pub mod layouts;
 mod python;
 mod script_names;
 mod script_projects;
+pub mod services;
 
 // The registry. The build takes the `FRAMEWORKS` of each file that is named below.
 mod aspnet;

@@ -3,6 +3,7 @@
 mod language;
 mod manifests;
 mod naming;
+pub mod packages;
 mod running;
 mod testing;
 #[cfg(test)]

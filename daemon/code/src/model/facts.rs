@@ -227,6 +227,14 @@ impl FileFacts {
         self.uses.mentioned_names().map(Cow::Borrowed).chain(self.wiring.terms().map(|term| term as Cow<str>))
     }
 
+    /// Whether every chain of parents and of receivers ends. Facts from another machine are checked with this.
+    pub fn has_no_cycles(&self) -> bool {
+        let uses = &self.uses;
+        ends_everywhere(self.symbols.len(), |at| self.symbols[at].parent)
+            && ends_everywhere(uses.scopes.len(), |at| uses.scopes[at].parent)
+            && ends_everywhere(uses.exprs.len(), |at| uses.receivers(at as u32).nth(1))
+    }
+
     /// A symbol and those that enclose it, innermost first.
     pub fn chain(&self, index: SymbolIndex) -> impl Iterator<Item = SymbolIndex> {
         std::iter::successors(Some(index), |&inner| self.symbol(inner).parent)
@@ -279,5 +287,33 @@ impl FileFacts {
             symbols.flat_map(|symbol| [Some(symbol.name.as_str()), symbol.owner.as_deref()]).flatten().collect();
         parts.reverse();
         parts.join(".")
+    }
+}
+
+/// Whether following `next` from any of `count` items stays among them and ends.
+fn ends_everywhere(count: usize, next: impl Fn(usize) -> Option<u32>) -> bool {
+    // For each item, the first start from which it was reached.
+    let mut reached = vec![usize::MAX; count];
+    (0..count).all(|start| {
+        for at in
+            std::iter::successors(Some(start), |&at| next(Some(at).filter(|&at| at < count)?).map(|it| it as usize))
+        {
+            match reached.get_mut(at) {
+                Some(earlier) if *earlier < start => break,
+                Some(earlier) if *earlier > start => *earlier = start,
+                _ => return false,
+            }
+        }
+        true
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_chain_must_end_among_the_items() {
+        let ends = |next: &[Option<u32>]| super::ends_everywhere(next.len(), |at| next[at]);
+        assert!(ends(&[Some(2), Some(0), None]));
+        assert!(!ends(&[None, Some(2), Some(1)]) && !ends(&[Some(0)]) && !ends(&[Some(7)]));
     }
 }

@@ -44,6 +44,10 @@ pub trait Files {
     fn text(&self, path: &RelPath) -> Option<Arc<Text>>;
     /// The text of a manifest in a folder above the root, by its absolute path.
     fn text_above(&self, path: &Path) -> Option<Arc<Text>>;
+    /// False only where other repositories lie beside the workspace.
+    fn are_of_one_repository(&self, _: &RelPath, _: &RelPath) -> bool {
+        true
+    }
     /// Whether nobody waits for the answer any more.
     fn is_cancelled(&self) -> bool;
     /// The value under a key, computed unless it is known for these files. `compute` also gives its size in bytes.

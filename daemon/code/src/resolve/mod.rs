@@ -22,6 +22,7 @@ mod names;
 mod namespaces;
 mod overlay;
 mod overloads;
+pub mod packaging;
 pub mod paths;
 pub mod search;
 mod semantics;

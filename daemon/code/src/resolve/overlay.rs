@@ -93,6 +93,10 @@ impl Files for OverlaidFiles<'_> {
         self.base.text_above(path)
     }
 
+    fn are_of_one_repository(&self, a: &RelPath, b: &RelPath) -> bool {
+        self.base.are_of_one_repository(a, b)
+    }
+
     fn is_cancelled(&self) -> bool {
         self.base.is_cancelled()
     }

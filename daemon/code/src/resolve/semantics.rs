@@ -167,6 +167,8 @@ pub struct Modules {
     pub inner_folder: fn(&RelPath) -> Option<RelPath>,
     /// How to check a file, if it is one of the manifests that `locate` reads.
     pub manifest_check: fn(&RelPath, &Text) -> Option<ManifestCheck>,
+    /// The manifests by which one repository depends on another.
+    pub packaging: Option<&'static super::packaging::Packaging>,
 }
 
 /// Gives the line of a manifest's first error.
@@ -192,6 +194,7 @@ impl Modules {
         other_names: |_, _| Vec::new(),
         inner_folder: |_| None,
         manifest_check: |_, _| None,
+        packaging: None,
     };
 
     /// For a language whose imports name types and functions by their qualified names.

@@ -1,5 +1,7 @@
 //! Reads a repository's origin and looks up its commits, which tell whether two folders hold the same repository.
 
+use std::path::PathBuf;
+
 use gix::ObjectId;
 use gix::remote::Direction;
 
@@ -13,6 +15,18 @@ impl Repository {
         let url = remote.url(Direction::Fetch)?;
         let path = url.path.to_string();
         Some(format!("{}/{}", url.host()?.to_lowercase(), path.trim_matches('/').trim_end_matches(".git")))
+    }
+
+    /// What other machines know it by: its origin or, if that is a folder, the folder's name. Else the name of its own.
+    pub fn name(&self) -> String {
+        self.origin().unwrap_or_else(|| {
+            let repository = self.local();
+            let remote = repository.find_remote("origin").ok();
+            let origin = remote.and_then(|it| Some(PathBuf::from(it.url(Direction::Fetch)?.path.to_string())));
+            let folder = origin.unwrap_or_else(|| self.common_dir().to_owned());
+            let named = folder.iter().rfind(|part| *part != ".git" && *part != ".").unwrap_or_default();
+            named.to_string_lossy().trim_end_matches(".git").to_owned()
+        })
     }
 
     pub fn has_commit(&self, full_id: &str) -> bool {

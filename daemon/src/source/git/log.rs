@@ -132,6 +132,45 @@ impl Log {
         Ok(found)
     }
 
+    /// The folder at an absolute path.
+    pub fn tree_at(&self, tree: GitId, absolute: &Path) -> Result<Option<GitId>, MissingObject> {
+        let Ok(relative) = absolute.strip_prefix(self.work_tree()) else { return Ok(None) };
+        relative.iter().try_fold(Some(tree), |outer, name| {
+            let Some(outer) = outer else { return Ok(None) };
+            let folder = self.objects.find_tree(outer).map_err(missing)?;
+            Ok(tree_of(entries(&folder).find(|entry| entry.filename == name.as_bytes())))
+        })
+    }
+
+    /// The regular files in and below a folder by their paths from there, in order, and the number of submodules.
+    pub fn files(&self, tree: GitId) -> Result<(Vec<(RelPath, GitId)>, usize), MissingObject> {
+        let (mut files, mut submodules, mut folders) = (Vec::new(), 0, vec![(PathBuf::new(), tree)]);
+        while let Some((folder, tree)) = folders.pop() {
+            for entry in entries(&self.objects.find_tree(tree).map_err(missing)?) {
+                let path = folder.join(OsStr::from_bytes(entry.filename));
+                files.extend(RelPath::from_path(&path).ok().zip(blob_of(Some(entry))));
+                folders.extend(tree_of(Some(entry)).map(|inner| (path, inner)));
+                submodules += usize::from(entry.mode.is_commit());
+            }
+        }
+        files.sort();
+        Ok((files, submodules))
+    }
+
+    /// Whatever they are. Pass them on only if [`Log::text`] has admitted the blob.
+    pub fn bytes(&self, blob: GitId) -> Result<Vec<u8>, MissingObject> {
+        Ok(self.objects.find_object(blob).map_err(missing)?.detach().data)
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        !self.shallow.is_empty()
+    }
+
+    /// False too if this clone cannot tell.
+    pub fn is_ancestor(&self, older: GitId, newer: GitId) -> bool {
+        self.objects.merge_base(older, newer).is_ok_and(|base| base.is_some_and(|base| base == older))
+    }
+
     /// None if more than `most` files differ.
     pub fn changes(&self, old: GitId, new: GitId, most: usize) -> Result<Option<Vec<ChangedBlob>>, MissingObject> {
         let (mut changes, mut folders) = (Vec::new(), vec![(self.work_tree().to_owned(), Some(old), Some(new))]);

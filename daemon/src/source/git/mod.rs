@@ -1,5 +1,6 @@
 //! What git knows of a checkout. Only reads, and runs no program that the repository's settings name.
 
+mod authors;
 mod commit;
 mod folders;
 mod forge;

@@ -143,6 +143,7 @@ function card(root, memory, actions) {
     badge(memory.kind, "accent"),
     memory.stale && badge("possibly outdated", "warn"),
     memory.scope === "user" && badge("every repository"),
+    memory.scope === "team" && badge(`from the checkout${memory.author && `, by ${memory.author}`}`),
     memory.tags.map((tag) => html("a", { class: "badge", href: link("memories", { root, tag }) }, `#${tag}`)),
     html("span", { class: "muted" }, moment(memory.updated_at)),
   );

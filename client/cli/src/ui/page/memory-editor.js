@@ -10,6 +10,7 @@ export const KINDS = ["note", "decision", "convention", "episode"];
 export const SCOPES = [
   ["repository", "this repository"],
   ["user", "every repository"],
+  ["team", "the checkout, for the team"],
 ];
 const MAX_CANDIDATES = 5;
 

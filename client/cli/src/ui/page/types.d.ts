@@ -169,6 +169,7 @@ export interface Memory {
   stale: boolean;
   tags: string[];
   scope: string;
+  author: string;
   updated_at: string;
   ties: { path: string; symbol: string; state: string; handle: string }[];
 }

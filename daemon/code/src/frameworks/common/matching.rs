@@ -306,6 +306,17 @@ pub fn routes_named(files: &dyn Files, query: &str) -> Vec<Arc<Route>> {
     routes.iter().filter(|route| best.is_some() && best_of(route) == best).cloned().collect()
 }
 
+/// A word that every request has which agrees with the whole path of a route.
+pub fn last_word(path: &str) -> Option<String> {
+    segments(without_query(path).0).rev().find(|it| !it.contains('{')).map(word).filter(|it| !it.is_empty())
+}
+
+/// The words by which the routes for an address are looked up.
+pub fn words_of(address: &str) -> Vec<String> {
+    let words = Target::of(address).into_iter().flat_map(|target| target.segments).map(word);
+    words.filter(|it| !it.is_empty()).collect()
+}
+
 /// What a literal segment is looked up by.
 fn word(segment: &str) -> String {
     segment.split(['.', HOLE]).next().unwrap_or_default().to_ascii_lowercase()

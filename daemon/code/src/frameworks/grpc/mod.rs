@@ -16,13 +16,14 @@ mod tests;
 use std::collections::BTreeSet;
 
 use self::catalog::Catalog;
-use self::generated::is_generated;
+use self::generated::{BASES, REGISTRARS, STUBS, is_generated};
 use self::servers::Server;
 use super::common::*;
-use crate::model::{EdgeKind, Span, SymbolIndex};
-use crate::resolve::{Resolver, Unit};
+use crate::model::wiring::link_key;
+use crate::model::{EdgeKind, Name, Span, SymbolIndex};
+use crate::resolve::{Files, Resolver, Unit};
 
-const CLIENT: &str = "rpc client";
+pub const CLIENT: &str = "rpc client";
 /// The rule of the edges between a method and the functions that serve it.
 pub const SERVER: &str = "rpc server";
 
@@ -30,6 +31,19 @@ pub const FRAMEWORKS: &[Framework] = &[
     Framework { name: "grpc", unrecorded, unrecorded_to, unrecorded_from, ..Framework::NONE },
     registrations::FRAMEWORK,
 ];
+
+/// Those that the `.proto` files declare, by their keys.
+pub fn services(files: &dyn Files) -> impl Iterator<Item = Name> {
+    Vec::from_iter(Catalog::of(files).services.iter().map(|service| link_key(&service.name))).into_iter()
+}
+
+/// The keys of the services for which a generator may have made a name.
+pub fn services_behind(name: &str) -> Vec<Name> {
+    let affixes = STUBS.iter().chain(BASES).chain(REGISTRARS).chain(&[("", "Service")]);
+    let stems = affixes.filter_map(|(before, after)| name.strip_prefix(before)?.strip_suffix(after));
+    let whole = Some(name).filter(|name| name.ends_with("Service"));
+    stems.chain(whole).filter(|stem| stem.starts_with(char::is_uppercase)).map(link_key).collect()
+}
 
 fn unrecorded_to(resolver: &mut Resolver, unit: &Unit, symbol: SymbolIndex) -> Vec<Wire> {
     if !unit.facts.own_symbols().get(symbol as usize).is_some_and(|it| it.kind.is_callable()) {

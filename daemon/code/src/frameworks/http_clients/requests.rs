@@ -76,13 +76,26 @@ pub fn unread_requests(files: &dyn Files) -> Vec<(RelPath, Span)> {
     if all_routes(files).is_empty() {
         return Vec::new();
     }
-    let (mut resolver, mut all) = (Resolver::new(files), Vec::new());
+    let mut all = Vec::new();
+    for_each_place(files, |path, place| all.extend(place.is_unread.then(|| (path.clone(), place.at))));
+    all
+}
+
+/// The address of every request, with a [`HOLE`] for what is computed.
+pub fn requested_addresses(files: &dyn Files) -> Vec<String> {
+    let mut all = Vec::new();
+    for_each_place(files, |_, place| {
+        all.extend(place.requests.iter().filter(|it| !it.is_navigation).map(|it| it.address.clone()));
+    });
+    all
+}
+
+fn for_each_place(files: &dyn Files, mut visit: impl FnMut(&RelPath, &Place)) {
+    let mut resolver = Resolver::new(files);
     for file in files.mentioning(&link_term(REQUEST_KEY)).iter().take_while(|_| !files.is_cancelled()) {
         let unit = resolver.load(file);
-        let places = places_in(&mut resolver, &unit);
-        all.extend(places.0.iter().filter(|place| place.is_unread).map(|place| (file.path.clone(), place.at)));
+        places_in(&mut resolver, &unit).0.iter().for_each(|place| visit(&file.path, place));
     }
-    all
 }
 
 fn places_in(resolver: &mut Resolver, unit: &Unit) -> Arc<OfFile> {

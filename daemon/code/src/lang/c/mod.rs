@@ -136,6 +136,7 @@ pub(in crate::lang) static C_SEMANTICS: Semantics = Semantics {
         other_names: |_, _| Vec::new(),
         inner_folder: |_| None,
         manifest_check: |_, _| None,
+        packaging: None,
     },
     library: &library::LIBRARY,
     special: &special::Rules,

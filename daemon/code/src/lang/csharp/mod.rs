@@ -9,6 +9,7 @@ mod lower;
 mod members;
 mod names;
 mod overloads;
+mod packaging;
 mod parse;
 mod parts;
 mod projects;
@@ -121,7 +122,7 @@ static SEMANTICS: Semantics = Semantics {
     has_closed_namespaces: true,
     predeclared: &[],
     unbound: names::unbound,
-    modules: Modules { other_names: imports::names, ..Modules::NONE },
+    modules: Modules { other_names: imports::names, packaging: Some(&packaging::PACKAGING), ..Modules::NONE },
     library: &library::LIBRARY,
     special: &special::Rules,
 };

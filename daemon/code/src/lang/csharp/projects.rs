@@ -66,13 +66,14 @@ impl Projects {
     fn read(files: &dyn Files) -> (Projects, usize) {
         let manifests = files.under(&RelPath::root()).map(|file| file.path);
         let manifests: Vec<RelPath> = manifests.filter(|path| path.extension() == Some("csproj")).collect();
-        let (mut projects, mut by_name, mut bytes) = (Projects::default(), FxHashMap::<&str, Vec<_>>::default(), 0);
+        let (mut projects, mut by_name, mut bytes) = (Projects::default(), FxHashMap::<String, Vec<_>>::default(), 0);
         for path in &manifests {
             let next = projects.by_folder.len();
-            by_name
-                .entry(path.stem())
-                .or_default()
-                .push(*projects.by_folder.entry(path.folder().into()).or_insert(next));
+            let id = *projects.by_folder.entry(path.folder().into()).or_insert(next);
+            let package = files.text(path).and_then(|text| super::packaging::read(path, text.as_str())?.name);
+            for name in package.into_iter().chain([path.stem().to_owned()]) {
+                by_name.entry(name.to_lowercase()).or_default().push(id);
+            }
         }
         projects.all.resize_with(projects.by_folder.len(), Project::default);
         for manifest in &manifests {
@@ -104,7 +105,7 @@ impl Projects {
         element: &Element,
         home: &str,
         file: &RelPath,
-        by_name: &FxHashMap<&str, Vec<ProjectId>>,
+        by_name: &FxHashMap<String, Vec<ProjectId>>,
     ) {
         if let ("Project", Some(sdk)) = (element.name, element.attribute("Sdk")) {
             let rows = IMPLICIT_USINGS.iter().filter(|row| row.0.iter().any(|ending| sdk.ends_with(ending)));
@@ -131,9 +132,8 @@ impl Projects {
                     Some(&referenced) => self.all[id].references.push(referenced),
                     None => {
                         let name = last_part(item.rsplit(')').next().unwrap_or(&item)).trim_end_matches(".csproj");
-                        self.all[id]
-                            .references
-                            .extend(by_name.get(name.split(',').next().unwrap_or(name)).into_iter().flatten());
+                        let name = name.split(',').next().unwrap_or(name).to_lowercase();
+                        self.all[id].references.extend(by_name.get(&name).into_iter().flatten());
                     }
                 },
             }

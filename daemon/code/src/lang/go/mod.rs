@@ -4,6 +4,7 @@ mod library;
 mod lower;
 mod modules;
 mod naming;
+mod packaging;
 mod runner;
 mod running;
 mod special;
@@ -98,6 +99,7 @@ static SEMANTICS: Semantics = Semantics {
         other_names: modules::import_path,
         inner_folder: |_| None,
         manifest_check: modules::manifest_check,
+        packaging: Some(&packaging::PACKAGING),
     },
     library: &library::LIBRARY,
     special: &special::Rules,

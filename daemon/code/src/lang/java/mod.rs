@@ -3,6 +3,7 @@
 pub(super) mod interop;
 pub(super) mod library;
 mod lower;
+mod packaging;
 pub(super) mod runner;
 #[cfg(test)]
 mod tests;
@@ -110,7 +111,7 @@ static SEMANTICS: Semantics = Semantics {
     has_closed_namespaces: true,
     predeclared: &[],
     unbound: |resolver, unit, name| resolver.unbound_type_or_path(unit, name, PACKAGE_ROOTS),
-    modules: Modules::QUALIFIED_NAMES,
+    modules: Modules { packaging: Some(&packaging::PACKAGING), ..Modules::QUALIFIED_NAMES },
     library: &library::LIBRARY,
     special: &Rules,
 };

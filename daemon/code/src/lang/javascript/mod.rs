@@ -6,6 +6,7 @@ mod literals;
 mod lower;
 mod modules;
 mod naming;
+mod packaging;
 mod parse;
 pub(super) mod registry;
 mod runner;
@@ -143,6 +144,7 @@ static SEMANTICS: Semantics = Semantics {
         other_names: modules::other_names,
         inner_folder: |path| path.parent().filter(|_| path.stem() == "index"),
         manifest_check: modules::manifest_check,
+        packaging: Some(&packaging::PACKAGING),
     },
     library: &library::LIBRARY,
     special: &special::Rules,

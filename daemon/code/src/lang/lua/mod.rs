@@ -92,6 +92,7 @@ static SEMANTICS: Semantics = Semantics {
         other_names: |_, _| Vec::new(),
         inner_folder: |_| None,
         manifest_check: |_, _| None,
+        packaging: None,
     },
     library: &Library::EMPTY,
     special: &special::Rules,

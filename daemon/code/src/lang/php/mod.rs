@@ -6,6 +6,7 @@ mod lower;
 mod members;
 mod modules;
 mod names;
+mod packaging;
 mod parse;
 mod runner;
 mod special;
@@ -83,7 +84,12 @@ static SEMANTICS: Semantics = Semantics {
     predeclared: &[],
     // Only variables come here, and none is a symbol.
     unbound: |_, _, _| Meaning::of(Value::Unknown),
-    modules: Modules { locate: modules::locate, manifest_check: modules::manifest_check, ..Modules::QUALIFIED_NAMES },
+    modules: Modules {
+        locate: modules::locate,
+        manifest_check: modules::manifest_check,
+        packaging: Some(&packaging::PACKAGING),
+        ..Modules::QUALIFIED_NAMES
+    },
     library: &library::LIBRARY,
     special: &special::Rules,
 };

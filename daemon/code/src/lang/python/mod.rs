@@ -8,6 +8,7 @@ mod managers;
 mod models;
 mod modules;
 mod naming;
+mod packaging;
 mod projects;
 mod relations;
 mod runner;
@@ -104,6 +105,7 @@ static SEMANTICS: Semantics = Semantics {
         other_names: |_, _| Vec::new(),
         inner_folder: |path| path.parent().filter(|_| path.stem() == "__init__"),
         manifest_check: projects::manifest_check,
+        packaging: Some(&packaging::PACKAGING),
     },
     library: &library::LIBRARY,
     special: &special::Rules,

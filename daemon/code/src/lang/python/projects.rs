@@ -229,6 +229,17 @@ impl Manifest for SetupPy {
     }
 }
 
+/// The name under which the project of a manifest is installed.
+pub fn distribution_name(path: &RelPath, text: &str) -> Option<String> {
+    let project = match path.file_name() {
+        Pyproject::FILE_NAME => Pyproject::parse(PathBuf::new(), text)?.0,
+        SetupCfg::FILE_NAME => SetupCfg::parse(PathBuf::new(), text)?.0,
+        SetupPy::FILE_NAME => SetupPy::parse(PathBuf::new(), text)?.0,
+        _ => return None,
+    };
+    Some(project.name)
+}
+
 pub fn manifest_check(path: &RelPath, _: &Text) -> Option<ManifestCheck> {
     match path.file_name() {
         Pyproject::FILE_NAME => Some(|text| {

@@ -9,7 +9,7 @@ use crate::model::{RelPath, Text};
 use crate::resolve::layout::{Manifest, manifests};
 use crate::resolve::{Files, ManifestCheck, Module, SourceFile};
 
-const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
+pub const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 
 /// One `Cargo.toml`. All its names are spelled as code spells them, with underscores.
 struct Package {
@@ -79,10 +79,11 @@ pub fn crate_named(files: &dyn Files, user: &SourceFile, name: &str) -> Option<(
     let folder = declared.and_then(|(home, dependency)| files.relative(&home.folder.join(dependency.path.as_ref()?)));
     let at_path = folder.and_then(|folder| all.iter().find(|it| files.relative(&it.folder).as_ref() == Some(&folder)));
     let is_named = |it: &&Package| package_name.map_or(it.library_name == name, |package| it.name == package);
-    let mut named = at_path.filter(is_named).into_iter().chain(all.iter().filter(is_named));
+    let named = at_path.filter(is_named).into_iter().chain(all.iter().filter(is_named));
+    let is_elsewhere = |root: &SourceFile| !files.are_of_one_repository(&root.path, &user.path);
     // Another version of a package of ours, as `old = { package = "shop", version = "1" }`, is a library.
-    let is_ours = package_name.is_none() || at_path.is_some();
-    match named.find_map(|package| package.library(files)).filter(|_| is_ours) {
+    let is_ours = |root: &SourceFile| package_name.is_none() || at_path.is_some() || is_elsewhere(root);
+    match named.filter_map(|package| package.library(files)).min_by_key(is_elsewhere).filter(is_ours) {
         Some(root) => Some((Module::File(root), name.to_owned())),
         None => Some((Module::Library, package_name?.to_owned())),
     }

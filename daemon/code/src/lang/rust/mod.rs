@@ -5,6 +5,7 @@ mod library;
 mod lower;
 mod modules;
 mod naming;
+mod packaging;
 mod parse;
 mod runner;
 mod special;
@@ -113,6 +114,7 @@ static SEMANTICS: Semantics = Semantics {
         other_names: crates::names_of_crate,
         inner_folder: modules::inner_folder,
         manifest_check: crates::manifest_check,
+        packaging: Some(&packaging::PACKAGING),
     },
     library: &library::LIBRARY,
     special: &special::Rules,
