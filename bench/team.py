@@ -106,7 +106,8 @@ def requirements(crate: Path) -> set[str]:
     manifest = tomllib.loads((crate / "Cargo.toml").read_text())
     owners = [manifest, *manifest.get("target", {}).values()]
     tables = [owner[key] for owner in owners for key in owner if key.endswith("dependencies")]
-    return {entry.get("package", name) for table in tables for name, entry in table.items()}
+    entries = (entry for table in tables for entry in table.items())
+    return {entry.get("package", name) if isinstance(entry, dict) else name for name, entry in entries}
 
 
 def choose_crates(sources: Path) -> dict[str, Path]:

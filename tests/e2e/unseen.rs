@@ -26,7 +26,7 @@ fn every_tool_names_the_template_and_blames_nothing_else() {
     let lines = json!([{"line": 2, "column": 7, "text": "<%= badge(item) %>"}]);
     assert_eq!(
         answer["results"][0]["unseen"]["files"],
-        json!([{"path": "app/show.html.eex", "cause": "template", "total_lines": 1, "lines": lines}])
+        json!([{"path": "app/show.html.eex", "cause": "template", "total_lines": 1, "lines": lines, "repository": ""}])
     );
     assert_contains(&answer["notes"].to_string(), "app/show.html.eex");
     project.remove("app/show.html.eex");

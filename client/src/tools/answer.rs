@@ -8,8 +8,8 @@ use crate::{Effect, Kind, Param, Tone, Tool, View, unary};
 
 pub static TOOL: Tool = Tool {
     name: "context_answer",
-    description: "Answer a question about the checkout from up to 8 numbered sources, using the model that the user \
-                  configured. Without one, returns the sources for you to read.",
+    description: "Answer a question about the checkout from up to 8 numbered sources, using the user's model. \
+                  Without one, returns the sources.",
     params: &[Param::required("question", Kind::Text, "")],
     effect: Effect::Reads,
     run: unary!(AssistClient::context_answer, render),

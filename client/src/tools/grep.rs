@@ -9,7 +9,7 @@ use crate::{Effect, Kind, Param, Tone, Tool, View, counted, unary};
 pub static TOOL: Tool = Tool {
     name: "grep",
     description: "Every line that matches a regex (ripgrep syntax) or a literal, grouped under its enclosing symbol \
-                  and that symbol's handle. Use it for exact text; the total is exact, and skipped files are named. \
+                  and that symbol's handle. The total is exact, and skipped files are named. \
                   Options are ripgrep's.",
     params: &[
         Param::required("pattern", Kind::Text, ""),

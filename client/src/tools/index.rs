@@ -8,8 +8,8 @@ use crate::{Answer, Call, Effect, Error, Kind, Param, Progress, Tool, View, coun
 
 pub static TOOL: Tool = Tool {
     name: "index_workspace",
-    description: "Check every file against the index and wait until it is complete. Saved files are picked up without \
-                  this; use it only when an answer says that files are pending.",
+    description: "Check every file against the index and wait until it is complete. Use it only when \
+                  an answer says that files are pending.",
     params: &[
         UNDER,
         Param::optional("rebuild", Kind::Flag, "Redo unchanged files too"),

@@ -73,7 +73,7 @@ pub fn named(name: &str) -> Option<&'static Tool> {
 
 pub const UNDER: Param = Param::optional("under", Kind::Text, "Only this folder or file");
 pub const ACROSS: Param = Param::optional("across", Kind::Flag, "Other repositories too");
-pub const LANGUAGE: Param = Param::optional("language", Kind::Text, "Only this language, e.g. python");
+pub const LANGUAGE: Param = Param::optional("language", Kind::Text, "e.g. python");
 pub const SYMBOLS: Param =
     Param::required("symbols", Kind::Texts, "Each a handle, a name (Cart.total), FILE:LINE or FILE:LINE:NAME");
 pub const OUTPUT_MODE: Param = Param::optional(

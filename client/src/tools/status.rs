@@ -13,7 +13,7 @@ const EXAMPLES_PER_REASON: usize = 5;
 pub static TOOL: Tool = Tool {
     name: "workspace_status",
     description: "What is indexed and pending, which files were skipped and why, and the state of the model and the \
-                  language servers. Use it when an answer lacks something that you expected.",
+                  language servers. Use it when an answer lacks something.",
     params: &[
         Param::optional("all_files", Kind::Flag, "List every skipped file"),
         Param::hidden("only_if_open", Kind::Flag),

@@ -1,44 +1,23 @@
-//! Opens the linked checkouts and fetches the published repositories that were chosen, within the limits.
+//! Picks the repositories that a choice comes to, and fetches those that are published, within the limits.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ctxd_proto::places::folder_of;
-use jiff::Timestamp;
 
+use super::checkouts::linked;
+use super::visit::{Failures, Visit, Visited, caveats, hide_rivals, note_requirements, some};
 use super::{catalogue_entry, links};
-use crate::model::{RelPath, escape_path};
-use crate::source::git::Repository;
 use crate::team::{Catalogue, CatalogueEntry, Fetched, Identity, SharedModel, TeamError, finished_by};
-use crate::workspace::{Cancel, Guest, Registry, Shelf, Snapshot};
+use crate::workspace::{Cancel, Registry, Shelf, Snapshot};
 
 /// What one question reads of the store.
 const MAX_REPOSITORIES: usize = 100;
 const MAX_BYTES: u64 = 512 << 20;
 /// Repositories that nothing ties to the workspace are searched only in a store with no more than this.
 const SMALL_STORE: usize = 24;
-const MAX_NAMED: usize = 5;
-
-/// A snapshot with other repositories in it.
-pub struct Visit {
-    pub snapshot: Snapshot,
-    pub repositories: Vec<Visited>,
-    pub unreached: Vec<String>,
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone)]
-pub struct Visited {
-    pub name: String,
-    pub guest: Guest,
-    pub committed_at: Option<Timestamp>,
-    /// The store did not say whether it has a later commit.
-    pub is_from_cache: bool,
-    /// Packages that the question is about, each with the versions that this asks for.
-    pub requires: Vec<(String, String)>,
-}
 
 /// Which repositories to take.
 #[derive(Default)]
@@ -55,9 +34,6 @@ impl Choice {
         Choice { linked: true, ..Choice::default() }
     }
 }
-
-/// The repositories that are left out, by the reason.
-type Failures = BTreeMap<String, Vec<String>>;
 
 pub(super) struct Gatherer<'a> {
     registry: &'a Registry,
@@ -98,6 +74,20 @@ impl<'a> Gatherer<'a> {
         self.gather(choice, &[self.home])
     }
 
+    /// For a review of changes, which may have removed the very package or route that another repository uses.
+    pub fn visit_with_earlier(&mut self, earlier: &Snapshot, choice: &Choice) -> Visit {
+        let mut visit = self.gather(choice, &[self.home, earlier]);
+        let (before, now) = (earlier.packages(), self.home.packages());
+        for gone in before.provided().difference(&now.provided()) {
+            let users =
+                visit.repositories.iter().filter(|it| it.guest.snapshot.packages().imported().contains_key(gone));
+            let users = Vec::from_iter(users.map(|it| it.name.clone()));
+            let note = || format!("no manifest here provides {gone} any more, and these ask for it: {}", some(&users));
+            visit.notes.extend((!users.is_empty()).then(note));
+        }
+        visit
+    }
+
     /// For a question about symbols of the `owners`, and perhaps of the workspace too.
     pub fn visit_around(&mut self, owners: Vec<Visited>, with_home: bool, choice: Choice) -> Visit {
         let subjects = owners.iter().map(|it| &it.guest.snapshot).chain(with_home.then_some(self.home));
@@ -113,10 +103,10 @@ impl<'a> Gatherer<'a> {
             return self.nowhere(false);
         }
         let (mut all, mut failures) = linked(self.registry, self.home, self.began + self.wait, self.cancel);
-        let (mut notes, linked_names) = (Vec::new(), BTreeSet::from_iter(all.iter().map(|it| it.name.clone())));
+        let (mut notes, checkouts) = (Vec::new(), all.clone());
         all.retain(|it| choice.linked || choice.named.contains(&it.name));
         if let Some(shelf) = self.shelf.clone().filter(|_| choice.linked || all.len() < choice.named.len()) {
-            let names = self.choose(&shelf, choice, subjects, &linked_names, &mut failures, &mut notes);
+            let names = self.choose(&shelf, choice, subjects, &checkouts, &mut failures, &mut notes);
             all.extend(self.fetch(&shelf, &names, &mut failures, &mut notes));
         }
         for clashing in all.extract_if(.., |it| self.home.files_under(&it.guest.folder).next().is_some()) {
@@ -124,14 +114,7 @@ impl<'a> Gatherer<'a> {
         }
         notes.extend(hide_rivals(&mut all, self.home, subjects));
         notes.extend(caveats(&all, self.with_vectors && self.home.config().embedding.enabled));
-        let provided = Vec::from_iter(subjects.iter().map(|it| it.packages()));
-        let provided = BTreeSet::from_iter(provided.iter().flat_map(|it| it.provided()));
-        for visited in &mut all {
-            let packages = visited.guest.snapshot.packages();
-            let asked = packages.imported().into_iter().filter(|(name, _)| provided.contains(name));
-            visited.requires =
-                asked.map(|(name, versions)| (name.to_string(), Vec::from_iter(versions).join("; "))).collect();
-        }
+        note_requirements(&mut all, subjects);
         if all.is_empty() && failures.is_empty() && choice.linked && self.home.published().is_none() {
             notes.push("no published repository is known to be tied to this one, and none is linked".into());
         }
@@ -146,10 +129,11 @@ impl<'a> Gatherer<'a> {
         shelf: &Shelf,
         choice: &Choice,
         subjects: &[&Snapshot],
-        linked: &BTreeSet<String>,
+        checkouts: &[Visited],
         failures: &mut Failures,
         notes: &mut Vec<String>,
     ) -> Vec<String> {
+        let linked = BTreeSet::from_iter(checkouts.iter().map(|it| &it.name));
         let mut names =
             Vec::from_iter(BTreeSet::from_iter(&choice.named).into_iter().filter(|it| !linked.contains(*it)).cloned());
         if !choice.linked {
@@ -171,13 +155,21 @@ impl<'a> Gatherer<'a> {
         // A fork, or a clone under another name.
         let is_own = |name: &String, entry: &CatalogueEntry| {
             let has_history = || identity.as_ref().is_some_and(|it| it.has_commit(&entry.first_commit));
-            Some(name) == own_name || !entry.provides.is_empty() && entry.provides == own.provides && has_history()
+            Some(name) == own_name && !identity.as_ref().is_some_and(|it| it.is_only_namesake_of(entry))
+                || !entry.provides.is_empty() && entry.provides == own.provides && has_history()
         };
         let subjects = Vec::from_iter(subjects.iter().map(|it| catalogue_entry(it, choice.dependencies)));
         let nearness = |entry: &CatalogueEntry| {
             let dependants = subjects.iter().filter(|_| choice.dependants).map(|it| entry.dependence_on(it));
             dependants.chain(subjects.iter().filter(|_| choice.dependencies).map(|it| it.dependence_on(entry))).max()
         };
+        for Visited { name, guest, .. } in checkouts {
+            let entry = catalogue.0.get(name).filter(|entry| choice.others || nearness(entry) > Some((0, 0)));
+            if entry.is_some_and(|entry| Identity::of(guest.snapshot.root()).is_only_namesake_of(entry)) {
+                let why = "a linked checkout of another history has the published repository's name";
+                failures.entry(why.into()).or_default().push(name.clone());
+            }
+        }
         let candidates = catalogue.0.iter().filter(|(name, entry)| !is_own(name, entry) && !linked.contains(*name));
         let mut ranked = Vec::from_iter(candidates.map(|(name, entry)| (nearness(entry).unwrap_or_default(), name)));
         ranked.retain(|(_, name)| !names.contains(name));
@@ -190,6 +182,16 @@ impl<'a> Gatherer<'a> {
                 ranked.len() - taken,
                 folder_of(ranked[taken].1)
             ));
+        }
+        if choice.dependants && !choice.others {
+            let read = ranked[..taken].iter().map(|(_, name)| *name).chain(linked.iter().copied());
+            let dependants = read.filter_map(|name| catalogue.0.get(name)).filter(|it| nearness(it) > Some((0, 0)));
+            let passed_on = BTreeSet::from_iter(dependants.flat_map(|it| &it.provides));
+            let is_indirect = |name: &&String| catalogue.0[*name].imports.iter().any(|it| passed_on.contains(it));
+            let indirect = Vec::from_iter(ranked[taken..].iter().map(|(_, name)| *name).filter(is_indirect).cloned());
+            notes.extend((!indirect.is_empty()).then(|| {
+                format!("not searched, as they depend on this only through another repository: {}", some(&indirect))
+            }));
         }
         names.extend(ranked[..taken].iter().map(|(_, name)| (*name).clone()));
         for name in names.split_off(names.len().min(MAX_REPOSITORIES)) {
@@ -240,14 +242,6 @@ impl<'a> Gatherer<'a> {
     }
 }
 
-impl Visited {
-    fn new(name: String, snapshot: Snapshot, committed_at: Option<Timestamp>) -> Visited {
-        let folder = RelPath::parse(&folder_of(&name)).expect("a name holds nothing that leaves a folder");
-        let guest = Guest { folder, snapshot, hidden: Vec::new() };
-        Visited { name, guest, committed_at, is_from_cache: false, requires: Vec::new() }
-    }
-}
-
 /// A published repository by itself, for a request that gives it as its root. `blank` is a snapshot without files.
 pub fn open_published(registry: &Registry, blank: &Snapshot, name: &str, with_vectors: bool) -> Result<Visit, String> {
     let cancel = Cancel::default();
@@ -268,100 +262,4 @@ pub fn open_published(registry: &Registry, blank: &Snapshot, name: &str, with_ve
     visited.guest.snapshot.keep_published();
     notes.extend(caveats(&repositories, false));
     Ok(Visit { snapshot: visited.guest.snapshot.clone(), repositories, unreached: Vec::new(), notes })
-}
-
-/// Each as it is on disk, or as far as it is indexed by the deadline.
-pub(super) fn linked(
-    registry: &Registry,
-    home: &Snapshot,
-    deadline: Instant,
-    cancel: &Cancel,
-) -> (Vec<Visited>, Failures) {
-    let (mut all, mut failures) = (Vec::<Visited>::new(), Failures::new());
-    let mut roots = links::of(home.data_folder(), home.root().path()).unwrap_or_else(|error| {
-        failures.entry(error.to_string()).or_default().push("linked checkouts".into());
-        Vec::new()
-    });
-    roots.retain(|root| home.fence().is_none_or(|fence| fence.contains(root)));
-    // All begin to index before any is waited for.
-    for (root, workspace) in Vec::from_iter(roots.iter().map(|root| (root, registry.open(root)))) {
-        match workspace
-            .map_err(|it| it.to_string())
-            .and_then(|it| it.snapshot(deadline, cancel).map_err(|it| it.to_string()))
-        {
-            Ok(snapshot) => {
-                let plain = Identity::of(snapshot.root()).name;
-                let mut names = std::iter::once(plain.clone()).chain((2..).map(|number| format!("{plain}-{number}")));
-                let name = names.find(|name| all.iter().all(|it| it.name != *name)).expect("there is no end to them");
-                let time = committed_at(&snapshot);
-                all.push(Visited::new(name, snapshot, time));
-            }
-            Err(_) if !root.is_dir() => {
-                failures
-                    .entry("the folder is gone; `ctx unlink` forgets it".into())
-                    .or_default()
-                    .push(escape_path(root));
-            }
-            Err(why) => failures.entry(why).or_default().push(escape_path(root)),
-        }
-    }
-    (all, failures)
-}
-
-fn committed_at(snapshot: &Snapshot) -> Option<Timestamp> {
-    let log = Repository::discover(snapshot.root())?.log().ok()?;
-    Timestamp::from_second(log.entry(snapshot.head().revision.as_ref()?.parse().ok()?).ok()?.time).ok()
-}
-
-/// Leaves out a copy of a package that the question is about, since others' imports of that could lead to either.
-fn hide_rivals(all: &mut [Visited], home: &Snapshot, subjects: &[&Snapshot]) -> Option<String> {
-    let everyone = Vec::from_iter(all.iter().map(|it| it.guest.snapshot.packages()).chain([home.packages()]));
-    let imported = BTreeSet::from_iter(everyone.iter().flat_map(|it| it.imported().into_keys()));
-    let originals = Vec::from_iter(subjects.iter().map(|it| it.packages()));
-    let contested =
-        BTreeSet::from_iter(originals.iter().flat_map(|it| it.provided()).filter(|it| imported.contains(it)));
-    let mut hidden = Vec::new();
-    for (visited, packages) in all.iter_mut().zip(&everyone) {
-        let is_subject = |it: &&Snapshot| it.is_of_same_repository(&visited.guest.snapshot);
-        if !subjects.iter().any(is_subject) {
-            let copies = packages.held().filter(|(_, name)| contested.contains(name));
-            visited.guest.hidden = copies.filter_map(|(folder, _)| RelPath::parse(folder).ok()).collect();
-            hidden.extend(visited.guest.hidden.iter().map(|folder| format!("{}/{folder}", visited.guest.folder)));
-        }
-    }
-    (!hidden.is_empty()).then(|| format!("not searched, as another copy of the same package: {}", some(&hidden)))
-}
-
-/// What these repositories lack.
-fn caveats(all: &[Visited], with_vectors: bool) -> Vec<String> {
-    let (mut notes, mut by_cause) = (Vec::new(), Failures::new());
-    for Visited { name, guest: Guest { snapshot, .. }, .. } in all {
-        let mut lacks = |count: usize, what: String| {
-            by_cause.entry(what).or_default().extend((count > 0).then(|| format!("{count} in {name}")));
-        };
-        lacks(snapshot.pending_files() as usize, "files that are not indexed yet, so ask again".into());
-        let mut unembedded = ("chunks without a vector, which only their words can match".to_owned(), 0);
-        match snapshot.published() {
-            Some(published) => {
-                lacks(
-                    published.head.left_out as usize,
-                    "secret, excluded or large files, which are not published".into(),
-                );
-                unembedded.0.extend(published.vector_failure.iter().map(|why| format!(" ({why})")));
-                unembedded.1 = if with_vectors { published.unembedded() } else { 0 };
-            }
-            None => {
-                notes.extend(snapshot.absent_from(&RelPath::root()).iter().map(|gap| format!("in {name}, {gap}")));
-                unembedded.1 = (snapshot.coverage().pending + snapshot.coverage().over_budget) as usize;
-            }
-        }
-        lacks(if with_vectors { unembedded.1 } else { 0 }, unembedded.0);
-    }
-    by_cause.retain(|_, places| !places.is_empty());
-    by_cause.iter().map(|(what, places)| format!("{what}: {}", some(places))).chain(notes).collect()
-}
-
-fn some(names: &[String]) -> String {
-    let rest = if names.len() > MAX_NAMED { format!(" and {} more", names.len() - MAX_NAMED) } else { String::new() };
-    format!("{}{rest}", names[..names.len().min(MAX_NAMED)].join(", "))
 }

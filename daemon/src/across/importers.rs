@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use super::gather::linked;
+use super::checkouts::linked;
 use crate::model::RelPath;
 use crate::team::{CatalogueTerm, Identity};
 use crate::workspace::{Cancel, Registry, Snapshot};

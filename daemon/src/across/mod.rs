@@ -1,15 +1,18 @@
 //! Chooses the other repositories that a question needs, and lays them beside its snapshot. A repository that cannot be
 //! read costs a note, never the answer.
 
+mod checkouts;
 mod gather;
 mod importers;
 pub mod links;
 mod profile;
+mod visit;
 
 use ctxd_proto::places::repository_in;
-pub use gather::{Visit, Visited, open_published};
+pub use gather::open_published;
 pub use importers::importers;
 pub use profile::catalogue_entry;
+pub use visit::{Visit, Visited};
 
 use self::gather::{Choice, Gatherer};
 use crate::graph::resolve_at;
@@ -39,8 +42,15 @@ pub enum Purpose {
     Reading,
 }
 
-/// With `only_linked`, the store is left alone.
-pub fn visit(registry: &Registry, home: &Snapshot, errand: &Errand, only_linked: bool, cancel: &Cancel) -> Visit {
+/// `earlier` is the workspace before the changes that are asked about. With `only_linked`, the store is left alone.
+pub fn visit(
+    registry: &Registry,
+    home: &Snapshot,
+    earlier: Option<&Snapshot>,
+    errand: &Errand,
+    only_linked: bool,
+    cancel: &Cancel,
+) -> Visit {
     let Errand { purpose, items } = errand;
     let mut gatherer = Gatherer::new(registry, home, *purpose == Purpose::Search, only_linked, cancel);
     if !gatherer.has_anywhere_to_look() {
@@ -60,6 +70,9 @@ pub fn visit(registry: &Registry, home: &Snapshot, errand: &Errand, only_linked:
             if are_all_named && foreign.len() == items.len() && !items.is_empty() =>
         {
             gatherer.visit(&only_named)
+        }
+        Purpose::Users if let Some(earlier) = earlier => {
+            gatherer.visit_with_earlier(earlier, &Choice { dependants: true, ..Choice::linked() })
         }
         Purpose::Users if foreign.is_empty() => gatherer.visit(&Choice { dependants: true, ..Choice::linked() }),
         Purpose::Dependencies if foreign.is_empty() => {

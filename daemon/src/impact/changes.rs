@@ -1,6 +1,6 @@
 //! Turns the difference between a git revision and the work tree into subjects.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::bases::Bases;
@@ -14,7 +14,7 @@ use crate::model::{RelPath, Role};
 use crate::role;
 use crate::search::is_named_like_code;
 use crate::source::git::{GitError, TouchedFile, check_walkable};
-use crate::source::{self, ReadFailure, Revision, SkipReason};
+use crate::source::{self, Buffers, ReadFailure, Revision, SkipReason};
 use crate::workspace::{Definition, NoFile, Snapshot};
 
 /// The old version of each changed file has to be parsed, and no cache holds it.
@@ -118,6 +118,23 @@ pub fn changes_since(snapshot: &Snapshot, revision: &str) -> Result<(Bases, Subj
         subjects.unseen.push(format!("{left} more changed symbols are past the limit of {MAX_SUBJECTS}"));
     }
     Ok((bases, subjects))
+}
+
+/// The workspace with what the revision had in its changed and deleted files. None if they cannot be known, which
+/// [`changes_since`] explains.
+pub fn before_changes(snapshot: &Snapshot, revision: &str) -> Option<Snapshot> {
+    let (excludes, mut texts) = (snapshot.config().excludes(snapshot.project_config()), BTreeMap::new());
+    for (_, base) in Bases::of(snapshot, revision).ok()?.each {
+        let revision = Revision::new(snapshot.root(), &base.commit, &excludes);
+        let touched = base.commit.touched_since().ok()?;
+        let paths = touched.into_iter().filter_map(|it| snapshot.root().strip(&it.absolute));
+        let read = paths.filter(|path| revision.exclusion(path).is_none()).filter_map(|path| {
+            let loaded = source::read(&revision, &path, snapshot.config().index.max_file_bytes).ok()?;
+            Some((path, Arc::from(loaded.text.as_str())))
+        });
+        texts.extend(read.take(MAX_CHANGED_FILES - texts.len()));
+    }
+    snapshot.saved().with_buffers(Buffers::of(snapshot.root(), texts)).ok()
 }
 
 enum Obstacle {

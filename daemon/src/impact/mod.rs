@@ -27,7 +27,7 @@ mod version;
 mod wired;
 
 pub use bases::Bases;
-pub use changes::{ChangesError, changes_since};
+pub use changes::{ChangesError, before_changes, changes_since};
 pub use edited::changes_from;
 pub use listing::{ImpactListing, ListedTest, line_of};
 pub use reached::{Dependence, Reached};

@@ -39,8 +39,11 @@ impl CommitToPublish {
         let (log, has_origin) = (repository.log()?, repository.origin().is_some());
         let entry = log.entry(log.head()?.ok_or_else(|| nothing("has no commit"))?)?;
         let (all, submodules) = log.files(log.tree_at(entry.tree, root.path())?.ok_or_else(|| nothing("has none"))?)?;
-        let (commit, project) = (log.commit(entry.id), load_project_config(root)?);
-        let revision = Revision::new(root, &commit, &config.excludes(&project));
+        let commit = log.commit(entry.id);
+        let project = load_project_config(&Revision::new(root, &commit, &[]))?;
+        // What was excluded a moment ago is kept back too. The commit's patterns come later, and so prevail.
+        let excludes = [load_project_config(root)?.exclude, config.excludes(&project)].concat();
+        let revision = Revision::new(root, &commit, &excludes);
         let tests = TestPaths::new(&config.tests, &project.tests);
         let (mut files, mut left_out) = (Vec::new(), submodules as u32);
         for (path, blob) in all.into_iter().filter(|(path, _)| !is_team_memory(&root.absolute(path))) {

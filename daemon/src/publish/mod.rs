@@ -137,7 +137,7 @@ pub fn publish(
             Some((Standing::Behind, later)) => vectors.added_to(later),
             _ => {
                 let mut head = commit.head(&report.repository);
-                let packs = files.cover(&job, &commit, old.head.as_ref(), &mut head)?;
+                let packs = files.cover(&job, &commit, old.head.as_ref().filter(|_| !options.is_forced), &mut head)?;
                 let blank = registry.open_blank()?.snapshot(Instant::now() + BARRIER_WAIT, cancel);
                 let blank = blank.map_err(|_| PublishError::Cancelled)?;
                 let snapshot = blank.showing(&Arc::new(PublishedRepository::new(head.clone(), packs)));

@@ -32,6 +32,7 @@ impl pb::impact_server::Impact for Api {
             depth => return Err(invalid(format!("depth {depth} is more than the most, {MAX_DEPTH}"))),
         };
         let setting = Setting::of(&request.workspace_root).across(request.across, Purpose::Users, &request.symbols);
+        let setting = Setting { since: request.symbols.is_empty().then(|| request.since.clone()), ..setting };
         let registry = self.registry.clone();
         answer_across(&self.registry, setting, move |snapshot| respond(&registry, snapshot, &request, depth)).await
     }

@@ -12,6 +12,7 @@ use ctxd_proto::v1 as pb;
 use tonic::{Response, Status};
 
 use crate::across::{Errand, Visit, open_published, visit};
+use crate::impact::before_changes;
 use crate::model::unescape_path;
 use crate::source::Buffers;
 use crate::workspace::{BARRIER_WAIT, Cancel, Closed, Fence, OpenError, Registry, Snapshot, Workspace};
@@ -48,6 +49,8 @@ pub(super) struct Setting {
     pub root: String,
     pub buffers: Vec<pb::Buffer>,
     pub errand: Option<Errand>,
+    /// It reviews the changes since this revision.
+    pub since: Option<String>,
     /// It searches by meaning.
     pub needs_vectors: bool,
 }
@@ -78,7 +81,8 @@ impl Setting {
             None => Visit { snapshot, repositories: Vec::new(), unreached: Vec::new(), notes: Vec::new() },
         };
         let Some(errand) = &self.errand else { return Ok(own) };
-        let mut all = visit(registry, &own.snapshot, errand, only_linked, cancel);
+        let earlier = self.since.as_ref().and_then(|revision| before_changes(&own.snapshot, revision));
+        let mut all = visit(registry, &own.snapshot, earlier.as_ref(), errand, only_linked, cancel);
         all.repositories.splice(0..0, own.repositories);
         all.notes.splice(0..0, own.notes);
         Ok(all)

@@ -45,7 +45,12 @@ impl Buffers {
                 return Err(BufferError::Twice(path));
             }
         }
-        Ok(Buffers { root: root.clone(), texts })
+        Ok(Buffers::of(root, texts))
+    }
+
+    /// Without a request's limits.
+    pub fn of(root: &Root, texts: BTreeMap<RelPath, Arc<str>>) -> Buffers {
+        Buffers { root: root.clone(), texts }
     }
 
     /// In path order.

@@ -82,6 +82,11 @@ impl Bucket {
         }
     }
 
+    /// The folder of a `file://` store, if the store is not in it, as when a share is not mounted.
+    pub fn vacant_folder(&self) -> Option<&PathBuf> {
+        self.folder.as_ref().filter(|folder| !folder.join(LAYOUT).is_dir())
+    }
+
     pub fn put(&self, key: &str, bytes: Vec<u8>) -> Result<(), TeamError> {
         RUNTIME.block_on(self.store.put(&self.path(key), bytes.into())).map_err(failure)?;
         self.share(key);

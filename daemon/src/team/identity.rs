@@ -1,6 +1,6 @@
 //! Which published repository a checkout is.
 
-use super::{Catalogue, repository_name};
+use super::{Catalogue, CatalogueEntry, repository_name};
 use crate::source::Root;
 use crate::source::git::Repository;
 
@@ -25,6 +25,11 @@ impl Identity {
     /// True of a fork too, and of whatever began as a copy.
     pub fn has_commit(&self, commit: &str) -> bool {
         self.repository.as_ref().is_some_and(|repository| repository.has_commit(commit))
+    }
+
+    /// For the entry of its name. Without an origin, that name is only a folder's.
+    pub fn is_only_namesake_of(&self, entry: &CatalogueEntry) -> bool {
+        self.repository.as_ref().is_some_and(|it| it.origin().is_none() && !it.has_commit(&entry.first_commit))
     }
 
     /// The one of its name, or else one that shares its history.

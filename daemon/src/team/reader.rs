@@ -87,6 +87,9 @@ impl TeamStore {
                 Ok(kept.insert((tag, catalogue)).1.clone())
             }
             Got::Unchanged if let Some((_, catalogue)) = known => Ok(catalogue),
+            Got::Missing if let Some(folder) = known.and(self.bucket()?.vacant_folder()) => {
+                Err(TeamError::Unreachable(format!("it is no longer in {}", folder.display())))
+            }
             Got::Missing => Err(TeamError::Missing("a catalogue, so nothing seems to be published there")),
             Got::Unchanged | Got::TooLarge(_) => Err(TeamError::Damaged("the catalogue")),
         }

@@ -255,9 +255,9 @@ impl Workspace {
 }
 
 /// Reads a checkout's `.ctxd.toml` as any other file of it, so never through a link.
-pub fn load_project_config(root: &Root) -> Result<ProjectConfig, ConfigError> {
+pub fn load_project_config(files: &dyn source::ContentSource) -> Result<ProjectConfig, ConfigError> {
     let path = RelPath::parse(ProjectConfig::FILE_NAME).expect("a plain file name");
-    match source::read(root, &path, MAX_PROJECT_CONFIG_BYTES) {
+    match source::read(files, &path, MAX_PROJECT_CONFIG_BYTES) {
         Ok(loaded) => ProjectConfig::parse(loaded.text.as_str()),
         // Status lists the file as skipped, with the reason.
         Err(_) => Ok(ProjectConfig::default()),

@@ -58,7 +58,7 @@ fn the_prompt_hook_gets_it_only_in_a_trusted_workspace() {
         let input = json!({"hook_event_name": "UserPromptSubmit", "session_id": session, "cwd": project.root, "prompt": "Why does `total` use whole cents for prices?"});
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.to_string().as_bytes()).and_then(|()| file.rewind()).unwrap();
-        run(project.command(CTX).args(["hook", "claude", "--deadline-ms", "100000"]).stdin(file)).success()
+        run(project.command(CTX).args(["hook", "claude-code", "--deadline-ms", "100000"]).stdin(file)).success()
     };
     let untrusted = context("a");
     assert!(untrusted.contains("def total") && !untrusted.contains(RULE), "{untrusted}");

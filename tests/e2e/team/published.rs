@@ -90,6 +90,68 @@ fn a_route_or_an_rpc_method_needs_no_manifest() {
 }
 
 #[test]
+fn a_review_reads_the_users_of_a_package_or_route_that_the_change_removes() {
+    let (project, _) = cart_with_published_web();
+    let api = "from flask import Flask\napp = Flask(__name__)\n\n@app.get('/invoices/<id>')\ndef show(id): ...\n";
+    project.write("api.py", api);
+    project.commit("Start");
+    publish(&project, &repository(&project, "site", &[("a.js", "fetch('/invoices/7')")]), &[]);
+    project.write("api.py", api.replace("invoices", "bills"));
+    let broken = |list: &str| rows(&project.json(&["impact", "--across"])["review"], list);
+    assert_eq!(broken("broken"), ["site a.js:1 scoped"]);
+    project.commit("Rename the route");
+    assert_contains(&project.text(&["impact", "--since", "HEAD~", "--across"]), "@site/a.js");
+
+    project.remove("src");
+    project.remove("pyproject.toml");
+    let review = project.text(&["impact", "--across"]);
+    assert_contains(&review, "no manifest here provides pypi:shop-cart any more, and these ask for it: web");
+    assert_contains(&review, "@web/pay.py");
+}
+
+#[test]
+fn an_answer_names_indirect_dependants_and_one_that_a_linked_namesake_hides() {
+    let (project, _) = cart_with_published_web();
+    publish(&project, &repository(&project, "top", &[("requirements.txt", "web")]), &[]);
+    let answer = callers(&project, "total");
+    assert_eq!(read(&answer), ["web"]);
+    assert_contains(&notes(&answer), "they depend on this only through another repository: top");
+
+    project.ctx(&["link", text(&repository(&project, "other/web", &[("a.py", "")]))]);
+    assert_eq!(callers(&project, "total")["freshness"]["unreached"], json!(["web"]));
+}
+
+#[test]
+fn a_folder_that_is_gone_counts_as_a_store_that_is_down() {
+    let (project, _) = cart_with_published_web();
+    callers(&project, "total");
+    project.remove(project.scratch.join("store"));
+    let answer = callers(&project, "total");
+    assert_eq!(rows(&answer, "edges"), ["web pay.py:5 scoped"]);
+    assert_contains(
+        &notes(&answer),
+        "perhaps not the latest commit: web, as the store does not answer: it is no longer in",
+    );
+}
+
+#[test]
+fn forcing_and_collecting_leaves_no_pack_with_a_deleted_file() {
+    let (project, web) = cart_with_published_web();
+    let (packs, word) = (project.scratch.join("store/v1/packs"), "zq7xv9kw");
+    let holds = |pack: &Vec<u8>| pack.windows(word.len()).any(|it| it == word.as_bytes());
+    let is_stored = || files_below(&packs).iter().any(|it| holds(&fs::read(it).unwrap()));
+    commit(&project, &web, &[("a.py", word), ("b.py", "b = 1")]);
+    publish(&project, &web, &[]);
+    project.remove(web.join("a.py"));
+    commit(&project, &web, &[]);
+    publish(&project, &web, &["--collect", "--keep-hours", "0"]);
+    assert!(is_stored());
+    publish(&project, &web, &["--force", "--collect", "--keep-hours", "0"]);
+    assert!(!is_stored());
+    assert_eq!(rows(&callers(&project, "total"), "edges"), ["web pay.py:5 scoped"]);
+}
+
+#[test]
 fn only_committed_files_that_a_workspace_would_index_are_published() {
     let (project, web) = cart_with_published_web();
     let key = format!("-----BEGIN RSA {} KEY-----\nMIIEowIBAAKC hidden\n", "PRIVATE");
@@ -106,15 +168,17 @@ fn only_committed_files_that_a_workspace_would_index_are_published() {
         ("b.py", "hidden"),
         (".ctxd/memory/m1.md", "hidden"),
         ("c.py", "shown"),
+        ("d.py", "hidden"),
     ];
     commit(&project, &web, &committed);
+    project.write(web.join(".ctxd.toml"), "exclude = ['!b.py', 'd.py']");
     project.write(web.join("c.py"), "hidden");
     project.write(web.join("untracked.py"), "hidden");
-    assert_eq!(publish(&project, &web, &[])["files_left_out"], 5);
+    assert_eq!(publish(&project, &web, &[])["files_left_out"], 6);
     let published = project.json(&["-C", "@web", "grep", "."]);
     assert_eq!(published.paths(), [".ctxd.toml", ".ctxdignore", "c.py", "pay.py", "pyproject.toml"]);
     assert!(!published["matches"].to_string().contains("hidden"));
-    assert_contains(&notes(&callers(&project, "total")), "which are not published: 5 in web");
+    assert_contains(&notes(&callers(&project, "total")), "which are not published: 6 in web");
 }
 
 #[test]

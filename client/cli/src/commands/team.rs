@@ -19,7 +19,7 @@ pub struct Publish {
     /// The repository's name in the store [default: its origin, else its folder]
     #[arg(long)]
     name: Option<String>,
-    /// Replace a later commit, or another repository of this name
+    /// Pack every file anew, and replace a later commit or another repository of this name
     #[arg(long)]
     force: bool,
     /// Then delete the repository's packs that are no longer used
