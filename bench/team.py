@@ -12,11 +12,11 @@ import socket
 import subprocess
 import tempfile
 import time
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import tomllib
 import workload
 from harness import MEGABYTE, Daemon, commit_copy, disk_megabytes, git, milliseconds, spread
 
