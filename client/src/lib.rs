@@ -23,7 +23,7 @@ pub use schema::{Kind, Param};
 pub use surrogates::mend_surrogates;
 pub use token::Token;
 pub use tool::{Answer, Call, Caller, Effect, Progress, Tool};
-pub use view::{Outcome, Tone, View, clip, counted, describe_freshness};
+pub use view::{Outcome, Tone, View, clip, counted, describe_freshness, some_of};
 
 /// Why a call gave no answer. Each message names the cause and, where there is one, the fix.
 #[derive(Debug, thiserror::Error)]

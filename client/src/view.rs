@@ -211,6 +211,13 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
+/// `a, b, c and 4 more`
+pub fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+    const NAMED: usize = 3;
+    let (more, first) = (items.len().saturating_sub(NAMED), Vec::from_iter(items.take(NAMED)).join(", "));
+    if more > 0 { format!("{first} and {more} more") } else { first }
+}
+
 /// `text` if it has at most `max_bytes`, else its beginning and `…`.
 pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {

@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use ctxd_proto::v1 as pb;
 use ctxd_proto::v1::checks_client::ChecksClient;
 
-use crate::{Effect, Kind, Param, Tone, Tool, View, clip, counted, unary};
+use crate::{Effect, Kind, Param, Tone, Tool, View, clip, counted, some_of, unary};
 
-const MAX_NAMED_PATHS: usize = 3;
 /// Among changed files, an old error is only there to be recognized.
 const MAX_OLD_MESSAGE_BYTES: usize = 80;
 
@@ -102,9 +101,7 @@ pub(super) fn omissions(files: &[pb::CheckedFile]) -> Vec<String> {
         by_reason.entry(&file.omission).or_default().push(&file.path);
     }
     let note = |(reason, paths): (&str, Vec<&str>)| {
-        let (named, rest) = paths.split_at(paths.len().min(MAX_NAMED_PATHS));
-        let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        format!("no language server checked {}{rest}: {reason}", named.join(", "))
+        format!("no language server checked {}: {reason}", some_of(paths.into_iter().map(String::from)))
     };
     by_reason.into_iter().map(note).collect()
 }

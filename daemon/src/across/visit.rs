@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ctxd_proto::places::folder_of;
 use jiff::Timestamp;
 
-use crate::model::RelPath;
+use crate::model::{RelPath, first_of};
 use crate::workspace::{Guest, Snapshot};
 
 const MAX_NAMED: usize = 5;
@@ -101,6 +101,5 @@ pub(super) fn caveats(all: &[Visited], with_vectors: bool) -> Vec<String> {
 }
 
 pub(super) fn some(names: &[String]) -> String {
-    let rest = if names.len() > MAX_NAMED { format!(" and {} more", names.len() - MAX_NAMED) } else { String::new() };
-    format!("{}{rest}", names[..names.len().min(MAX_NAMED)].join(", "))
+    first_of(names, MAX_NAMED)
 }

@@ -35,6 +35,7 @@ pub use examination::Examination;
 pub use loose::LooseFiles;
 pub use markup::{Hint, HintKind, Hover};
 pub use pool::{Patience, Pool, ServerStatus};
+pub use position::Encoding;
 pub use rows::is_project_file;
 pub use sandbox::Confinement;
 pub use session::{Goal, Session, Site, SiteSource};

@@ -8,7 +8,7 @@ use crate::model::{Span, Text};
 
 /// What a position's `character` counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Encoding {
+pub enum Encoding {
     Utf8,
     #[default]
     Utf16,
@@ -28,7 +28,7 @@ impl Encoding {
         }
     }
 
-    fn units(self, character: char) -> u32 {
+    pub fn units(self, character: char) -> u32 {
         match self {
             Encoding::Utf8 => character.len_utf8() as u32,
             Encoding::Utf16 => character.len_utf16() as u32,

@@ -1,8 +1,6 @@
 //! The team's memories, which are files of the checkout. Anyone may have written them, so no link among them is
 //! followed, and their authors come from git and not from their text.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
@@ -13,7 +11,7 @@ use super::files::{MemoryFile, memory_files};
 use super::record::{Kind, Memory};
 use crate::model::{RelPath, clip, escape_path};
 use crate::source::git::{GitId, Repository};
-use crate::source::{Root, TEAM_MEMORY_FOLDER};
+use crate::source::{Root, TEAM_MEMORY_FOLDER, share_as};
 
 const MAX_FILES: usize = 2000;
 const MAX_COMMITTED_BYTES: u64 = 256 << 10;
@@ -75,12 +73,8 @@ impl TeamFolder {
         episode.or_else(|| self.link_on_the_way()).map_or(Ok(()), |why| Err(MemoryError::Invalid(why)))
     }
 
-    /// The daemon makes its files private. This one, and the folders above it, get the permissions of the checkout.
     pub fn share(&self, file: &Path) {
-        let Ok(mode) = self.top.metadata().map(|it| it.permissions().mode() & 0o2777) else { return };
-        for path in file.ancestors().take_while(|it| *it != self.top) {
-            _ = fs::set_permissions(path, Permissions::from_mode(if path == file { mode & 0o666 } else { mode }));
-        }
+        share_as(&self.top, file);
     }
 
     /// Reads what HEAD has of the folder, unless that is known.

@@ -68,24 +68,30 @@ fn respond<T>(
     let (response, rest) = match outcome {
         Ok((EditReport { failure: Some(failure), .. }, _)) => return Err(Status::data_loss(failure)),
         Ok((report, rest)) => (edited(snapshot, report, is_syntax_only), Some(rest)),
-        Err(Refusal(causes)) => {
-            let errors = causes.into_iter().map(|(item, cause)| item_error(snapshot, &item, cause)).collect();
-            (pb::EditResponse { errors, ..Default::default() }, None)
-        }
+        Err(refusal) => (refused(snapshot, refusal), None),
     };
     Ok((pb::EditResponse { freshness: Some(freshness(snapshot)), ..response }, rest))
 }
 
-fn edited(snapshot: &Snapshot, report: EditReport, is_syntax_only: bool) -> pb::EditResponse {
-    // Whatever goes wrong now, the answer has to say that the files were written.
-    let looked = report.is_written.then(|| catch_unwind(AssertUnwindSafe(|| aftermath(snapshot, &report))).ok());
-    let mut response = looked.flatten().unwrap_or_default();
+pub(super) fn refused(snapshot: &Snapshot, Refusal(causes): Refusal) -> pb::EditResponse {
+    let errors = causes.into_iter().map(|(item, cause)| item_error(snapshot, &item, cause)).collect();
+    pb::EditResponse { errors, ..Default::default() }
+}
+
+pub(super) fn with_diffs(mut response: pb::EditResponse, report: &EditReport) -> pb::EditResponse {
     for it in &report.files {
         let diff = it.diff();
         let (added_lines, removed_lines) = (diff.added_lines, diff.removed_lines);
         response.files.push(pb::EditedFile { path: it.file.path.to_string(), added_lines, removed_lines });
         response.diff += &diff.text;
     }
+    response
+}
+
+fn edited(snapshot: &Snapshot, report: EditReport, is_syntax_only: bool) -> pb::EditResponse {
+    // Whatever goes wrong now, the answer has to say that the files were written.
+    let looked = report.is_written.then(|| catch_unwind(AssertUnwindSafe(|| aftermath(snapshot, &report))).ok());
+    let mut response = with_diffs(looked.flatten().unwrap_or_default(), &report);
     let check = || edit::new_errors(snapshot, &report.files, is_syntax_only).map(|it| with_errors(snapshot, it));
     match report.is_written.then(|| catch_unwind(AssertUnwindSafe(check)).ok()?).flatten() {
         Some(checked) => {

@@ -3,10 +3,9 @@
 use ctxd_proto::v1 as pb;
 use tonic::{Request, Response};
 
-use super::edit::carry_out;
+use super::edit::{carry_out, refused, with_diffs};
 use super::request::{Reply, answer_with, invalid};
 use super::services::Api;
-use super::wire::item_error;
 use crate::edit::{EditReport, Refusal, RenameLeftover, RenameOrder};
 use crate::servers::Servers;
 use crate::workspace::Snapshot;
@@ -46,21 +45,13 @@ impl pb::renames_server::Renames for Api {
 }
 
 fn previewed<T>(snapshot: &Snapshot, outcome: Result<(EditReport, T), Refusal>) -> (pb::EditResponse, Option<T>) {
-    let mut response = pb::EditResponse::default();
-    let (report, rest) = match outcome {
-        Ok(planned) => planned,
-        Err(Refusal(causes)) => {
-            response.errors = causes.into_iter().map(|(item, cause)| item_error(snapshot, &item, cause)).collect();
-            return (response, None);
+    match outcome {
+        Ok((report, rest)) => {
+            let response = with_diffs(pb::EditResponse::default(), &report);
+            (pb::EditResponse { notes: report.notes, ..response }, Some(rest))
         }
-    };
-    for it in &report.files {
-        let diff = it.diff();
-        let (added_lines, removed_lines) = (diff.added_lines, diff.removed_lines);
-        response.files.push(pb::EditedFile { path: it.file.path.to_string(), added_lines, removed_lines });
-        response.diff += &diff.text;
+        Err(refusal) => (refused(snapshot, refusal), None),
     }
-    (pb::EditResponse { notes: report.notes, ..response }, Some(rest))
 }
 
 /// A note says if there are more.

@@ -1,7 +1,6 @@
 //! Objects by key, in a folder or an S3 bucket. Every call blocks.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -15,6 +14,7 @@ use url::Url;
 use super::{TeamError, s3};
 use crate::config::Config;
 use crate::model::clip;
+use crate::source::share_as;
 
 const LAYOUT: &str = "v1";
 const MAX_CAUSE_BYTES: usize = 200;
@@ -89,7 +89,9 @@ impl Bucket {
 
     pub fn put(&self, key: &str, bytes: Vec<u8>) -> Result<(), TeamError> {
         RUNTIME.block_on(self.store.put(&self.path(key), bytes.into())).map_err(failure)?;
-        self.share(key);
+        if let Some(top) = &self.folder {
+            share_as(top, &top.join(LAYOUT).join(key));
+        }
         Ok(())
     }
 
@@ -125,17 +127,6 @@ impl Bucket {
         match RUNTIME.block_on(self.store.delete(&self.path(key))) {
             Err(Error::NotFound { .. }) => Ok(()),
             deleted => deleted.map_err(failure),
-        }
-    }
-
-    /// The daemon makes its files private. In a store they get the permissions of the store's own folder.
-    fn share(&self, key: &str) {
-        let Some((top, metadata)) = self.folder.as_ref().and_then(|top| Some((top, top.metadata().ok()?))) else {
-            return;
-        };
-        let (file, mode) = (top.join(LAYOUT).join(key), metadata.permissions().mode() & 0o2777);
-        for path in file.ancestors().take_while(|path| path != top) {
-            _ = fs::set_permissions(path, Permissions::from_mode(if path == file { mode & 0o666 } else { mode }));
         }
     }
 }

@@ -82,7 +82,19 @@ pub(super) fn analyze(
     }
 }
 
-pub(super) fn entry(
+/// For a text that is no file on disk, and whose facts are therefore not stored.
+pub(super) fn analyze_text(
+    path: &RelPath,
+    loaded: &LoadedText,
+    counts_as_test: Option<bool>,
+) -> (FileEntry, FileFacts) {
+    let language = Language::detect(path, &loaded.text);
+    let role = role::role_with_setting(path, language, &loaded.text, counts_as_test);
+    let facts = if role == Role::Minified { FileFacts::default() } else { extract(language, path, &loaded.text) };
+    (entry(path, loaded, language, role, &facts, counts_as_test), facts)
+}
+
+fn entry(
     path: &RelPath,
     loaded: &LoadedText,
     language: Option<&'static Language>,

@@ -7,12 +7,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::analyze::{entry, extract};
+use super::analyze::analyze_text;
 use super::files::{File, FileEntry};
 use crate::index::{FORMAT_VERSION, FileDocument, PortableIndex, TextIndex};
-use crate::lang::Language;
-use crate::model::{ContentId, FileFacts, Handle, RelPath, Role};
-use crate::role;
+use crate::model::{ContentId, FileFacts, Handle, RelPath};
 use crate::source::{self, Stamp};
 use crate::store::StoreKey;
 use crate::syntax::EXTRACTOR_VERSION;
@@ -64,13 +62,10 @@ impl FilePack {
     pub(super) fn write(files: &[FileToPack]) -> Result<Vec<u8>, TeamError> {
         let derive = |FileToPack { path, counts_as_test, bytes }: &FileToPack| {
             let loaded = source::decode(path, bytes).map_err(|_| DAMAGED)?;
-            let language = Language::detect(path, &loaded.text);
-            let role = role::role_with_setting(path, language, &loaded.text, *counts_as_test);
-            let facts =
-                if role == Role::Minified { FileFacts::default() } else { extract(language, path, &loaded.text) };
+            let (file, facts) = analyze_text(path, &loaded, *counts_as_test);
             let stamp = Stamp { size: bytes.len() as u64, ..Stamp::default() };
-            let file = FileEntry { stamp, ..entry(path, &loaded, language, role, &facts, *counts_as_test) };
-            let document = FileDocument::new(path, loaded.content, role, &facts, &loaded.text);
+            let file = FileEntry { stamp, ..file };
+            let document = FileDocument::new(path, loaded.content, file.role, &facts, &loaded.text);
             Ok(((file, postcard::to_stdvec(&facts).map_err(|_| DAMAGED)?), document))
         };
         let derived: Vec<_> = files.par_iter().with_max_len(1).map(derive).collect::<Result<_, TeamError>>()?;

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 
-use super::analyze::{entry, extract};
+use super::analyze::analyze_text;
 use super::files::{File, Skipped};
 use super::memo::SharedMemos;
 use super::open::Closed;
@@ -17,9 +17,7 @@ use super::snapshot::Snapshot;
 use super::state::{PublishedState, TypeMap};
 use crate::config::TestPaths;
 use crate::index::{FileDocument, TextIndex};
-use crate::lang::Language;
-use crate::model::{FileFacts, RelPath, Role, Text};
-use crate::role;
+use crate::model::{FileFacts, RelPath, Text};
 use crate::source::{self, Buffers, LoadedText, ReadFailure, SkipReason};
 
 /// Enough for two editors that take turns.
@@ -170,11 +168,9 @@ impl Unsaved {
 
 impl ParsedBuffer {
     fn new(path: &RelPath, loaded: LoadedText, counts_as_test: Option<bool>) -> ParsedBuffer {
-        let language = Language::detect(path, &loaded.text);
-        let role = role::role_with_setting(path, language, &loaded.text, counts_as_test);
-        let facts = if role == Role::Minified { FileFacts::default() } else { extract(language, path, &loaded.text) };
+        let (file, facts) = analyze_text(path, &loaded, counts_as_test);
         ParsedBuffer {
-            file: Arc::new(entry(path, &loaded, language, role, &facts, counts_as_test)),
+            file: Arc::new(file),
             head: Arc::new(FileDocument::head(path, loaded.content, &facts)),
             document: OnceLock::new(),
             text: Arc::new(loaded.text),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use ctxd_client::root::without_links;
 use ctxd_client::tools::team;
 use ctxd_proto::escape::escape_path;
 use serde_json::json;
@@ -68,8 +69,5 @@ impl Unlink {
 /// The folder may be gone.
 fn absolute(folder: &Path) -> anyhow::Result<String> {
     let path = std::path::absolute(folder).context("cannot make the folder absolute")?;
-    let real =
-        |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?).components().collect());
-    let found: Option<PathBuf> = path.ancestors().find_map(real);
-    Ok(escape_path(found.as_ref().unwrap_or(&path)))
+    Ok(escape_path(&without_links(&path)))
 }

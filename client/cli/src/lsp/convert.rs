@@ -7,9 +7,6 @@ use ctxd_proto::v1 as pb;
 
 use super::editor::Editor;
 
-/// How many places a message names.
-const MAX_NAMED: usize = 3;
-
 pub fn range(range: Option<pb::Range>) -> Range {
     let position = |it: Option<pb::Position>| it.map(|it| Position::new(it.line, it.character)).unwrap_or_default();
     range.map(|it| Range::new(position(it.start), position(it.end))).unwrap_or_default()
@@ -21,12 +18,6 @@ pub fn location(editor: &Editor, root: &Path, link: &pb::Link) -> Option<Locatio
 
 pub fn place(link: &pb::Link) -> String {
     format!("{}:{}", link.path, range(link.range).start.line + 1)
-}
-
-/// `a, b, c and 4 more`
-pub fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
-    let (more, first) = (items.len().saturating_sub(MAX_NAMED), Vec::from_iter(items.take(MAX_NAMED)).join(", "));
-    if more > 0 { format!("{first} and {more} more") } else { first }
 }
 
 /// Editors refuse a symbol without a name.

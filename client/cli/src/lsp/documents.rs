@@ -6,11 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_lsp::lsp_types::Url;
+use ctxd_client::root::without_links;
 use ctxd_proto::MAX_BUFFER_BYTES;
 use ctxd_proto::escape::escape_path;
 use ctxd_proto::v1 as pb;
-
-use super::folders::without_links;
 
 /// A larger document, such as a log, is sent only with questions about itself. It would else fail all others.
 const MAX_BYSTANDER_BYTES: usize = MAX_BUFFER_BYTES / 2;

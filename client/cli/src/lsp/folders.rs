@@ -27,7 +27,7 @@ impl Folders {
 
     /// The home folder is where an editor starts that was started nowhere in particular.
     pub fn add(&mut self, named: PathBuf) {
-        let real = without_links(&named);
+        let real = root::without_links(&named);
         if !root::is_too_wide(&real) {
             let root = self.fixed_root.as_deref().unwrap_or_else(|| root::discover(&real)).to_owned();
             self.list.push(Folder { named, real, root });
@@ -63,10 +63,4 @@ impl Folders {
             .min_by_key(|(rest, _)| rest.as_os_str().len())
             .map_or_else(|| real.to_owned(), |(rest, named)| named.join(rest))
     }
-}
-
-/// The path need not exist.
-pub fn without_links(path: &Path) -> PathBuf {
-    let real = |start: &Path| Some(start.canonicalize().ok()?.iter().chain(path.strip_prefix(start).ok()?).collect());
-    path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned())
 }

@@ -1,7 +1,7 @@
 //! The hover: a signature with its documentation, and the memories that are tied to the symbol.
 
 use async_lsp::lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
-use ctxd_client::{clip, counted};
+use ctxd_client::{clip, counted, some_of};
 use ctxd_proto::v1 as pb;
 
 use super::daemon::staleness;
@@ -43,7 +43,7 @@ fn describe(page: &mut Page, answer: &pb::DescribeResponse) {
     page.quote(&answer.language, &answer.signature);
     page.quote("text", &answer.documentation);
     if is_guess && answer.signature.is_empty() {
-        let places = convert::some_of(answer.definitions.iter().map(convert::place));
+        let places = some_of(answer.definitions.iter().map(convert::place));
         page.quote("text", &format!("{}: {places}", counted(answer.definitions.len(), "candidate")));
     }
 }

@@ -3,7 +3,7 @@
 use async_lsp::lsp_types::{
     GotoDefinitionParams, GotoDefinitionResponse, Location, ReferenceParams, TextDocumentPositionParams,
 };
-use ctxd_client::{Error, counted};
+use ctxd_client::{Error, counted, some_of};
 use ctxd_proto::v1 as pb;
 
 use super::daemon::staleness;
@@ -52,7 +52,7 @@ async fn list(
     let pb::FollowResponse { links, definitions, gaps, freshness, .. } = editor.follow(&subject, to).await?;
     let (leads, lists_leads) = (Vec::from_iter(links.iter().filter(|link| link.is_lead)), editor.settings.lists_leads);
     let about_leads = (!leads.is_empty()).then(|| {
-        let places = convert::some_of(leads.iter().map(|link| convert::place(link)));
+        let places = some_of(leads.iter().map(|link| convert::place(link)));
         let fate = if lists_leads { "listed" } else { "left out" };
         format!("{} {fate}, where only the name matches: {places}", counted(leads.len(), "lead"))
     });

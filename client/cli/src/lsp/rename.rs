@@ -7,7 +7,7 @@ use async_lsp::lsp_types::{
     TextDocumentEdit, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
 };
 use async_lsp::{ErrorCode, ResponseError};
-use ctxd_client::counted;
+use ctxd_client::{counted, some_of};
 use ctxd_proto::v1 as pb;
 
 use super::daemon::{failed, staleness};
@@ -67,7 +67,7 @@ fn tell_leftovers(editor: &Editor, plan: &pb::PlanRenameResponse) {
     let summary = (!plan.leftovers.is_empty()).then(|| {
         let lines = plan.leftovers.iter().map(|it| format!("\n{} {}", place(it), it.text));
         editor.log(format!("not renamed:{}", String::from_iter(lines)));
-        let places = convert::some_of(plan.leftovers.iter().map(place));
+        let places = some_of(plan.leftovers.iter().map(place));
         format!("the old name stays in {}, which may mean it: {places}", counted(plan.leftovers.len(), "place"))
     });
     editor.warn(summary.into_iter().chain(plan.notes.iter().cloned()).chain(staleness(&plan.freshness)));

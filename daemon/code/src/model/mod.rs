@@ -24,7 +24,7 @@ pub use handle::Handle;
 pub use path::{PathError, RelPath, escape_path, some_of, unescape_path};
 pub use role::Role;
 pub use surroundings::{Surrounding, Surroundings};
-pub use text::{Lines, Span, Text, clip, lone_returns, with_line_feeds};
+pub use text::{Lines, Span, Text, clip, first_of, lone_returns, with_line_feeds};
 
 /// A name as it is written in source. Most fit inline.
 pub type Name = compact_str::CompactString;

@@ -113,8 +113,7 @@ impl fmt::Display for RelPath {
 /// The first few paths, and the number of the rest.
 pub fn some_of(paths: &[&RelPath]) -> String {
     const NAMED: usize = 3;
-    let named = paths.iter().take(NAMED).map(|path| path.as_str()).collect::<Vec<_>>().join(", ");
-    if paths.len() > NAMED { format!("{named} and {} more", paths.len() - NAMED) } else { named }
+    super::first_of(paths, NAMED)
 }
 
 #[cfg(test)]

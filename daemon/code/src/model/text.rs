@@ -149,6 +149,12 @@ pub fn with_line_feeds(text: &str) -> String {
     replaced
 }
 
+/// `a, b and 4 more`, with at most `most` named.
+pub fn first_of(items: &[impl std::fmt::Display], most: usize) -> String {
+    let named = Vec::from_iter(items.iter().take(most).map(ToString::to_string)).join(", ");
+    if items.len() > most { format!("{named} and {} more", items.len() - most) } else { named }
+}
+
 /// Cuts `text` to at most `max_bytes` on a character boundary, and marks the cut with `…`.
 pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {

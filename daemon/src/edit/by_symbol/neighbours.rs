@@ -8,7 +8,7 @@ use super::place::Place;
 use crate::edit::plan::Refusal;
 use crate::edit::rewrite::RewrittenFile;
 use crate::edit::syntax_errors::{self, SyntaxVerdict};
-use crate::model::{FileFacts, Span, Symbol, SymbolIndex, SymbolKind, Text};
+use crate::model::{FileFacts, Span, Symbol, SymbolIndex, SymbolKind, Text, first_of};
 use crate::navigate::View;
 use crate::syntax::signature::Signature;
 use crate::workspace::Definition;
@@ -167,6 +167,5 @@ fn with_fewer_fragments(it: &RewrittenFile, places: &[Place]) -> Vec<String> {
 }
 
 fn listed(names: &[String]) -> String {
-    let named = names[..names.len().min(MAX_NAMED)].join(", ");
-    if names.len() > MAX_NAMED { format!("{named} and {} more", names.len() - MAX_NAMED) } else { named }
+    first_of(names, MAX_NAMED)
 }

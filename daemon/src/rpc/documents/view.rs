@@ -5,8 +5,9 @@ use std::sync::Arc;
 use ctxd_proto::v1 as pb;
 use tonic::Status;
 
-use super::ruler::{BYTE_ORDER_MARK, Ruler, Unit};
+use super::ruler::{BYTE_ORDER_MARK, Ruler, unit_named};
 use crate::documents::{FollowedLink, NameAtCursor, name_at};
+use crate::lsp::Encoding;
 use crate::model::{RelPath, Span};
 use crate::navigate::{self, EdgeEnd};
 use crate::rpc::request::{answer_with, invalid};
@@ -16,7 +17,7 @@ use crate::workspace::{Changed, Definition, File, Registry, Snapshot};
 pub(super) struct EditorView<'a> {
     pub snapshot: &'a Snapshot,
     pub servers: Servers<'a>,
-    unit: Unit,
+    unit: Encoding,
     /// The buffers that begin with a byte order mark.
     marked: Vec<RelPath>,
 }
@@ -27,7 +28,7 @@ pub(super) async fn answer_editor<T: Send + 'static>(
     work: impl Fn(&EditorView) -> Result<T, Status> + Send + 'static,
 ) -> Result<(T, Option<pb::Freshness>), Status> {
     let pb::EditorState { workspace_root, buffers, encoding, syntax_only } = editor.unwrap_or_default();
-    let unit = Unit::named(&encoding).map_err(invalid)?;
+    let unit = unit_named(&encoding).map_err(invalid)?;
     let marked = buffers.iter().filter(|it| it.text.starts_with(BYTE_ORDER_MARK));
     let marked = Vec::from_iter(marked.map(|it| it.path.clone()));
     let (response, freshness) = answer_with(registry, &workspace_root, buffers, move |snapshot| {

@@ -2,7 +2,7 @@
 import { graphLink, remember } from "./address.js";
 import { html } from "./dom.js";
 import { live } from "./live.js";
-import { badge } from "./parts.js";
+import { badge, lastPart } from "./parts.js";
 import { sourcePane } from "./source.js";
 /** @import { Attributes, Child } from "./dom.js" */
 /** @import { Place } from "./source.js" */
@@ -221,7 +221,7 @@ export function rowsWanted(page, list) {
 export function unseenRows(unseen) {
   return (unseen?.files ?? []).map(({ path, cause, total_lines, lines }) => ({
     place: { path, line: lines[0]?.line ?? 0, column: lines[0]?.column, lines },
-    name: path.split("/").pop() ?? path,
+    name: lastPart(path),
     detail: lines[0]?.text,
     badges: [total_lines > 1 && badge(`${total_lines} lines`), badge(cause.replaceAll("_", " "), "warn")],
   }));
